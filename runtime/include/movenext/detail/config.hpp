@@ -1,0 +1,30 @@
+// What the compiler at hand can do.
+#pragma once
+
+// Code that throws or catches goes in an inline namespace named for the mode, so that the linker never
+// hands one mode's copy to the other.
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+#define MN_DETAIL_EXCEPTIONS 1
+#define MN_DETAIL_EXCEPTION_MODE with_exceptions
+#else
+#define MN_DETAIL_EXCEPTIONS 0
+#define MN_DETAIL_EXCEPTION_MODE without_exceptions
+#endif
+
+// MN_PARSE_ONLY is set by the tool, and for editors: generators are checked but never compiled.
+#if !defined(MN_PARSE_ONLY) && defined(__cpp_impl_coroutine) && __cplusplus > 201703L
+#define MN_DETAIL_NATIVE 1
+#else
+#define MN_DETAIL_NATIVE 0
+#endif
+
+#if defined(__GNUC__)
+#define MN_DETAIL_COLD __attribute__((cold, noinline))
+// For one-line forwarders, which would otherwise each cost a call and a debugger stop at -O0.
+#define MN_DETAIL_INLINE __attribute__((always_inline, artificial)) inline
+#define MN_DETAIL_ABI_TAG(name) __attribute__((abi_tag(name)))
+#else
+#define MN_DETAIL_COLD
+#define MN_DETAIL_INLINE inline
+#define MN_DETAIL_ABI_TAG(name)
+#endif

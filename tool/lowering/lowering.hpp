@@ -1,0 +1,46 @@
+// The stages between the parse and the write: find generators, check, plan, emit.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "clang/Basic/SourceLocation.h"
+#include "plan/summary.hpp"
+
+namespace clang {
+class ASTConsumer;
+class CompilerInstance;
+}  // namespace clang
+
+namespace mn::tool {
+
+struct LoweringOptions {
+  bool lineDirectives = true;
+  /// Whether to fill in LoweringResult::summaries.
+  bool summarise = false;
+};
+
+/// Replaces the bytes [begin, end) of one inclusion of a file. Edits never overlap.
+struct FileEdit {
+  clang::FileID file;
+  unsigned begin = 0;
+  unsigned end = 0;
+  std::string text;
+};
+
+struct LoweringResult {
+  std::vector<FileEdit> edits;
+  std::vector<GeneratorSummary> summaries;
+  /// Generators that hold other generators are lowered from the inside out. When this is set, apply the
+  /// edits in memory, parse again, and lower what is left.
+  bool needsAnotherPass = false;
+};
+
+/// Makes the consumer that lowers the translation unit once it is parsed. Call it before preprocessing
+/// begins. Refusals go to the compiler's diagnostics, and after any error `result` means nothing.
+std::unique_ptr<clang::ASTConsumer> MakeLoweringConsumer(clang::CompilerInstance& compiler,
+                                                         const LoweringOptions& options,
+                                                         LoweringResult& result);
+
+}  // namespace mn::tool

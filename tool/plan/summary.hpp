@@ -1,0 +1,39 @@
+// The facts of a plan that `movenext explain` prints. They outlive the syntax tree.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace mn::tool {
+
+inline constexpr int kFinishedState = -2;
+
+struct StateSummary {
+  int number = 0;  ///< 0 is not started; from 1 up, suspended.
+  unsigned line = 0;
+  std::string source;     ///< The suspension as the user wrote it; empty for state 0.
+  std::vector<int> next;  ///< The states that one MoveNext() can lead to, exceptions aside.
+};
+
+struct FieldSummary {
+  std::string name;
+  std::string type;
+  std::string reason;  ///< Why it is kept in the frame.
+  int firstState = 0;  ///< It is live from this state to `lastState`.
+  int lastState = 0;
+  std::optional<std::uint64_t> size;  ///< In bytes; none where it depends on template arguments.
+};
+
+struct GeneratorSummary {
+  std::string name;  ///< Qualified.
+  std::string returnType;
+  std::string file;
+  unsigned line = 0;
+  std::vector<StateSummary> states;
+  std::vector<FieldSummary> fields;
+  std::optional<std::uint64_t> frameSize;  ///< In bytes; none where it depends on template arguments.
+};
+
+}  // namespace mn::tool

@@ -64,8 +64,8 @@ struct LocalDestroyer : LayoutReader {
   Frame& frame;
   int state;
 
-  template <class Field, class... Facts>
-  void Local(const char* /*name*/, Field Frame::*field, int first, int last, Facts... /*facts*/) {
+  template <class Field, class Owner, class... Facts>
+  void Local(const char* /*name*/, Field Owner::*field, int first, int last, Facts... /*facts*/) {
     if constexpr (kNeedsDestroy<Field>) {
       if (first <= state && state <= last) (frame.*field).Destroy();
     }

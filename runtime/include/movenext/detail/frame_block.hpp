@@ -1,0 +1,205 @@
+// The two kinds of block that plain C++17 makes: round a generated frame, and round a hand-written object.
+#pragma once
+
+#include <type_traits>
+#include <utility>
+
+#include "block.hpp"
+#include "layout.hpp"
+#include "storage.hpp"
+#include "yielded.hpp"
+
+namespace mn::detail {
+
+/// Whether a field holds the progress of a `co_yield ElementsOf(...)` that can hand over a child.
+template <class Field, class = void>
+inline constexpr bool kDelegates = false;
+template <class Field>
+inline constexpr bool kDelegates<Field, std::enable_if_t<Field::Content::kDelegatesToChild>> = true;
+
+struct DelegationCounter : LayoutReader {
+  int count = 0;
+  template <class Field, class Owner, class... Facts>
+  constexpr void Local(const char* /*name*/, Field Owner::* /*field*/, Facts... /*facts*/) {
+    if (kDelegates<Field>) count++;
+  }
+};
+
+template <class Frame>
+struct DelegationFinder : LayoutReader {
+  Frame& frame;
+  Delegation* found = nullptr;
+
+  template <class Field, class Owner, class... Facts>
+  void Local(const char* /*name*/, Field Owner::*field, int first, int last, Facts... /*facts*/) {
+    if constexpr (kDelegates<Field>) {
+      if (first <= frame.state && frame.state <= last) found = &(*(frame.*field)).delegation;
+    }
+  }
+};
+
+template <class Frame>
+class FrameBlock : public Block {
+ public:
+  template <class Source>
+  FrameBlock(std::in_place_t /*tag*/, Source&& source)
+      : Block{kMayDelegate ? &StepNested : &Step, &kOperations}, frame_(std::forward<Source>(source)) {}
+  FrameBlock(const FrameBlock&) = delete;
+  FrameBlock& operator=(const FrameBlock&) = delete;
+  ~FrameBlock() { Dispose(*this); }
+
+  /// A fresh block with its own copy of this unstarted one's arguments.
+  static Block* CopyUnstarted(const Block& block) {
+    return NewPooled<FrameBlock>(std::in_place, static_cast<const FrameBlock&>(block).frame_);
+  }
+
+ private:
+  static constexpr bool kMayDelegate = ReadLayout<Frame>(DelegationCounter{}).count > 0;
+
+  static Frame& FrameOf(Block& block) { return static_cast<FrameBlock&>(block).frame_; }
+
+  static void* Step(Block& block) {
+    Frame& frame = static_cast<FrameBlock&>(block).frame_;
+    return detail::Advance(frame) ? detail::ErasedAddressOf(detail::ValueOf(frame.current)) : nullptr;
+  }
+
+  static Resumed Resume(Block& block) {
+    if constexpr (kMayDelegate) {
+      Frame& frame = FrameOf(block);
+      if (!detail::Advance(frame)) return {};
+      if (Delegation* found = ReadLayout<Frame>(DelegationFinder<Frame>{{}, frame}).found) {
+        return {nullptr, found};
+      }
+      return {detail::ErasedAddressOf(detail::ValueOf(frame.current)), nullptr};
+    } else {
+      return {Step(block), nullptr};
+    }
+  }
+
+  static bool IsRunning(const Block& block) {
+    return static_cast<const FrameBlock&>(block).frame_.state == kRunning;
+  }
+
+  static void Dispose(Block& block) {
+    if (block.step == nullptr) return;
+    detail::Abandon(FrameOf(block));
+    block.step = nullptr;
+    FrameOf(block).~Frame();
+  }
+
+  static void Release(Block& block) { detail::DeletePooled(&static_cast<FrameBlock&>(block)); }
+
+  static constexpr BlockOperations kOperations{&Resume, &IsRunning, &Dispose, &Release, nullptr};
+
+  union {
+    Frame frame_;  ///< Alive while `step` is set.
+  };
+};
+
+template <class Object, class T, class = void>
+inline constexpr bool kEnumerates = false;
+template <class Object, class T>
+inline constexpr bool kEnumerates<Object, T,
+                                  std::void_t<decltype(bool(std::declval<Object&>().MoveNext())),
+                                              decltype(std::declval<Object&>().Current())>> =
+    std::is_convertible_v<decltype(std::declval<Object&>().Current()), T> ||
+    std::is_same_v<decltype(std::declval<Object&>().Current()), std::remove_reference_t<T>&>;
+
+template <class Object, class = void>
+inline constexpr bool kHasReset = false;
+template <class Object>
+inline constexpr bool kHasReset<Object, std::void_t<decltype(std::declval<Object&>().Reset())>> = true;
+
+template <class Object, class = void>
+inline constexpr bool kHasDispose = false;
+template <class Object>
+inline constexpr bool kHasDispose<Object, std::void_t<decltype(std::declval<Object&>().Dispose())>> = true;
+
+/// Whether `Source` is an Enumerator or a Machine.
+template <class Source, class = void>
+inline constexpr bool kIsGenerator = false;
+template <class Source>
+inline constexpr bool kIsGenerator<Source, std::enable_if_t<std::is_same_v<typename Source::Generator, Source>>> =
+    true;
+
+/// Holds any object with MoveNext() and Current().
+template <class T, class Object>
+class ObjectBlock : public Block {
+ public:
+  template <class Source>
+  ObjectBlock(std::in_place_t /*tag*/, Source&& source)
+      : Block{&Step, &kOperations}, object_(std::forward<Source>(source)) {}
+  ObjectBlock(const ObjectBlock&) = delete;
+  ObjectBlock& operator=(const ObjectBlock&) = delete;
+  ~ObjectBlock() { Dispose(*this); }
+
+ private:
+  using Target = std::remove_reference_t<T>;
+  using Result = decltype(std::declval<Object&>().Current());
+  // A caller may move from Current(), which must not empty a hand-written object's own data.
+  static constexpr bool kInPlace = std::is_lvalue_reference_v<Result> &&
+                                   std::is_convertible_v<std::remove_reference_t<Result>*, Target*> &&
+                                   (std::is_reference_v<T> || kIsGenerator<Object> ||
+                                    !std::is_copy_constructible_v<Target>);
+
+  static ObjectBlock& Self(Block& block) { return static_cast<ObjectBlock&>(block); }
+
+  static void* Step(Block& block) {
+    ObjectBlock& self = Self(block);
+    if (self.running_) Throw<InvalidOperation>(kReentered);
+    if (self.ended_) return nullptr;
+    struct Running {
+      bool& flag;
+      ~Running() { flag = false; }
+    } running{self.running_};
+    self.running_ = true;
+    self.ended_ = true;  // It stays so if the object throws.
+    detail::ClearCurrent(self.copy_);
+    if (!self.object_.MoveNext()) return nullptr;
+    void* const value = self.FetchCurrent();
+    self.ended_ = false;
+    return value;
+  }
+
+  void* FetchCurrent() {
+    if constexpr (kInPlace) {
+      return detail::ErasedAddressOf<Target>(object_.Current());
+    } else {
+      copy_.Set(object_.Current());
+      return detail::ErasedAddressOf(copy_.Get());
+    }
+  }
+
+  static Resumed Resume(Block& block) { return {Step(block), nullptr}; }
+  static bool IsRunning(const Block& block) { return static_cast<const ObjectBlock&>(block).running_; }
+
+  static void Dispose(Block& block) {
+    if (std::exchange(block.step, nullptr) == nullptr) return;
+    ObjectBlock& self = Self(block);
+    detail::ClearCurrent(self.copy_);
+    if constexpr (kHasDispose<Object>) self.object_.Dispose();
+    self.object_.~Object();
+  }
+
+  static void Release(Block& block) { detail::DeletePooled(&Self(block)); }
+
+  static void Reset([[maybe_unused]] Block& block) {
+    if constexpr (kHasReset<Object>) {
+      Self(block).object_.Reset();
+      Self(block).ended_ = false;
+      block.current = nullptr;
+    }
+  }
+
+  static constexpr BlockOperations kOperations{&Resume, &IsRunning, &Dispose, &Release,
+                                               kHasReset<Object> ? &Reset : nullptr};
+
+  union {
+    Object object_;  ///< Alive while `step` is set.
+  };
+  std::conditional_t<kInPlace, char, Yielded<Target>> copy_{};
+  bool running_ = false;
+  bool ended_ = false;
+};
+
+}  // namespace mn::detail

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <iterator>
+#include <type_traits>
+#include <utility>
+
+#include "storage.hpp"
+
+namespace mn::detail {
+
+/// A single-pass iterator over a generator, reached through `Pointer`, which is null at the end.
+template <class T, class Pointer>
+class GeneratorIterator {
+ public:
+  using iterator_category = std::input_iterator_tag;
+  using value_type = std::remove_cv_t<std::remove_reference_t<T>>;
+  using difference_type = std::ptrdiff_t;
+  using reference = std::remove_reference_t<T>&;
+  using pointer = std::remove_reference_t<T>*;
+
+  GeneratorIterator() = default;
+  MN_DETAIL_INLINE explicit GeneratorIterator(Pointer generator) : generator_(std::move(generator)) { ++*this; }
+
+  MN_DETAIL_INLINE reference operator*() const { return generator_->Current(); }
+  pointer operator->() const { return detail::AddressOf(**this); }
+  MN_DETAIL_INLINE GeneratorIterator& operator++() {
+    if (!generator_->MoveNext()) generator_ = Pointer();
+    return *this;
+  }
+  void operator++(int) { ++*this; }
+
+  MN_DETAIL_INLINE bool operator==(const GeneratorIterator& other) const {
+    return generator_ == other.generator_;
+  }
+  MN_DETAIL_INLINE bool operator!=(const GeneratorIterator& other) const { return !(*this == other); }
+
+ private:
+  Pointer generator_{};
+};
+
+}  // namespace mn::detail

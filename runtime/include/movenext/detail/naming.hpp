@@ -1,0 +1,30 @@
+// How generated code names a type that cannot be spelled: a "probe" function repeats the declaration and
+// returns a tag of its type. Probes are never called.
+#pragma once
+
+namespace mn::detail {
+
+template <class T>
+struct TypeTag {
+  using Type = T;
+};
+
+/// The type of whatever stands in a discarded branch of `if constexpr`.
+struct Discarded {};
+
+template <class Result, class... Parameters>
+TypeTag<Result> ResultTag(Result (*function)(Parameters...));
+
+/// The closure type that `Factory::Make` returns.
+template <class Factory>
+using Made = typename decltype(detail::ResultTag(&Factory::Make))::Type;
+
+/// The type whose tag `Probe::Make` returns.
+template <class Probe>
+using Probed = typename Made<Probe>::Type;
+
+/// Lets an array or function type stand where only a simple name can.
+template <class T>
+using Identity = T;
+
+}  // namespace mn::detail

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <type_traits>
+#include <utility>
+
+#include "detail/iterator.hpp"
+#include "detail/shared.hpp"
+#include "enumerator.hpp"
+
+namespace mn {
+
+/// C#'s `IEnumerable<T>`: a copyable recipe. Every pass starts afresh from its own copy of the arguments,
+/// and may outlive the recipe. In native mode a second pass throws NotSupported.
+template <class T>
+class [[nodiscard]] Enumerable {
+ public:
+  using Recipe = Enumerable;
+  using iterator = detail::GeneratorIterator<T, detail::Shared<Enumerator<T>>>;
+
+  /// A recipe for nothing, as a moved-from one also is.
+  Enumerable() noexcept = default;
+
+  /// Takes a class that the tool generated.
+  template <class Frame, std::enable_if_t<detail::kIsFrame<Frame>, int> = 0>
+  Enumerable(Frame&& frame)
+      : original_(Original{Enumerator<T>(std::forward<Frame>(frame)), &detail::FrameBlock<Frame>::CopyUnstarted}) {}
+
+  /// Starts a new pass.
+  Enumerator<T> GetEnumerator() const {
+    if (!original_) return {};
+    detail::Block*& unstarted = detail::BlockAccess::Of(original_->unstarted);
+    if (original_->copy != nullptr) return detail::BlockAccess::Adopt<T>(original_->copy(*unstarted));
+    if (unstarted == nullptr) {
+      detail::Throw<NotSupported>("a native coroutine can be enumerated only once; lower it with movenext");
+    }
+    return std::move(original_->unstarted);
+  }
+
+  /// Each `begin()` starts a new pass, which lasts as long as an iterator of it does.
+  iterator begin() const { return iterator(detail::Shared<Enumerator<T>>(GetEnumerator())); }
+  iterator end() const noexcept { return {}; }
+
+ private:
+  template <class Result, class Element>
+  friend class detail::NativeGenerator;
+
+  struct Original {
+    Enumerator<T> unstarted;
+    detail::Block* (*copy)(const detail::Block& block);  ///< Null for a native coroutine.
+  };
+
+  explicit Enumerable(Enumerator<T> native) : original_(Original{std::move(native), nullptr}) {}
+
+  detail::Shared<Original> original_;
+};
+
+}  // namespace mn

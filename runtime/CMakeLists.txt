@@ -8,7 +8,15 @@ target_compile_options(movenext_runtime PRIVATE ${MOVENEXT_WARNINGS})
 target_include_directories(movenext_runtime PUBLIC
   "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 
+include(cmake/movenext-enable.cmake)
+
 if(MOVENEXT_INSTALL)
+  include(CMakePackageConfigHelpers)
+  write_basic_package_version_file(movenext-config-version.cmake COMPATIBILITY SameMinorVersion)
   install(TARGETS movenext_runtime EXPORT movenext-runtime)
   install(DIRECTORY include/movenext TYPE INCLUDE)
+  install(EXPORT movenext-runtime NAMESPACE movenext:: DESTINATION "${MOVENEXT_PACKAGE_DIR}")
+  install(FILES cmake/movenext-config.cmake cmake/movenext-enable.cmake
+                "${CMAKE_CURRENT_BINARY_DIR}/movenext-config-version.cmake"
+          DESTINATION "${MOVENEXT_PACKAGE_DIR}")
 endif()

@@ -23,6 +23,42 @@ target_link_libraries(movenext_clang INTERFACE ${clang_libraries} fmt::fmt)
 target_compile_features(movenext_clang INTERFACE cxx_std_17)
 target_compile_options(movenext_clang INTERFACE ${MOVENEXT_WARNINGS} $<$<NOT:$<BOOL:${clang_has_rtti}>>:-fno-rtti>)
 
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/lowering/CMakeLists.txt")
-  add_subdirectory(lowering)
+# Parsing Clang's headers is most of the cost of each file, so batches build several times faster.
+set(CMAKE_UNITY_BUILD ${MOVENEXT_UNITY_BUILD})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+
+if(NOT EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/lowering/CMakeLists.txt")
+  return()
+endif()
+add_subdirectory(lowering)
+
+file(GLOB sources CONFIGURE_DEPENDS driver/*.cpp explain/*.cpp)
+add_library(movenext_driver STATIC ${sources})
+set_target_properties(movenext_driver PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+target_link_libraries(movenext_driver PUBLIC movenext_lowering movenext_clang)
+file(RELATIVE_PATH bin_to_include "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+target_compile_definitions(movenext_driver PRIVATE
+  MOVENEXT_VERSION="${PROJECT_VERSION}"
+  MOVENEXT_BIN_TO_INCLUDE="${bin_to_include}"
+  MOVENEXT_CLANG_RESOURCE_DIR="${clang_resource_dir}")
+
+add_executable(movenext_tool main.cpp)
+add_executable(movenext::tool ALIAS movenext_tool)
+target_link_libraries(movenext_tool PRIVATE movenext_driver)
+set_target_properties(movenext_tool PROPERTIES
+  OUTPUT_NAME movenext
+  EXPORT_NAME tool
+  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin"
+  INSTALL_RPATH_USE_LINK_PATH ON
+  UNITY_BUILD OFF)
+
+# The build tree is laid out as an installation is, so the tool finds the runtime's headers in the same way.
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/include")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/runtime/include/movenext" "${PROJECT_BINARY_DIR}/include/movenext"
+     SYMBOLIC)
+
+set(MOVENEXT_CLANG_MAJOR ${clang_major} PARENT_SCOPE)
+if(MOVENEXT_INSTALL)
+  install(TARGETS movenext_tool EXPORT movenext-tool)
+  install(EXPORT movenext-tool NAMESPACE movenext:: DESTINATION "${MOVENEXT_PACKAGE_DIR}")
 endif()

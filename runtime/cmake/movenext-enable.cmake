@@ -1,0 +1,90 @@
+# movenext_enable(<target> [NO_LINE_DIRECTIVES])
+#
+# Lowers the target's C++ sources as they are compiled, and links movenext::runtime. The tool becomes the
+# target's compiler launcher, so it is handed the very command that CMake makes for each source, and no flag
+# has to be worked out here.
+cmake_policy(PUSH)
+cmake_policy(VERSION 3.25)
+
+# Sets `result` to the program that lowers `target`.
+function(_movenext_find_tool target result)
+  if(MOVENEXT_TOOL)
+    if(NOT IS_ABSOLUTE "${MOVENEXT_TOOL}" OR NOT EXISTS "${MOVENEXT_TOOL}")
+      message(FATAL_ERROR "MOVENEXT_TOOL must be the full path of movenext, and '${MOVENEXT_TOOL}' is not")
+    endif()
+    set(${result} "${MOVENEXT_TOOL}" PARENT_SCOPE)
+  elseif(TARGET movenext_tool)
+    add_dependencies(${target} movenext_tool)
+    set(${result} "$<TARGET_FILE:movenext_tool>" PARENT_SCOPE)
+  elseif(TARGET movenext::tool)
+    get_target_property(location movenext::tool LOCATION)
+    set(${result} "${location}" PARENT_SCOPE)
+  else()
+    find_program(MOVENEXT_TOOL movenext NO_CMAKE_FIND_ROOT_PATH DOC "A movenext that runs on the build machine")
+    if(NOT MOVENEXT_TOOL)
+      message(FATAL_ERROR "movenext_enable(${target}) needs the tool, and this movenext is the runtime alone. "
+              "Set MOVENEXT_TOOL to a movenext that runs on this machine, or install Clang's libraries and fmt "
+              "(Debian: libclang-19-dev libclang-cpp19-dev llvm-19-dev libfmt-dev) so that it can be built.")
+    endif()
+    set(${result} "${MOVENEXT_TOOL}" PARENT_SCOPE)
+  endif()
+endfunction()
+
+# Runs when the whole project has been read, so that it keeps a launcher that was set after the call.
+function(_movenext_set_launcher target)
+  get_property(command TARGET ${target} PROPERTY _MOVENEXT_COMMAND)
+  get_property(launcher TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER)
+
+  # A cache set in this older way would stand in front of the tool, and take it for the compiler.
+  get_property(rule_launcher TARGET ${target} PROPERTY RULE_LAUNCH_COMPILE)
+  if(rule_launcher MATCHES "ccache\"?$")
+    separate_arguments(rule_launcher NATIVE_COMMAND "${rule_launcher}")
+    list(PREPEND launcher ${rule_launcher})
+    set_property(TARGET ${target} PROPERTY RULE_LAUNCH_COMPILE "")
+  endif()
+
+  set_property(TARGET ${target} PROPERTY _MOVENEXT_NEXT_LAUNCHER "${launcher}")
+  set(words "$<TARGET_GENEX_EVAL:${target},$<TARGET_PROPERTY:${target},_MOVENEXT_NEXT_LAUNCHER>>")
+  set(via "$<$<BOOL:${words}>:--via=$<JOIN:${words},$<SEMICOLON>--via=>>")
+  set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER ${command} "${via}" --)
+endfunction()
+
+function(movenext_enable target)
+  cmake_parse_arguments(PARSE_ARGV 1 option NO_LINE_DIRECTIVES "" "")
+  if(option_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "movenext_enable takes one target, and does not know '${option_UNPARSED_ARGUMENTS}'")
+  endif()
+  if(NOT TARGET ${target})
+    message(FATAL_ERROR "movenext_enable: there is no target '${target}'; call it after add_executable")
+  endif()
+  get_target_property(aliased ${target} ALIASED_TARGET)
+  if(aliased)
+    set(target ${aliased})
+  endif()
+  get_property(enabled TARGET ${target} PROPERTY _MOVENEXT_COMMAND SET)
+  if(enabled)
+    return()
+  endif()
+
+  # Not target_link_libraries, whose plain and keyword forms may not be mixed on one target.
+  set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES movenext::runtime)
+  get_target_property(type ${target} TYPE)
+  if(type STREQUAL INTERFACE_LIBRARY)
+    return()
+  endif()
+  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES movenext::runtime)
+
+  if(MSVC OR NOT CMAKE_GENERATOR MATCHES "Ninja|Makefiles")
+    message(FATAL_ERROR "movenext_enable needs a Ninja or Makefiles generator, and GCC or Clang. Elsewhere, run "
+            "`movenext INPUT -o OUTPUT -- FLAGS` from a custom command.")
+  endif()
+  _movenext_find_tool(${target} tool)
+  set_property(TARGET ${target} PROPERTY _MOVENEXT_COMMAND "${tool}" compile)
+  if(option_NO_LINE_DIRECTIVES)
+    set_property(TARGET ${target} APPEND PROPERTY _MOVENEXT_COMMAND --no-line-directives)
+  endif()
+  cmake_language(EVAL CODE
+    "cmake_language(DEFER DIRECTORY [==[${CMAKE_SOURCE_DIR}]==] CALL _movenext_set_launcher ${target})")
+endfunction()
+
+cmake_policy(POP)

@@ -1,0 +1,140 @@
+#include "driver/command_line.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "driver/failure.hpp"
+#include "llvm/ADT/ArrayRef.h"
+
+namespace mn::tool {
+namespace {
+
+/// If the first of `words` is the option `name`, as `name VALUE` or `name=VALUE`, takes it off.
+std::optional<std::string> TakeOption(llvm::ArrayRef<std::string>& words, const std::string& name) {
+  llvm::StringRef word = words.front();
+  if (word.consume_front(name + "=")) {
+    words = words.drop_front();
+    return word.str();
+  }
+  if (word != name) return std::nullopt;
+  if (words.size() < 2) throw WrongCall(fmt::format("{} needs a value", name));
+  std::string value = words[1];
+  words = words.drop_front(2);
+  return value;
+}
+
+bool TakePath(llvm::ArrayRef<std::string>& words, const std::string& name, std::string& path) {
+  const std::optional<std::string> value = TakeOption(words, name);
+  if (!value) return false;
+  if (value->empty()) throw WrongCall(fmt::format("{} needs a value", name));
+  if (!path.empty()) throw WrongCall(fmt::format("{} is given twice", name));
+  path = *value;
+  return true;
+}
+
+bool TakeSwitch(llvm::ArrayRef<std::string>& words, const char* name) {
+  if (words.front() != name) return false;
+  words = words.drop_front();
+  return true;
+}
+
+ExplainFormat ParseFormat(const std::string& name) {
+  if (name == "text") return ExplainFormat::Text;
+  if (name == "json") return ExplainFormat::Json;
+  if (name == "dot") return ExplainFormat::Dot;
+  throw WrongCall(fmt::format("unknown format '{}'; choose text, json or dot", name));
+}
+
+bool TakeOptionOfMode(llvm::ArrayRef<std::string>& words, CommandLine& line) {
+  if (line.mode != Mode::Compile && TakePath(words, "-p", line.buildDirectory)) return true;
+  if (line.mode == Mode::Explain) {
+    const std::optional<std::string> format = TakeOption(words, "--format");
+    if (format) line.format = ParseFormat(*format);
+    return format.has_value();
+  }
+  if (TakeSwitch(words, "--no-line-directives")) {
+    line.lineDirectives = false;
+    return true;
+  }
+  if (line.mode == Mode::Compile) {
+    const std::optional<std::string> word = TakeOption(words, "--via");
+    if (word && !word->empty()) line.launcher.push_back(*word);
+    return word.has_value();
+  }
+  return TakePath(words, "-o", line.output) || TakePath(words, "--depfile", line.depfile);
+}
+
+void TakeInput(llvm::ArrayRef<std::string>& words, CommandLine& line) {
+  const std::string& word = words.front();
+  if (llvm::StringRef(word).starts_with("-") || line.mode == Mode::Compile) {
+    throw WrongCall(fmt::format("unknown option '{}'; the compiler's arguments go after '--'", word));
+  }
+  if (!line.input.empty()) {
+    throw WrongCall(fmt::format("two inputs, '{}' and '{}'; give one at a time", line.input, word));
+  }
+  line.input = word;
+  words = words.drop_front();
+}
+
+void RequireOperands(const CommandLine& line) {
+  if (line.mode == Mode::Compile) {
+    if (line.compilerArguments.empty()) throw WrongCall("compile needs a compiler's command after '--'");
+    return;
+  }
+  if (line.input.empty()) throw WrongCall("no input file; see movenext --help");
+  if (line.mode == Mode::Lower && line.output.empty()) throw WrongCall("no output file; add -o OUTPUT");
+}
+
+}  // namespace
+
+CommandLine ParseCommandLine(const std::vector<std::string>& arguments) {
+  CommandLine line;
+  const auto dashes = std::find(arguments.begin(), arguments.end(), "--");
+  if (dashes != arguments.end()) line.compilerArguments.assign(dashes + 1, arguments.end());
+  auto words = llvm::ArrayRef(arguments).take_front(dashes - arguments.begin());
+
+  if (!words.empty() && TakeSwitch(words, "explain")) {
+    line.mode = Mode::Explain;
+  } else if (!words.empty() && TakeSwitch(words, "compile")) {
+    line.mode = Mode::Compile;
+  }
+  while (!words.empty()) {
+    if (words.front() == "--help" || words.front() == "-h" || words.front() == "--version") {
+      line.mode = words.front() == "--version" ? Mode::Version : Mode::Help;
+      return line;
+    }
+    if (!TakeOptionOfMode(words, line)) TakeInput(words, line);
+  }
+  RequireOperands(line);
+  return line;
+}
+
+const char* HelpText() {
+  return R"(Rewrites MN_GENERATOR functions into plain C++17 state machines.
+
+usage:
+  movenext INPUT -o OUTPUT [--depfile FILE] [--no-line-directives] [-p BUILD_DIR] [-- COMPILER_FLAGS]
+  movenext explain INPUT [--format text|json|dot] [-p BUILD_DIR] [-- COMPILER_FLAGS]
+  movenext compile [--no-line-directives] [--via LAUNCHER] -- COMPILER FLAGS -c INPUT -o OBJECT
+
+The first form lowers one translation unit. Compile OUTPUT with the flags of INPUT. Headers that define
+generators are lowered into the folder OUTPUT.headers.
+explain prints each generator's states, fields and size.
+compile lowers INPUT to a file beside OBJECT, then runs the compiler on that file.
+
+options:
+  -o OUTPUT              where to write the lowered source
+  --depfile FILE         write a Make rule that lists every file read
+  --no-line-directives   leave out #line, so that errors and debuggers show the generated code
+  -p BUILD_DIR           take INPUT's flags from BUILD_DIR/compile_commands.json
+  --format FORMAT        text (the default), json, or dot for Graphviz
+  --via LAUNCHER         run the compiler through LAUNCHER, such as ccache; repeat it for more words
+  --help, --version
+
+exit status: 0 on success, 1 for errors in the source, 2 for a wrong call
+)";
+}
+
+}  // namespace mn::tool

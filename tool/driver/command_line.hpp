@@ -1,0 +1,32 @@
+// The tool's own arguments.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "explain/explain.hpp"
+
+namespace mn::tool {
+
+enum class Mode { Lower, Explain, Compile, Help, Version };
+
+struct CommandLine {
+  Mode mode = Mode::Lower;
+  std::string input;
+  std::string output;
+  std::string depfile;
+  std::string buildDirectory;
+  bool lineDirectives = true;
+  ExplainFormat format = ExplainFormat::Text;
+  /// What `compile` puts in front of the compiler, such as ccache.
+  std::vector<std::string> launcher;
+  /// What follows `--`: flags, or for `compile` the compiler's whole command.
+  std::vector<std::string> compilerArguments;
+};
+
+/// `arguments` leaves out the program's name. Throws WrongCall.
+CommandLine ParseCommandLine(const std::vector<std::string>& arguments);
+
+const char* HelpText();
+
+}  // namespace mn::tool

@@ -1,0 +1,73 @@
+#include "driver/compile_command.hpp"
+
+#include <fmt/core.h>
+
+#include "clang/Tooling/JSONCompilationDatabase.h"
+#include "driver/failure.hpp"
+#include "driver/paths.hpp"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace mn::tool {
+namespace {
+
+std::vector<std::string> ExpandResponseFiles(llvm::ArrayRef<std::string> words,
+                                             const std::string& directory) {
+  llvm::SmallVector<const char*> pointers;
+  for (const std::string& word : words) pointers.push_back(word.c_str());
+  llvm::BumpPtrAllocator allocator;
+  llvm::cl::ExpansionContext context(allocator, llvm::cl::TokenizeGNUCommandLine);
+  if (llvm::Error error = context.setCurrentDir(directory).expandResponseFiles(pointers)) {
+    throw WrongCall(llvm::toString(std::move(error)));
+  }
+  return {pointers.begin(), pointers.end()};
+}
+
+bool IsCompilerWrapper(llvm::StringRef program) {
+  return llvm::is_contained({"ccache", "sccache", "distcc", "icecc"}, llvm::sys::path::stem(program));
+}
+
+CompileCommand ReadFromDatabase(const CommandLine& line) {
+  namespace tooling = clang::tooling;
+  std::string path = line.buildDirectory;
+  if (!llvm::sys::fs::is_regular_file(path)) path += "/compile_commands.json";
+  std::string problem;
+  std::unique_ptr<tooling::CompilationDatabase> database = tooling::JSONCompilationDatabase::loadFromFile(
+      path, problem, tooling::JSONCommandLineSyntax::AutoDetect);
+  if (!database) throw WrongCall(fmt::format("cannot read '{}': {}", path, problem));
+  // A neighbour's flags are good enough to look at a header, but not to write code from.
+  if (line.mode == Mode::Explain) database = tooling::inferMissingCompileCommands(std::move(database));
+
+  const std::string input = AbsolutePath(line.input);
+  std::vector<tooling::CompileCommand> entries = database->getCompileCommands(input);
+  if (entries.empty() || entries.front().CommandLine.empty()) {
+    throw WrongCall(fmt::format("'{}' has no command for '{}'", path, line.input));
+  }
+  tooling::CompileCommand& entry = entries.front();
+  // To clang-cl, a path such as /Users/a.cpp would be an option.
+  llvm::erase(entry.CommandLine, entry.Filename);
+  CompileCommand command = SplitCommand(entry.CommandLine, entry.Directory);
+  command.input = input;
+  return command;
+}
+
+}  // namespace
+
+CompileCommand SplitCommand(const std::vector<std::string>& words, const std::string& directory) {
+  llvm::ArrayRef<std::string> rest = words;
+  while (rest.size() > 1 && IsCompilerWrapper(rest.front())) rest = rest.drop_front();
+  if (rest.empty()) throw WrongCall("the command names no compiler");
+  return {"", directory, rest.front(), ExpandResponseFiles(rest.drop_front(), directory)};
+}
+
+CompileCommand FindCompileCommand(const CommandLine& line) {
+  CompileCommand command;
+  command.input = line.input;
+  if (!line.buildDirectory.empty()) command = ReadFromDatabase(line);
+  llvm::append_range(command.flags, ExpandResponseFiles(line.compilerArguments, ""));
+  return command;
+}
+
+}  // namespace mn::tool

@@ -1,0 +1,24 @@
+// How the project compiles the input.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "driver/command_line.hpp"
+
+namespace mn::tool {
+
+struct CompileCommand {
+  std::string input;
+  std::string directory;  ///< What relative paths start from; empty for the current folder.
+  std::string compiler;   ///< Empty if unknown.
+  std::vector<std::string> flags;
+};
+
+/// Joins the entry of the compilation database, if one is named, with the flags after `--`.
+CompileCommand FindCompileCommand(const CommandLine& line);
+
+/// Splits a whole command into its compiler, past any ccache or the like, and its flags.
+CompileCommand SplitCommand(const std::vector<std::string>& words, const std::string& directory);
+
+}  // namespace mn::tool

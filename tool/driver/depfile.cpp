@@ -1,0 +1,82 @@
+#include "driver/depfile.hpp"
+
+#include <fmt/core.h>
+
+#include "driver/failure.hpp"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace mn::tool {
+namespace {
+
+std::string EscapeForMake(const std::string& path) {
+  if (path.find_first_of("\r\n") != std::string::npos) {
+    throw WrongCall(fmt::format("a depfile cannot name '{}', which holds a line break", path));
+  }
+  std::string escaped;
+  std::size_t backslashes = 0;
+  for (const char letter : path) {
+    // Backslashes are literal except in front of these.
+    if (llvm::StringRef(" \t#:").contains(letter)) escaped.append(backslashes + 1, '\\');
+    if (letter == '$') escaped += '$';
+    escaped += letter;
+    backslashes = letter == '\\' ? backslashes + 1 : 0;
+  }
+  return escaped;
+}
+
+/// The words of the first rule, still escaped. Any later rule is an empty one from -MP.
+std::vector<std::string> WordsOfFirstRule(llvm::StringRef& depfile) {
+  std::vector<std::string> words(1);
+  while (!depfile.empty() && !depfile.consume_front("\n")) {
+    if (depfile.consume_front("\\\n") || depfile.consume_front("\\\r\n") || depfile.consume_front(" ") ||
+        depfile.consume_front("\r")) {
+      words.emplace_back();
+      continue;
+    }
+    const std::size_t length = depfile.starts_with("\\") ? 2 : 1;
+    words.back() += depfile.take_front(length);
+    depfile = depfile.substr(length);
+  }
+  llvm::erase(words, "");
+  return words;
+}
+
+std::string FormatRules(const std::string& targets, const std::vector<std::string>& escapedPrerequisites,
+                        bool withEmptyRules) {
+  std::string text = targets;
+  for (const std::string& prerequisite : escapedPrerequisites) text += " \\\n  " + prerequisite;
+  text += '\n';
+  for (std::size_t i = 1; withEmptyRules && i < escapedPrerequisites.size(); i++) {
+    text += escapedPrerequisites[i] + ":\n";
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string FormatDepfile(const std::string& target, const std::vector<std::string>& prerequisites) {
+  std::vector<std::string> escaped(prerequisites.size());
+  llvm::transform(prerequisites, escaped.begin(), EscapeForMake);
+  return FormatRules(EscapeForMake(target) + ":", escaped, true);
+}
+
+std::string RedirectDepfile(const std::string& depfile, const std::string& generatedName,
+                            const std::vector<std::string>& originals) {
+  llvm::StringRef rest = depfile;
+  const std::vector<std::string> words = WordsOfFirstRule(rest);
+  auto word = llvm::find_if(words, [](llvm::StringRef text) { return text.ends_with(":"); });
+  if (word == words.end()) throw WrongCall("the compiler's depfile holds no rule");
+  const std::string targets = llvm::join(words.begin(), ++word, " ");
+
+  std::vector<std::string> prerequisites(originals.size());
+  llvm::transform(originals, prerequisites.begin(), EscapeForMake);
+  const std::string generated = EscapeForMake(generatedName);
+  for (; word != words.end(); ++word) {
+    if (llvm::StringRef(*word).contains(generated) || llvm::is_contained(prerequisites, *word)) continue;
+    prerequisites.push_back(*word);
+  }
+  return FormatRules(targets, prerequisites, !rest.trim().empty());
+}
+
+}  // namespace mn::tool

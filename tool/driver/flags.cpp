@@ -1,0 +1,185 @@
+#include "driver/flags.hpp"
+
+#include <fmt/core.h>
+
+#include "clang_compat.hpp"
+#include "driver/failure.hpp"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Option/ArgList.h"
+#include "llvm/Support/Path.h"
+#include "llvm/TargetParser/Triple.h"
+
+namespace mn::tool {
+namespace {
+
+namespace ids = driver_options;
+using llvm::opt::Arg;
+
+/// The result points into `flags`.
+llvm::opt::InputArgList ParseArguments(const std::vector<std::string>& flags, unsigned style) {
+  std::vector<const char*> pointers;
+  pointers.reserve(flags.size());
+  for (const std::string& flag : flags) pointers.push_back(flag.c_str());
+  unsigned missingIndex = 0;
+  unsigned missingCount = 0;
+  llvm::opt::InputArgList arguments =
+      DriverOptionTable().ParseArgs(pointers, missingIndex, missingCount, llvm::opt::Visibility(style));
+  if (missingCount != 0) throw WrongCall(fmt::format("the flag {} needs a value", flags[missingIndex]));
+  return arguments;
+}
+
+bool MatchesAny(const Arg& argument, std::initializer_list<ids::ID> options) {
+  return llvm::any_of(options, [&](ids::ID option) { return argument.getOption().matches(option); });
+}
+
+std::vector<std::string> WordsOf(const Arg& argument, const llvm::opt::ArgList& arguments) {
+  llvm::opt::ArgStringList words;
+  argument.render(arguments, words);
+  return {words.begin(), words.end()};
+}
+
+bool HasNoBearingOnParse(const Arg& argument) {
+  return MatchesAny(argument, {ids::OPT_INPUT,
+                               ids::OPT_UNKNOWN,
+                               ids::OPT__DASH_DASH,
+                               ids::OPT_o,
+                               ids::OPT_x,
+                               ids::OPT_Action_Group,
+                               ids::OPT_M_Group,
+                               ids::OPT_W_Group,
+                               ids::OPT_w,
+                               ids::OPT_pedantic_Group,
+                               ids::OPT_g_Group,
+                               ids::OPT_Link_Group,
+                               ids::OPT_v,
+                               ids::OPT_H,
+                               ids::OPT__HASH_HASH_HASH,
+                               ids::OPT_help,
+                               ids::OPT__version,
+                               ids::OPT_save_temps_EQ,
+                               ids::OPT__serialize_diags,
+                               ids::OPT_fplugin_EQ,
+                               ids::OPT_fmodules,
+                               ids::OPT_driver_mode,
+                               ids::OPT_resource_dir});
+}
+
+void AppendGccStyle(const std::vector<std::string>& flags, std::vector<ParseFlag>& selected) {
+  const llvm::opt::InputArgList arguments = ParseArguments(flags, ids::ClangOption);
+  bool followsXclang = false;
+  for (const Arg* argument : arguments) {
+    if (HasNoBearingOnParse(*argument)) continue;
+    // In `-Xclang -include -Xclang FILE` neither half stands alone.
+    const bool isXclang = MatchesAny(*argument, {ids::OPT_Xclang});
+    if (isXclang && followsXclang && !llvm::StringRef(argument->getValue()).starts_with("-")) {
+      llvm::append_range(selected.back().words, WordsOf(*argument, arguments));
+      continue;
+    }
+    followsXclang = isXclang;
+    const bool isEssential = MatchesAny(*argument, {ids::OPT_std_EQ, ids::OPT_target, ids::OPT_D, ids::OPT_U,
+                                                    ids::OPT_I, ids::OPT_clang_i_Group});
+    selected.push_back({WordsOf(*argument, arguments), isEssential});
+  }
+}
+
+std::vector<std::string> GccStyleOf(const Arg& argument, const llvm::opt::ArgList& arguments) {
+  const llvm::StringRef value = argument.getNumValues() == 0 ? "" : argument.getValue();
+  switch (argument.getOption().getID()) {
+    case ids::OPT_D: return {"-D", value.str()};
+    case ids::OPT_U: return {"-U", value.str()};
+    case ids::OPT_I: return {"-I", value.str()};
+    case ids::OPT_include: return {"-include", value.str()};
+    case ids::OPT_isystem:
+    case ids::OPT__SLASH_imsvc: return {"-isystem", value.str()};
+    case ids::OPT__SLASH_clang: return {value.str()};
+    case ids::OPT__SLASH_arch: return {"-m" + value.lower()};
+    case ids::OPT__SLASH_GR_: return {"-fno-rtti"};
+    case ids::OPT__SLASH_J: return {"-funsigned-char"};
+    case ids::OPT__SLASH_MDd:
+    case ids::OPT__SLASH_MTd: return {"-D_DEBUG"};
+    case ids::OPT__SLASH_std:
+      return {value == "c++latest" || value == "c++23preview" ? "-std=c++23" : "-std=" + value.str()};
+    case ids::OPT_target:
+    case ids::OPT_Xclang: return WordsOf(argument, arguments);
+    default: return {};
+  }
+}
+
+/// Clang's own cl mode would look for Microsoft's headers even on a machine that has none.
+std::vector<std::string> TranslateClStyle(const std::vector<std::string>& flags) {
+  std::vector<std::string> translated{"-fms-extensions"};
+  const llvm::opt::InputArgList arguments = ParseArguments(flags, ids::CLOption);
+  for (const Arg* argument : arguments) llvm::append_range(translated, GccStyleOf(*argument, arguments));
+  return translated;
+}
+
+std::string ProgramName(const std::string& compiler) {
+  return llvm::sys::path::filename(compiler, llvm::sys::path::Style::windows).lower();
+}
+
+bool IsClStyle(const CompileCommand& command) {
+  const std::string name = ProgramName(command.compiler);
+  return name == "cl" || name == "cl.exe" || llvm::StringRef(name).contains("clang-cl") ||
+         llvm::is_contained(command.flags, "--driver-mode=cl");
+}
+
+/// aarch64-linux-gnu for aarch64-linux-gnu-g++-12; empty for a compiler that is not named so.
+std::string TargetInName(const std::string& compiler) {
+  const std::string name = ProgramName(compiler);
+  for (const char* driver : {"-g++", "-gcc", "-c++", "-clang"}) {
+    const std::size_t end = name.rfind(driver);
+    if (end == std::string::npos) continue;
+    std::string target = name.substr(0, end);
+    if (llvm::Triple(target).getArch() != llvm::Triple::UnknownArch) return target;
+  }
+  return "";
+}
+
+bool HasSourceExtension(llvm::StringRef path) {
+  return llvm::is_contained({".cpp", ".cc", ".cxx", ".c++", ".C", ".CPP"}, llvm::sys::path::extension(path));
+}
+
+}  // namespace
+
+std::vector<ParseFlag> SelectParseFlags(const CompileCommand& command) {
+  std::vector<ParseFlag> selected;
+  const std::string target = TargetInName(command.compiler);
+  if (!target.empty()) selected.push_back({{"--target=" + target}});
+  AppendGccStyle(IsClStyle(command) ? TranslateClStyle(command.flags) : command.flags, selected);
+  return selected;
+}
+
+std::vector<std::string> SelectToolchainFlags(const std::vector<std::string>& flags) {
+  std::vector<std::string> selected;
+  const llvm::opt::InputArgList arguments = ParseArguments(flags, ids::ClangOption);
+  for (const Arg* argument : arguments) {
+    // By spelling, since Clang does not know all of GCC's.
+    const std::vector<std::string> words = WordsOf(*argument, arguments);
+    const llvm::StringRef spelling = llvm::StringRef(words.front()).ltrim('-');
+    const auto prefixes = {"m", "target", "sysroot", "isysroot", "stdlib", "nostd", "gcc-", "specs", "B"};
+    if (!MatchesAny(*argument, {ids::OPT_INPUT}) &&
+        llvm::any_of(prefixes, [&](const char* prefix) { return spelling.starts_with(prefix); })) {
+      llvm::append_range(selected, words);
+    }
+  }
+  return selected;
+}
+
+CommandFiles FindCommandFiles(const std::vector<std::string>& flags) {
+  const llvm::opt::InputArgList arguments = ParseArguments(flags, ids::ClangOption);
+  CommandFiles files;
+  for (const Arg* input : arguments.filtered(ids::OPT_INPUT)) {
+    // CMake compiles a file of any name as C++ if it is told to, and always puts it after -c.
+    const bool followsDashC = input->getIndex() > 0 && flags[input->getIndex() - 1] == "-c";
+    if (followsDashC || HasSourceExtension(input->getValue())) files.sources.emplace_back(input->getValue());
+  }
+  files.object = arguments.getLastArgValue(ids::OPT_o).str();
+  if (arguments.hasArg(ids::OPT_MD, ids::OPT_MMD)) {
+    llvm::SmallString<256> besideObject(files.object);
+    llvm::sys::path::replace_extension(besideObject, "d");
+    files.depfile = arguments.getLastArgValue(ids::OPT_MF, besideObject).str();
+  }
+  return files;
+}
+
+}  // namespace mn::tool

@@ -1,0 +1,33 @@
+// Picks from a compiler's flags those that bear on what the source means.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "driver/compile_command.hpp"
+
+namespace mn::tool {
+
+/// One option with its values, as Clang's GCC-style driver takes it.
+struct ParseFlag {
+  std::vector<std::string> words;
+  /// The others are dropped if Clang rejects them, as it does values that only GCC knows.
+  bool isEssential = false;
+};
+
+/// Takes the flags of GCC, Clang, clang-cl or cl. Leaves out inputs, outputs, warnings and unknown options.
+std::vector<ParseFlag> SelectParseFlags(const CompileCommand& command);
+
+/// The flags that move a compiler's own include folders.
+std::vector<std::string> SelectToolchainFlags(const std::vector<std::string>& flags);
+
+/// The files that a GCC-style command names.
+struct CommandFiles {
+  std::vector<std::string> sources;
+  std::string object;
+  std::string depfile;
+};
+
+CommandFiles FindCommandFiles(const std::vector<std::string>& flags);
+
+}  // namespace mn::tool

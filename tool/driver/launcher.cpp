@@ -1,0 +1,104 @@
+#include "driver/launcher.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "driver/depfile.hpp"
+#include "driver/failure.hpp"
+#include "driver/input.hpp"
+#include "driver/output.hpp"
+#include "driver/passes.hpp"
+#include "driver/raw_source.hpp"
+#include "driver/scan.hpp"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+
+namespace mn::tool {
+namespace {
+
+int RunCompiler(const std::vector<std::string>& launcher, const std::vector<std::string>& command) {
+  std::vector<llvm::StringRef> words(launcher.begin(), launcher.end());
+  llvm::append_range(words, command);
+  const llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName(words.front());
+  if (!program) throw WrongCall(fmt::format("cannot find '{}'", words.front().str()));
+  std::string problem;
+  const int status = llvm::sys::ExecuteAndWait(*program, words, std::nullopt, {}, 0, 0, &problem);
+  if (status < 0) throw WrongCall(fmt::format("'{}' failed: {}", *program, problem));
+  return status;
+}
+
+/// Leaves `unit` with no lowered file if the compiler can have the source as it is.
+void LowerIfNeeded(const CompileCommand& command, const Installation& installation, bool lineDirectives,
+                   Unit& unit) {
+  const bool holdsMark = PlainlyHoldsMark(ReadInput(command.input));
+  std::vector<ParseFlag> flags = SelectParseFlags(command);
+  llvm::append_range(flags, AskCompilerForToolchain(command, installation));
+  const Frontend frontend(command, installation, flags);
+  // Errors in a unit without generators are the compiler's to judge. It may well see none.
+  if (!holdsMark && ScanForGenerators(frontend).verdict != ScanVerdict::MayHoldGenerator) return;
+  ParseAndLower(frontend, {lineDirectives, false}, unit);
+}
+
+/// What the object depends on that the compiler may not have seen.
+std::vector<std::string> HiddenDependencies(const std::string& source, const Unit& unit,
+                                            const Installation& installation) {
+  std::vector<std::size_t> seeds;
+  for (std::size_t index = 1; index < unit.files.size(); index++) {
+    if (unit.files[index].isLowered || !unit.files[index].isSystem) seeds.push_back(index);
+  }
+  std::vector<std::string> paths{source};
+  for (const std::size_t index : FilesThatReach(unit, seeds)) {
+    if (index != 0) paths.push_back(unit.files[index].name);
+  }
+  paths.push_back(installation.executable);
+  return paths;
+}
+
+}  // namespace
+
+std::string LoweredPathFor(const std::string& source, const std::string& object) {
+  const llvm::StringRef extension = llvm::sys::path::extension(source);
+  llvm::StringRef stem = llvm::StringRef(object).drop_back(llvm::sys::path::extension(object).size());
+  stem.consume_back(extension);
+  return stem.str() + ".lowered" + extension.str();
+}
+
+int LowerAndCompile(const CommandLine& line, const Installation& installation) {
+  std::vector<std::string> words = line.compilerArguments;
+  CompileCommand command = SplitCommand(words, "");
+  const CommandFiles files = FindCommandFiles(command.flags);
+  if (files.sources.empty()) return RunCompiler(line.launcher, words);
+  const auto sourceWord = std::find(words.rbegin(), words.rend(), files.sources.front());
+  if (files.sources.size() > 1 || files.object.empty() || sourceWord == words.rend()) {
+    throw WrongCall("compile needs one source, outside any response file, and -o OBJECT");
+  }
+  command.input = files.sources.front();
+
+  const std::string lowered = LoweredPathFor(command.input, files.object);
+  const Output output(lowered, "", command.input);
+  Unit unit;
+  try {
+    LowerIfNeeded(command, installation, line.lineDirectives, unit);
+    if (llvm::any_of(unit.files, [](const SourceFile& file) { return file.isLowered; })) {
+      output.Write(unit, MirrorUnit(unit, lowered, line.lineDirectives), "");
+      *sourceWord = lowered;
+    } else {
+      output.Remove(unit);
+    }
+  } catch (const SourceError&) {
+    output.Remove(unit);
+    throw;
+  }
+
+  const int status = RunCompiler(line.launcher, words);
+  if (status == 0 && !files.depfile.empty()) {
+    WriteAtomically(files.depfile,
+                    RedirectDepfile(ReadWholeFile(files.depfile), llvm::sys::path::filename(lowered).str(),
+                                    HiddenDependencies(command.input, unit, installation)));
+  }
+  return status;
+}
+
+}  // namespace mn::tool

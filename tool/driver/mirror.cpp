@@ -1,0 +1,186 @@
+#include "driver/mirror.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <optional>
+#include <set>
+
+#include "driver/edits.hpp"
+#include "driver/encoding.hpp"
+#include "driver/failure.hpp"
+#include "driver/paths.hpp"
+#include "driver/raw_source.hpp"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace mn::tool {
+namespace {
+
+constexpr std::size_t kInputIndex = 0;
+
+/// Decides what each mention of a file must say in a copy of the file that holds it.
+class Repointer {
+ public:
+  Repointer(const Unit& unit, const std::string& output)
+      : unit_(unit), outputName_(llvm::sys::path::filename(output)) {
+    std::vector<std::size_t> lowered{kInputIndex};
+    for (std::size_t index = 0; index < unit.files.size(); index++) {
+      if (unit.files[index].isLowered) lowered.push_back(index);
+    }
+    for (const std::size_t index : FilesThatReach(unit, lowered)) {
+      if (index != kInputIndex) headerNames_[index] = TakeName(unit.files[index].path);
+    }
+  }
+
+  const std::map<std::size_t, std::string>& HeaderNames() const { return headerNames_; }
+
+  std::string Repoint(std::size_t index) const {
+    const SourceFile& file = unit_.files[index];
+    std::vector<TextEdit> edits;
+    for (const FileMention& mention : FindFileMentions(file.text)) {
+      const std::optional<std::string> name = NewName(index, mention);
+      if (!name) continue;
+      if (name->find_first_of("\"\r\n") != std::string::npos) {
+        throw SourceError(file.name, file.text, mention.operand.begin,
+                          fmt::format("an #include cannot name '{}'; take the quote or line break out of "
+                                      "that path",
+                                      *name));
+      }
+      if (IsIncludeNext(file, mention)) edits.push_back({mention.keyword, "include"});
+      // Line numbers stay right if the operand ran over several lines.
+      std::string operand = '"' + *name + '"';
+      for (std::size_t n = Slice(file, mention.operand).count('\n'); n > 0; n--) operand += "\\\n";
+      edits.push_back({mention.operand, operand});
+    }
+    return ApplyEdits(file.text, edits);
+  }
+
+ private:
+  static llvm::StringRef Slice(const SourceFile& file, ByteRange range) {
+    return llvm::StringRef(file.text).slice(range.begin, range.end);
+  }
+
+  static bool IsIncludeNext(const SourceFile& file, const FileMention& mention) {
+    return Slice(file, mention.keyword) == "include_next";
+  }
+
+  /// Unique even where the file system ignores case.
+  std::string TakeName(llvm::StringRef path) {
+    std::string name = llvm::sys::path::filename(path).str();
+    for (int number = 2; !takenNames_.insert(llvm::StringRef(name).lower()).second; number++) {
+      name = fmt::format("{}-{}{}", llvm::sys::path::stem(path).str(), number,
+                         llvm::sys::path::extension(path).str());
+    }
+    return name;
+  }
+
+  std::optional<std::string> NameOfCopy(std::size_t includer, std::size_t target) const {
+    if (target == kInputIndex) return includer == kInputIndex ? outputName_ : "../" + outputName_;
+    const auto header = headerNames_.find(target);
+    if (header == headerNames_.end()) return std::nullopt;
+    return includer == kInputIndex ? HeaderFolderOf(outputName_) + "/" + header->second : header->second;
+  }
+
+  std::optional<std::size_t> FollowedTarget(const SourceFile& file, const FileMention& mention) const {
+    std::optional<std::size_t> target;
+    for (const FollowedInclude& include : file.includes) {
+      if (!mention.isInclude || include.hashOffset != mention.hashOffset) continue;
+      if (target && *target != include.target) {
+        throw SourceError(file.name, file.text, mention.operand.begin,
+                          "this #include names a different file each time it is reached, so it cannot be "
+                          "repointed; move it to a header that includes no generator");
+      }
+      target = include.target;
+    }
+    return target;
+  }
+
+  /// For a mention that Clang did not follow. The real compiler may take that branch of the #if.
+  std::optional<std::string> NeighbourName(std::size_t includer, const std::string& quotedName) const {
+    if (quotedName.empty()) return std::nullopt;
+    std::string path = AbsolutePath(quotedName, llvm::sys::path::parent_path(unit_.files[includer].path));
+    if (!llvm::sys::fs::is_regular_file(path)) return std::nullopt;
+    for (const auto& header : headerNames_) {
+      if (unit_.files[header.first].path == path) return NameOfCopy(includer, header.first);
+    }
+    return path;
+  }
+
+  std::optional<std::string> NewName(std::size_t includer, const FileMention& mention) const {
+    const SourceFile& file = unit_.files[includer];
+    const bool isIncludeNext = IsIncludeNext(file, mention);
+    const std::optional<std::size_t> index = FollowedTarget(file, mention);
+    if (!index) return isIncludeNext ? std::nullopt : NeighbourName(includer, mention.quotedName);
+    if (std::optional<std::string> copy = NameOfCopy(includer, *index)) return copy;
+
+    const SourceFile& target = unit_.files[*index];
+    if (isIncludeNext) return target.path;
+    if (Slice(file, mention.operand).starts_with("<")) return std::nullopt;
+    // The real compiler has system headers of its own, and #include_next needs a header found by search.
+    if (target.isSystem || llvm::StringRef(target.text).contains("include_next")) {
+      return NeighbourName(includer, mention.quotedName);
+    }
+    // Even if -I would find it: a file of that name beside the copy would be found first.
+    return target.path;
+  }
+
+  const Unit& unit_;
+  std::string outputName_;
+  std::map<std::size_t, std::string> headerNames_;
+  std::set<std::string> takenNames_;
+};
+
+std::string WithPreamble(std::string text, const SourceFile& file, bool lineDirectives) {
+  std::string preamble = file.isSystem ? "#pragma GCC system_header\n" : "";
+  if (lineDirectives) preamble += LeadingLineDirective(file.name);
+  text.insert(llvm::StringRef(text).starts_with(kUtf8ByteOrderMark) ? kUtf8ByteOrderMark.size() : 0,
+              preamble);
+  return text;
+}
+
+}  // namespace
+
+std::string HeaderFolderOf(const std::string& output) { return output + ".headers"; }
+
+std::vector<std::size_t> FilesThatReach(const Unit& unit, std::vector<std::size_t> targets) {
+  std::vector<std::vector<std::size_t>> includers(unit.files.size());
+  for (std::size_t index = 0; index < unit.files.size(); index++) {
+    for (const FollowedInclude& include : unit.files[index].includes)
+      includers[include.target].push_back(index);
+  }
+  std::set<std::size_t> reached;
+  while (!targets.empty()) {
+    const std::size_t index = targets.back();
+    targets.pop_back();
+    if (reached.insert(index).second) llvm::append_range(targets, includers[index]);
+  }
+  return {reached.begin(), reached.end()};
+}
+
+std::string LeadingLineDirective(const std::string& name) {
+  std::string directive = "#line 1 \"";
+  for (const char letter : name) {
+    const bool mayBeginTrigraph = letter == '?' && directive.back() == '?';
+    if (letter == '"' || letter == '\\' || mayBeginTrigraph) directive += '\\';
+    if (static_cast<unsigned char>(letter) < ' ') {
+      directive += fmt::format("\\{:03o}", static_cast<int>(letter));
+    } else {
+      directive += letter;
+    }
+  }
+  return directive + "\"\n";
+}
+
+Mirror MirrorUnit(const Unit& unit, const std::string& output, bool lineDirectives) {
+  const Repointer repointer(unit, output);
+  const auto copyOf = [&](std::size_t index) {
+    return WithPreamble(repointer.Repoint(index), unit.files[index], lineDirectives);
+  };
+  Mirror mirror{copyOf(kInputIndex), {}};
+  for (const auto& [index, name] : repointer.HeaderNames()) mirror.headers.push_back({name, copyOf(index)});
+  return mirror;
+}
+
+}  // namespace mn::tool

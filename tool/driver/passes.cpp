@@ -1,0 +1,77 @@
+#include "driver/passes.hpp"
+
+#include <fmt/core.h>
+
+#include "clang/AST/ASTConsumer.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "driver/edits.hpp"
+#include "driver/failure.hpp"
+#include "driver/mirror.hpp"
+#include "driver/unit_recorder.hpp"
+
+namespace mn::tool {
+namespace {
+
+class LoweringAction : public clang::ASTFrontendAction {
+ public:
+  LoweringAction(UnitRecorder& recorder, const LoweringOptions& options, LoweringResult& result)
+      : recorder_(recorder), options_(options), result_(result) {}
+
+ private:
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
+                                                        llvm::StringRef /*input*/) override {
+    recorder_.Watch(compiler.getPreprocessor());
+    return MakeLoweringConsumer(compiler, options_, result_);
+  }
+
+  UnitRecorder& recorder_;
+  const LoweringOptions& options_;
+  LoweringResult& result_;
+};
+
+/// No #include line leads to a forced header, so nothing can be pointed at its lowered copy.
+void RefuseForcedGenerators(const Unit& unit) {
+  for (std::size_t index = 0; index < unit.files.size(); index++) {
+    const SourceFile& file = unit.files[index];
+    const std::vector<TextEdit> edits = MergeInclusions(file);
+    if (edits.empty()) continue;
+    for (const std::size_t includer : FilesThatReach(unit, {index})) {
+      if (!unit.files[includer].isForced) continue;
+      throw SourceError(file.name, file.text, edits.front().range.begin,
+                        fmt::format("a generator cannot be reached through -include or a precompiled header "
+                                    "('{}'); #include its header from the source files instead",
+                                    unit.files[includer].name));
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<GeneratorSummary> ParseAndLower(const Frontend& frontend, const LoweringOptions& options,
+                                            Unit& unit) {
+  std::vector<GeneratorSummary> summaries;
+  FileOverlay overlay;
+  for (;;) {
+    UnitRecorder recorder(frontend.Command().directory);
+    LoweringResult result;
+    const bool isClean =
+        frontend.Run(std::make_unique<LoweringAction>(recorder, options, result), overlay, nullptr);
+    if (!isClean) result.edits.clear();
+    const bool madeProgress = !result.edits.empty();
+    unit = std::move(recorder).Finish(std::move(result.edits));
+    if (!isClean) throw SourceError();
+    if (result.needsAnotherPass && !madeProgress) throw std::logic_error("a pass lowered nothing");
+
+    RefuseForcedGenerators(unit);
+    const bool areIncludesKnown = ApplyEditsToUnit(unit);
+    llvm::append_range(summaries, result.summaries);
+    for (SourceFile& file : unit.files) {
+      if (file.isLowered) overlay[file.name] = file.text;
+      file.isLowered = overlay.count(file.name) != 0;
+    }
+    if (!result.needsAnotherPass && areIncludesKnown) return summaries;
+  }
+}
+
+}  // namespace mn::tool

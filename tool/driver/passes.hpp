@@ -1,0 +1,16 @@
+// Parses and lowers a unit, as many times as it takes.
+#pragma once
+
+#include <vector>
+
+#include "driver/frontend.hpp"
+#include "driver/unit.hpp"
+#include "lowering/lowering.hpp"
+
+namespace mn::tool {
+
+/// Leaves the lowered texts in `unit`. After a SourceError, `unit` still lists the files that were read.
+std::vector<GeneratorSummary> ParseAndLower(const Frontend& frontend, const LoweringOptions& options,
+                                            Unit& unit);
+
+}  // namespace mn::tool

@@ -1,0 +1,78 @@
+#include "driver/scan.hpp"
+
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Lex/Preprocessor.h"
+#include "driver/unit_recorder.hpp"
+
+namespace mn::tool {
+namespace {
+
+class MarkWatcher : public clang::PPCallbacks {
+ public:
+  MarkWatcher(const clang::IdentifierInfo* mark, bool& isSeen) : mark_(mark), isSeen_(isSeen) {}
+
+  void MacroExpands(const clang::Token& name, const clang::MacroDefinition& /*definition*/,
+                    clang::SourceRange /*range*/, const clang::MacroArgs* /*arguments*/) override {
+    if (name.getIdentifierInfo() == mark_) isSeen_ = true;
+  }
+
+ private:
+  const clang::IdentifierInfo* mark_;
+  bool& isSeen_;
+};
+
+/// ".../movenext/" for a mark that the runtime defines; empty for any other.
+llvm::StringRef RuntimeFolder(const clang::SourceManager& sources, const clang::MacroInfo& mark) {
+  const llvm::StringRef header = sources.getFilename(mark.getDefinitionLoc());
+  const llvm::StringRef folder = "movenext/";
+  const std::size_t start = header.rfind(folder);
+  return start == llvm::StringRef::npos ? "" : header.take_front(start + folder.size());
+}
+
+class ScanAction : public clang::PreprocessorFrontendAction {
+ public:
+  ScanAction(UnitRecorder& recorder, bool& mayHoldGenerator)
+      : recorder_(recorder), mayHoldGenerator_(mayHoldGenerator) {}
+
+ private:
+  void ExecuteAction() override {
+    clang::Preprocessor& preprocessor = getCompilerInstance().getPreprocessor();
+    const clang::SourceManager& sources = preprocessor.getSourceManager();
+    const clang::IdentifierInfo* mark = preprocessor.getIdentifierInfo("MN_GENERATOR");
+    recorder_.Watch(preprocessor);
+    preprocessor.addPPCallbacks(std::make_unique<MarkWatcher>(mark, mayHoldGenerator_));
+    preprocessor.IgnorePragmas();
+    preprocessor.EnterMainSourceFile();
+
+    clang::Token token{};
+    while (!mayHoldGenerator_ && token.isNot(clang::tok::eof)) {
+      preprocessor.Lex(token);
+      if (!token.isOneOf(clang::tok::kw_co_yield, clang::tok::kw_co_await, clang::tok::kw_co_return))
+        continue;
+      // The user may have forgotten the mark, which only a parse can tell.
+      const clang::MacroInfo* definition = preprocessor.getMacroInfo(mark);
+      const clang::SourceLocation location = sources.getExpansionLoc(token.getLocation());
+      if (definition == nullptr || sources.isInSystemHeader(location)) continue;
+      const llvm::StringRef runtime = RuntimeFolder(sources, *definition);
+      if (runtime.empty() || !sources.getFilename(location).starts_with(runtime)) mayHoldGenerator_ = true;
+    }
+  }
+
+  UnitRecorder& recorder_;
+  bool& mayHoldGenerator_;
+};
+
+}  // namespace
+
+Scan ScanForGenerators(const Frontend& frontend) {
+  UnitRecorder recorder(frontend.Command().directory);
+  bool mayHoldGenerator = false;
+  clang::DiagnosticConsumer errorCounter;
+  const bool isClean =
+      frontend.Run(std::make_unique<ScanAction>(recorder, mayHoldGenerator), {}, &errorCounter);
+  if (mayHoldGenerator) return {ScanVerdict::MayHoldGenerator, {}};
+  return {isClean ? ScanVerdict::HoldsNone : ScanVerdict::HasErrors, std::move(recorder).Finish({})};
+}
+
+}  // namespace mn::tool

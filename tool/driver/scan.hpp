@@ -1,0 +1,19 @@
+// Learns from the preprocessor alone whether a unit needs a parse.
+#pragma once
+
+#include "driver/frontend.hpp"
+#include "driver/unit.hpp"
+
+namespace mn::tool {
+
+enum class ScanVerdict { MayHoldGenerator, HoldsNone, HasErrors };
+
+struct Scan {
+  ScanVerdict verdict = ScanVerdict::HoldsNone;
+  Unit unit;  ///< Whole only if it holds none.
+};
+
+/// Prints nothing. A generator outranks errors.
+Scan ScanForGenerators(const Frontend& frontend);
+
+}  // namespace mn::tool

@@ -1,0 +1,97 @@
+#include "driver/toolchain.hpp"
+
+#include <fmt/core.h>
+
+#include "clang/Basic/Version.h"
+#include "driver/failure.hpp"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+
+namespace mn::tool {
+namespace {
+
+std::string FirstFolderHolding(const std::vector<std::string>& folders, const char* file) {
+  for (const std::string& folder : folders) {
+    llvm::SmallString<256> resolved;
+    if (llvm::sys::fs::exists(folder + "/" + file) && !llvm::sys::fs::real_path(folder, resolved)) {
+      return resolved.str().str();
+    }
+  }
+  return "";
+}
+
+/// All that the compiler prints; empty if it fails.
+std::string CaptureAnswer(const CompileCommand& command, const std::vector<std::string>& question) {
+  const llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName(command.compiler);
+  llvm::SmallString<128> answerFile;
+  if (!program || llvm::sys::fs::createTemporaryFile("movenext", "txt", answerFile)) return "";
+  const llvm::FileRemover remover(answerFile);
+
+  const std::vector<std::string> flags = SelectToolchainFlags(command.flags);
+  std::vector<llvm::StringRef> words{command.compiler};
+  llvm::append_range(words, flags);
+  llvm::append_range(words, question);
+  const std::optional<llvm::StringRef> redirects[] = {"", answerFile.str(), answerFile.str()};
+  if (llvm::sys::ExecuteAndWait(*program, words, std::nullopt, redirects) != 0) return "";
+  const auto answer = llvm::MemoryBuffer::getFile(answerFile);
+  return answer ? (*answer)->getBuffer().str() : "";
+}
+
+/// The headings round the list are translated, so it is known by its shape: indented folders.
+std::vector<std::string> ListedFolders(llvm::StringRef verboseOutput) {
+  std::vector<std::string> folders;
+  for (const llvm::StringRef line : llvm::split(verboseOutput, '\n')) {
+    if (line.starts_with(" ") && llvm::sys::fs::is_directory(line.trim()))
+      folders.push_back(line.trim().str());
+  }
+  return folders;
+}
+
+}  // namespace
+
+Installation FindInstallation(const char* programName) {
+  static int addressInExecutable = 0;
+  Installation found;
+  found.executable = llvm::sys::fs::getMainExecutable(programName, &addressInExecutable);
+  const std::string bin = llvm::sys::path::parent_path(found.executable).str();
+  // The second is for a build tree with a folder for each configuration.
+  found.runtimeHeaders =
+      FirstFolderHolding({bin + "/" MOVENEXT_BIN_TO_INCLUDE, bin + "/../../include", bin + "/../include"},
+                         "movenext/movenext.hpp");
+  found.clangResources =
+      FirstFolderHolding({fmt::format("{}/../lib/clang/{}", bin, CLANG_VERSION_MAJOR),
+                          MOVENEXT_CLANG_RESOURCE_DIR, fmt::format("/usr/lib/clang/{}", CLANG_VERSION_MAJOR)},
+                         "include/stddef.h");
+  if (found.clangResources.empty()) {
+    throw WrongCall(fmt::format("Clang's builtin headers are not in {}; install libclang-common-{}-dev",
+                                MOVENEXT_CLANG_RESOURCE_DIR, CLANG_VERSION_MAJOR));
+  }
+  return found;
+}
+
+std::vector<ParseFlag> AskCompilerForToolchain(const CompileCommand& command,
+                                               const Installation& installation) {
+  const std::vector<std::string> folders = ListedFolders(CaptureAnswer(command, {"-E", "-v", "-xc++", "-"}));
+  if (folders.empty()) return {};
+
+  // A compiler's builtin headers use its own intrinsics, so Clang's take their place.
+  ParseFlag includes{{"-nostdinc"}, true};
+  for (const std::string& folder : folders) {
+    const auto holds = [&](const char* file) { return llvm::sys::fs::exists(folder + "/" + file); };
+    const bool isBuiltin = holds("stdarg.h") && holds("varargs.h");
+    llvm::append_values(includes.words, "-isystem",
+                        isBuiltin ? installation.clangResources + "/include" : folder);
+    // GCC keeps libraries' headers there too, such as omp.h and quadmath.h.
+    if (isBuiltin && holds("stdint-gcc.h")) llvm::append_values(includes.words, "-idirafter", folder);
+  }
+  const std::string target = llvm::StringRef(CaptureAnswer(command, {"-dumpmachine"})).trim().str();
+  if (target.empty()) return {includes};
+  return {{{"--target=" + target}}, includes};
+}
+
+}  // namespace mn::tool

@@ -1,0 +1,131 @@
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+#include "detail/routine_block.hpp"
+#include "detail/wait_traits.hpp"
+#include "lock.hpp"
+
+namespace mn {
+
+enum class Status : std::uint8_t { Running, Paused, Done, Stopped, Failed };
+
+/// Thrown for the result of a coroutine that was stopped.
+class CoroutineStopped : public Error {
+ public:
+  using Error::Error;
+};
+
+namespace detail {
+
+/// The part of a Coroutine that does not depend on its result. It pins the coroutine's row in the
+/// scheduler's table, so the row never comes to mean another coroutine.
+class Handle {
+ public:
+  Handle() = default;
+  Handle(const Handle& other) noexcept : Handle(other.core_, other.task_) {}
+  Handle(Handle&& other) noexcept : core_(std::exchange(other.core_, nullptr)), task_(other.task_) {}
+  Handle& operator=(Handle other) noexcept {
+    std::swap(core_, other.core_);
+    std::swap(task_, other.task_);
+    return *this;
+  }
+  ~Handle() {
+    if (core_ != nullptr) Unpin();
+  }
+
+  mn::Status Status() const noexcept;
+  /// True once it is `Done`, `Stopped` or `Failed`.
+  bool IsDone() const noexcept { return Status() >= mn::Status::Done; }
+
+  /// Destroys its locals, innermost first, before returning. One that is running now goes on to its next
+  /// `co_yield` or `co_await` and ends there. Safe from anywhere, and harmless once it has ended.
+  void Stop() const noexcept;
+
+  /// A paused coroutine is neither resumed nor polled, and its frame and timer waits keep what remained.
+  /// This is a flag, not a count, and is separate from its owner's.
+  void Pause() const noexcept;
+  void Resume() const noexcept;
+
+ protected:
+  /// The block that holds the result. Throws unless the coroutine is `Done`.
+  void* ResultBlock() const {
+    switch (Status()) {
+      case mn::Status::Done: return Block();
+      case mn::Status::Stopped: Throw<CoroutineStopped>("the coroutine was stopped, so it has no value");
+      case mn::Status::Failed:
+        RethrowIfAny(Failure());
+        // Without exceptions nothing else can fail a coroutine.
+        Throw<LockTimeout>("the coroutine timed out waiting for its lock");
+      default: Throw<InvalidOperation>("the coroutine has not ended, so it has no value yet");
+    }
+  }
+
+ private:
+  friend class Core;
+  friend struct WaitAccess;
+
+  Handle(Core* core, Index task) noexcept;
+  void Unpin() noexcept;
+  void* Block() const noexcept;
+  std::exception_ptr Failure() const noexcept;
+  Request ToRequest() const { return Request::On(Request::Kind::Handle, this); }
+
+  Core* core_ = nullptr;
+  Index task_ = kNone;
+};
+
+}  // namespace detail
+
+/// A handle to a started coroutine. It may be copied, dropped, or kept after the scheduler is gone, all on
+/// the scheduler's thread. A default one is `Stopped`.
+///
+/// Waiting on it is over when the coroutine has ended, and `co_await` gives `Value()`.
+template <class R = void>
+class Coroutine : public detail::Handle {
+ public:
+  Coroutine() = default;
+  /// For the library.
+  explicit Coroutine(std::in_place_t /*tag*/, Handle handle) : Handle(std::move(handle)) {}
+
+  /// Any handle converts to `Coroutine<>`.
+  template <class Other, class Self = R, std::enable_if_t<std::is_void_v<Self>, int> = 0>
+  Coroutine(Coroutine<Other> other) : Handle(std::move(other)) {}
+
+  /// The result, valid while a handle lives. Rethrows a failure; throws CoroutineStopped if it was stopped,
+  /// and InvalidOperation if it has not ended.
+  std::add_lvalue_reference_t<const R> Value() const {
+    [[maybe_unused]] void* block = ResultBlock();
+    if constexpr (!std::is_void_v<R>) return detail::ResultSlot<R>::In(block).box->value;
+  }
+
+ private:
+  friend struct detail::WaitAccess;
+  std::add_lvalue_reference_t<const R> TakeResult(const detail::Run& /*run*/) const { return Value(); }
+};
+
+/// Stops a coroutine when it is destroyed or assigned to.
+class ScopedCoroutine {
+ public:
+  ScopedCoroutine() = default;
+  template <class R>
+  ScopedCoroutine(Coroutine<R> coroutine) : coroutine_(std::move(coroutine)) {}
+  ScopedCoroutine(ScopedCoroutine&& other) noexcept = default;
+  ScopedCoroutine& operator=(ScopedCoroutine other) noexcept {
+    std::swap(coroutine_, other.coroutine_);
+    other.Release().Stop();
+    return *this;
+  }
+  ~ScopedCoroutine() { coroutine_.Stop(); }
+
+  const Coroutine<>& Get() const noexcept { return coroutine_; }
+  /// Gives the coroutine up without stopping it.
+  Coroutine<> Release() noexcept { return std::move(coroutine_); }
+
+ private:
+  Coroutine<> coroutine_;
+};
+
+}  // namespace mn

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <type_traits>
+#include <utility>
+
+#include "detail/routine_block.hpp"
+#include "detail/waiting.hpp"
+
+namespace mn {
+namespace detail {
+struct RoutineAccess;
+}
+
+/// A coroutine that has not started: what a generator for the scheduler returns, as `IEnumerator` is in
+/// Unity. `co_return value` gives its result. Start it with `StartCoroutine`, or wait on it to run it as a
+/// part of the waiting coroutine. Either uses it up, and using an empty one throws InvalidOperation.
+template <class R = void>
+class [[nodiscard]] Routine {
+ public:
+  Routine() = default;
+
+  /// For generated code.
+  template <class Frame, std::enable_if_t<detail::kIsFrame<Frame>, int> = 0>
+  Routine(Frame&& frame)
+      : routine_(detail::RoutineOperations<R, detail::LoweredBody<Frame>>::Make(std::forward<Frame>(frame))) {
+  }
+
+  Routine(Routine&& other) noexcept : routine_(std::exchange(other.routine_, {})) {}
+  Routine& operator=(Routine other) noexcept {
+    std::swap(routine_, other.routine_);
+    return *this;
+  }
+  ~Routine() {
+    if (routine_.block != nullptr) detail::DiscardRoutine(routine_);
+  }
+
+  /// False if it is empty.
+  explicit operator bool() const noexcept { return routine_.block != nullptr; }
+
+ private:
+  friend struct detail::RoutineAccess;
+  friend struct detail::WaitAccess;
+
+  detail::Request ToRequest() {
+    if (!*this) detail::Throw<InvalidOperation>("cannot wait on an empty Routine: each runs only once");
+    return detail::Request::On(detail::Request::Kind::Routine, &routine_);
+  }
+
+  static R TakeResult([[maybe_unused]] detail::Run& run) {
+    if constexpr (!std::is_void_v<R>) return detail::TakeChildResult<R>(run);
+  }
+
+  detail::RoutineRef routine_;
+};
+
+namespace detail {
+
+struct RoutineAccess {
+  template <class R>
+  static Routine<R> Adopt(RoutineRef owned) {
+    Routine<R> routine;
+    routine.routine_ = owned;
+    return routine;
+  }
+
+  template <class R>
+  static RoutineRef Take(Routine<R>& routine) {
+    if (!routine) Throw<InvalidOperation>("cannot start an empty Routine: each runs only once");
+    return std::exchange(routine.routine_, {});
+  }
+};
+
+}  // namespace detail
+}  // namespace mn

@@ -1,0 +1,180 @@
+// The frame scheduler. Including this gives routines, handles, owners and every wait.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <string_view>
+#include <utility>
+
+#include "clock.hpp"
+#include "coroutine.hpp"
+#include "detail/error_handler.hpp"
+#include "detail/native_routine.hpp"
+#include "groups.hpp"
+#include "lock.hpp"
+#include "owner.hpp"
+#include "routine.hpp"
+#include "signal.hpp"
+#include "waits.hpp"
+
+namespace mn {
+
+/// The order in which the frame pass resumes coroutines. Both are deterministic.
+enum class ResumeOrder : std::uint8_t {
+  ByStart,
+  ByFunction,  ///< Grouped by innermost function, then by start. Faster for large mixed crowds.
+};
+
+/// Runs coroutines frame by frame, as Unity does. It belongs to one thread and reads no clock of its own,
+/// so the same calls give the same run. It must not be destroyed by code that it is running.
+class Scheduler {
+ public:
+  Scheduler() : Scheduler(detail::MakeErrorHandler(&detail::PrintError), &detail::MakeLockTimeout) {}
+  Scheduler(const Scheduler&) = delete;
+  Scheduler& operator=(const Scheduler&) = delete;
+  /// Stops every coroutine, in start order.
+  ~Scheduler();
+
+  /// Runs one frame, `dt` being the real seconds since the last. It stands for these calls, which an engine
+  /// with its own loop makes itself:
+  ///
+  ///     BeginFrame(dt);
+  ///     while (BeginFixedStep()) { /* physics */ EndFixedStep(); }
+  ///     /* Update */ RunUpdate(); /* LateUpdate, rendering */ EndFrame();
+  ///
+  /// Out of order, or from one of this scheduler's coroutines, each throws InvalidOperation and does nothing.
+  void Tick(double dt) {
+    Call(FrameCall::Tick, Finite(dt, "dt"));
+    detail::RethrowIfAny(TakeDeferredError());
+  }
+  /// Advances `frameCount` and the clocks.
+  void BeginFrame(double dt) { Call(FrameCall::BeginFrame, Finite(dt, "dt")); }
+  /// Begins a fixed step if a whole one has accrued. Steps that are skipped stay accrued.
+  [[nodiscard]] bool BeginFixedStep() {
+    Call(FrameCall::BeginFixedStep);
+    return IsInFixedStep();
+  }
+  /// Resumes WaitForFixedUpdate.
+  void EndFixedStep() { Call(FrameCall::EndFixedStep); }
+  /// Resumes frame waits, then timers, then conditions, but none that began in this frame.
+  void RunUpdate() { Call(FrameCall::RunUpdate); }
+  /// Resumes WaitForEndOfFrame, then throws the first exception that `OnError` has thrown, if any.
+  void EndFrame() {
+    Call(FrameCall::EndFrame);
+    detail::RethrowIfAny(TakeDeferredError());
+  }
+
+  const Clock& Time() const noexcept { return *clock_; }
+
+  // NaN or negative settings, and a fixed step of 0, throw InvalidOperation.
+
+  /// Applies from the next frame.
+  void SetTimeScale(double scale) { clock_->timeScale = Finite(scale, "timeScale"); }
+  void SetFixedDeltaTime(double seconds) {
+    if (!(seconds > 0)) detail::Throw<InvalidOperation>("fixedDeltaTime must be more than 0");
+    clock_->fixedDeltaTime = seconds;
+  }
+  void SetMaximumDeltaTime(double seconds) {
+    clock_->maximumDeltaTime = NotNegative(seconds, "maximumDeltaTime");
+  }
+  /// The wall time that a frame's coroutines may use before TimeSlice waits. The default is infinity.
+  void SetFrameBudget(double seconds) { StoreFrameBudget(NotNegative(seconds, "the frame budget")); }
+  /// Applies from the next frame.
+  void SetResumeOrder(ResumeOrder order) noexcept;
+
+  double GetTimeScale() const noexcept { return clock_->timeScale; }
+  double GetFixedDeltaTime() const noexcept { return clock_->fixedDeltaTime; }
+  double GetMaximumDeltaTime() const noexcept { return clock_->maximumDeltaTime; }
+  double GetFrameBudget() const noexcept;
+  ResumeOrder GetResumeOrder() const noexcept;
+
+  /// Runs `routine` to its first suspension now. The handle may be dropped.
+  template <class R>
+  Coroutine<R> StartCoroutine(Routine<R> routine) {
+    return detail::Start(*core_, detail::kSchedulerOwner, routine, nullptr);
+  }
+  template <class R>
+  Coroutine<R> StartCoroutine(Routine<R> routine, const Lock& lock) {
+    return detail::Start(*core_, detail::kSchedulerOwner, routine, &lock);
+  }
+
+  void StopCoroutine(const Coroutine<>& coroutine) noexcept { coroutine.Stop(); }
+  /// Stops, in start order, the coroutines of any owner whose started function has this unqualified name.
+  void StopCoroutine(std::string_view name) noexcept;
+  /// Stops the coroutines of every owner, in start order. Those started meanwhile survive.
+  void StopAllCoroutines() noexcept;
+
+  /// The coroutines that have been started and have not ended.
+  std::size_t Count() const noexcept;
+
+  /// `handler(std::string_view name, std::exception_ptr error)` hears once of each exception that ends a
+  /// coroutine. The default prints it to standard error.
+  template <class Handler>
+  void OnError(Handler handler) {
+    StoreErrorHandler(detail::MakeErrorHandler(std::move(handler)));
+  }
+
+ private:
+  friend class Owner;
+  friend class Scene;
+  friend class detail::Core;
+
+  enum class FrameCall : std::uint8_t { Tick, BeginFrame, BeginFixedStep, EndFixedStep, RunUpdate, EndFrame };
+
+  static double NotNegative(double value, const char* name) {
+    if (!(value >= 0)) detail::Throw<InvalidOperation>(name, " cannot be NaN or negative");
+    return value;
+  }
+  static double Finite(double value, const char* name) {
+    if (value > std::numeric_limits<double>::max())
+      detail::Throw<InvalidOperation>(name, " cannot be infinite");
+    return NotNegative(value, name);
+  }
+  void Call(FrameCall call, double dt = 0) { detail::ThrowIfRefused(TryCall(call, dt)); }
+
+  Scheduler(detail::ErrorHandler handler, detail::LockTimeoutMaker makeLockTimeout);
+  detail::Refusal TryCall(FrameCall call, double dt);
+  bool IsInFixedStep() const noexcept;
+  std::exception_ptr TakeDeferredError() noexcept;
+  void StoreFrameBudget(double seconds) noexcept;
+  void StoreErrorHandler(detail::ErrorHandler handler);
+
+  detail::Core* core_;
+  Clock* clock_;
+};
+
+namespace detail {
+
+inline Run& RunningNow(const char* caller) {
+  if (currentRun == nullptr) Throw<InvalidOperation>(caller, " needs a running coroutine or behaviour");
+  return *currentRun;
+}
+
+Scheduler& SchedulerOf(const Run& run) noexcept;
+Index OwnerOf(const Run& run) noexcept;
+
+}  // namespace detail
+
+// These are for coroutines and behaviours. Where none is running they throw InvalidOperation.
+
+inline Scheduler& CurrentScheduler() {
+  return detail::SchedulerOf(detail::RunningNow("mn::CurrentScheduler"));
+}
+
+inline const Clock& Time() { return detail::RunningNow("mn::Time").clock; }
+
+/// Starts `routine` on the owner of whatever is running. It may outlive its starter.
+template <class R>
+Coroutine<R> StartCoroutine(Routine<R> routine) {
+  const detail::Run& run = detail::RunningNow("mn::StartCoroutine");
+  return detail::Start(run.core, detail::OwnerOf(run), routine, nullptr);
+}
+
+template <class R>
+Coroutine<R> StartCoroutine(Routine<R> routine, const Lock& lock) {
+  const detail::Run& run = detail::RunningNow("mn::StartCoroutine");
+  return detail::Start(run.core, detail::OwnerOf(run), routine, &lock);
+}
+
+}  // namespace mn

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "detail/wait_traits.hpp"
+
+namespace mn {
+namespace detail {
+struct Subscription;
+}
+
+/// An event to wait on. The wait is over once `Fire()` has been called since it began, or the signal has
+/// been destroyed, and costs nothing meanwhile. Waiters resume in the condition pass, never inside `Fire()`.
+///
+/// A signal may serve several schedulers of one thread, and may outlive them.
+class Signal {
+ public:
+  Signal() = default;
+  Signal(const Signal&) = delete;
+  Signal& operator=(const Signal&) = delete;
+  ~Signal();
+
+  void Fire();
+
+ private:
+  friend class detail::Core;
+  friend struct detail::WaitAccess;
+
+  detail::Request ToRequest() const { return detail::Request::On(detail::Request::Kind::Signal, this); }
+
+  mutable detail::Subscription* subscriptions_ = nullptr;  // One for each scheduler that has waited on it.
+};
+
+}  // namespace mn

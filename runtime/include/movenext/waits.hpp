@@ -1,0 +1,115 @@
+// What a routine can co_yield or co_await, besides nullptr, routines, handles, signals, futures, groups
+// and objects of its own with KeepWaiting() or IsDone().
+//
+// `co_yield w` always suspends: if `w` is already over, it resumes as `nullptr` does. `co_await w` suspends
+// only if it must. A time wait holds no progress, so one object can serve any number of waits.
+#pragma once
+
+#include <cstdint>
+#include <utility>
+
+#include "detail/wait_traits.hpp"
+
+namespace mn {
+namespace detail {
+
+/// A wait that is no more than its kind and a number.
+template <Request::Kind kKind>
+class PlainWait {
+ public:
+  using CopiedWait = void;
+
+ protected:
+  constexpr explicit PlainWait(double amount = 0) : amount_(amount) {
+    if (!(amount <= 0 || amount > 0)) Throw<InvalidOperation>("the time of a wait cannot be NaN");
+  }
+
+ private:
+  friend struct WaitAccess;
+  Request ToRequest() const { return Request::For(kKind, amount_); }
+
+  double amount_;
+};
+
+template <Request::Kind kKind>
+class TimeWait : public PlainWait<kKind> {
+ protected:
+  constexpr explicit TimeWait(double seconds) : PlainWait<kKind>(seconds) {}
+
+ private:
+  friend struct WaitAccess;
+  static double TakeResult(const Run& run) { return run.overshoot; }
+};
+
+}  // namespace detail
+
+/// Over when `frames` frames have come, or at once if that is not positive.
+struct WaitForFrames : detail::PlainWait<detail::Request::Kind::Frames> {
+  constexpr explicit WaitForFrames(std::int64_t frames) : PlainWait(static_cast<double>(frames)) {}
+};
+
+/// Over when `time` has advanced by `seconds`, or at once if that is not positive. `co_await` gives the
+/// seconds by which it overshot. NaN throws InvalidOperation.
+struct WaitForSeconds : detail::TimeWait<detail::Request::Kind::Seconds> {
+  constexpr explicit WaitForSeconds(double seconds) : TimeWait(seconds) {}
+};
+
+/// WaitForSeconds by `unscaledTime`.
+struct WaitForSecondsRealtime : detail::TimeWait<detail::Request::Kind::Realtime> {
+  constexpr explicit WaitForSecondsRealtime(double seconds) : TimeWait(seconds) {}
+};
+
+/// Over when the clock's `time` reaches `time`, for periods that do not drift. `co_await` gives the seconds
+/// by which it overshot.
+struct WaitUntilTime : detail::TimeWait<detail::Request::Kind::UntilTime> {
+  constexpr explicit WaitUntilTime(double time) : TimeWait(time) {}
+};
+
+/// Over at the next `EndFixedStep`.
+struct WaitForFixedUpdate : detail::PlainWait<detail::Request::Kind::FixedUpdate> {
+  constexpr WaitForFixedUpdate() : PlainWait(0) {}
+};
+
+/// Over at the next `EndFrame`.
+struct WaitForEndOfFrame : detail::PlainWait<detail::Request::Kind::EndOfFrame> {
+  constexpr WaitForEndOfFrame() : PlainWait(0) {}
+};
+
+/// Already over while this frame's coroutines have used less wall time than `SetFrameBudget` allows, and
+/// otherwise over in the next frame. It is the one wait that reads a real clock.
+struct TimeSlice : detail::PlainWait<detail::Request::Kind::TimeSlice> {
+  constexpr TimeSlice() : PlainWait(0) {}
+};
+
+/// Over when `predicate()` is true. It is asked at once, then once a frame; what it throws is thrown at
+/// the wait.
+template <class Predicate>
+class WaitUntil {
+ public:
+  explicit WaitUntil(Predicate predicate) : predicate_(std::move(predicate)) {}
+  bool KeepWaiting() { return !predicate_(); }
+  template <class P = Predicate, class = decltype(std::declval<const P&>()())>
+  bool KeepWaiting() const {
+    return !predicate_();
+  }
+
+ private:
+  Predicate predicate_;
+};
+
+/// Over when `predicate()` is false, asked as for WaitUntil.
+template <class Predicate>
+class WaitWhile {
+ public:
+  explicit WaitWhile(Predicate predicate) : predicate_(std::move(predicate)) {}
+  bool KeepWaiting() { return static_cast<bool>(predicate_()); }
+  template <class P = Predicate, class = decltype(std::declval<const P&>()())>
+  bool KeepWaiting() const {
+    return static_cast<bool>(predicate_());
+  }
+
+ private:
+  Predicate predicate_;
+};
+
+}  // namespace mn

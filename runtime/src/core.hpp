@@ -1,0 +1,283 @@
+// A scheduler's state and workings. Each section below is defined in the file that it names.
+//
+// Any call into user code (a body, a predicate, a destructor, OnError) may start, stop and pause coroutines
+// and destroy owners, so the tables are consistent before each one. Two rules keep that manageable: a
+// coroutine that is running is only marked when it is stopped, and only a pass resumes a suspended one.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "frame_budget.hpp"
+#include "function_table.hpp"
+#include "hash_index.hpp"
+#include "movenext/scheduler.hpp"
+#include "pass_queue.hpp"
+#include "task_tree.hpp"
+#include "timekeeper.hpp"
+#include "timer_wheel.hpp"
+
+namespace mn::detail {
+
+/// Where a Scene comes into a frame. Only `Ended` is announced to one that is not run by Tick.
+enum class FrameMoment : std::uint8_t { Begun, FixedUpdate, Update, LateUpdate, Ended };
+
+/// Ties a Signal to its channel in one scheduler.
+struct Subscription {
+  Core* core;
+  Index channel;
+  Subscription* next;
+};
+
+class Core {
+ public:
+  using FrameObserver = void (*)(Scheduler& scheduler, FrameMoment moment);
+
+  // core_lifetime.cpp: starting, stopping and ending coroutines, and their owners.
+
+  Core(Scheduler& scheduler, LockTimeoutMaker makeLockTimeout);
+  /// The scheduler, handles, owners and signals share the core, and the last to go deletes it.
+  void Retain() { ++users_; }
+  void Release();
+  /// Stops every coroutine and lets no more start.
+  void Close();
+  Scheduler& GetScheduler() const { return scheduler_; }
+
+  Handle Start(Index owner, RoutineRef routine, const Lock* lock);
+  void Stop(Index root);
+  /// Stops the coroutines of `owner`, or of any for kNone, that have this name, or any name.
+  void StopAll(Index owner, std::optional<std::string_view> name = std::nullopt);
+  std::size_t Count() const { return count_; }
+  void SetErrorHandler(ErrorHandler handler);
+
+  void Pin(Index root) { ++pins_[root]; }
+  void Unpin(Index root);
+  Status StatusOf(Index root) const;
+  void* BlockOf(Index root) const { return tasks_[root].block; }
+  const std::exception_ptr& FailureOf(Index root) const { return failures_[tasks_[root].failure]; }
+
+  Index AddOwner() { return owners_.Add({}); }
+  void RemoveOwner(Index owner);
+  void SetOwnerActive(Index owner, bool active);
+  bool IsOwnerActive(Index owner) const { return owners_[owner].active; }
+  bool IsOwnerPaused(Index owner) const { return owners_[owner].paused; }
+  Index OwnerOf(const Run& run) const;
+
+  // core_pause.cpp
+
+  void SetPaused(Index root, bool paused);
+  void SetOwnerPaused(Index owner, bool paused);
+
+  // core_listeners.cpp: waiting on signals and on coroutines.
+
+  void Fire(Index channel) { NotifyAll(channels_[channel]); }
+  /// For a signal that is being destroyed, or whose scheduler has been.
+  static void Unsubscribe(Subscription*& link);
+
+  // core_frame.cpp: the calls of a frame and its passes.
+
+  Refusal Call(Scheduler::FrameCall call, double dt);
+  bool IsInFrame() const { return phase_ != Phase::BetweenFrames; }
+  bool IsInFixedStep() const { return phase_ == Phase::FixedStep; }
+  bool IsRunningUserCode() const;
+  /// Keeps the first exception of OnError or a callback for the end of the frame.
+  void DeferError(std::exception_ptr error);
+  std::exception_ptr TakeDeferredError() { return std::exchange(deferredError_, nullptr); }
+
+  Timekeeper time;
+  FrameBudget budget;
+  ResumeOrder resumeOrder = ResumeOrder::ByStart;
+  FrameObserver observer = nullptr;
+
+ private:
+  enum class Phase : std::uint8_t { BetweenFrames, Begun, FixedStep, Frames, Timers, Conditions, Updated };
+
+  /// What Drive does next with the task at hand.
+  enum class Action : std::uint8_t {
+    Resume,       // Run its routine.
+    BeginWait,    // It has made `Run::request`.
+    AlreadyOver,  // Its wait was over without suspending.
+    Over,         // Its wait is over.
+    Finish,       // It has ended.
+    Suspend,      // It waits, or is gone: go back to the groups that have branches to begin.
+    Return,
+  };
+
+  struct OwnerState {
+    Index coroutines = kNone;  // The ring of those that have no lock.
+    Index locks = kNone;       // A ring.
+    bool active = true;
+    bool paused = false;
+    bool destroyed = false;  // The row stays until a coroutine that was running then has ended.
+  };
+
+  struct LockState {
+    LockId id;
+    Index owner = kNone;
+    Index coroutines = kNone;  // A ring: the holder, then the queue.
+    Index previous = kNone;
+    Index next = kNone;
+  };
+
+  struct Condition {
+    void* object;
+    Request::IsOver isOver;
+  };
+
+  struct Listener {
+    std::int64_t frameBegun;
+    Index task;
+    Index source;  // A channel or a root.
+    Index previous;
+    Index next;
+    bool onSignal;
+  };
+
+  struct HeldTimer {
+    Timer remaining;
+    Wait wheel;
+  };
+
+  struct DueTimer {
+    double overdue;
+    std::uint64_t lateness;  // `overdue` in whole microseconds, so that rounding does not break ties.
+    Index task;
+  };
+
+  /// A coroutine that user code may end, and whose row it may reuse, before its turn comes.
+  struct Chosen {
+    std::uint64_t order;
+    Index root;
+  };
+
+  struct Notified {
+    Place place;
+    Index task;
+    bool operator<(const Notified& other) const { return other.place < place; }  // The first is the top.
+  };
+
+  // core_drive.cpp: runs one coroutine until all of it is suspended, without recursion.
+  void Drive(Run& run, Index id, Action action);
+  static Action AfterStep(Step step) { return step == Step::Ended ? Action::Finish : Action::BeginWait; }
+  Action ResumeRoutine(Run& run, Index id);
+  Action BeginChildren(Index& id, const Request& request);
+  Action BeginNextBranch(Run& run, Index& id, std::size_t outerStarting);
+  Action YieldAnyway(Run& run, Index id);
+  Action ReportToParent(Run& run, Index& id);
+  void GiveRoutine(Index id, RoutineRef routine);
+  void DestroyFrame(Index id);
+  RoutineRef TakeBlock(Index id);
+  std::exception_ptr TakeFailure(Index id);
+  void StopChildren(Index top);
+
+  // core_waits.cpp: puts a leaf in the queue for its wait, and takes it out.
+  Action BeginWait(Run& run, Index& id, const Request& request);
+  Action BeginTimer(Run& run, Index id, Wait wheel, double length);
+  Action BeginCondition(Run& run, Index id, Condition condition);
+  void WaitForNextFrame(Index id);
+  void AddTimer(Wait wheel, Timer timer);
+  void AddTurn(Wait pass, Turn turn);
+  void CancelWait(Index id);
+  PassQueue& QueueOf(Wait pass);
+  TimerWheel& WheelOf(Wait wheel);
+
+  // core_listeners.cpp
+  Action ListenToCoroutine(Run& run, Index id, const Handle& handle);
+  void ListenToSignal(Index id, const Signal& signal);
+  void Listen(Index id, Index source, bool onSignal);
+  Index& RingOf(const Listener& listener);
+  void NotifyAll(Index& listeners);
+  void Notify(Index id, bool dueThisFrame);
+  void WakeAll(Index& listeners);
+  void ResumeWoken(Run& run);
+
+  // core_pause.cpp
+  bool IsPaused(Index root) const { return tasks_[root].paused || owners_[OwnerOf(root)].paused; }
+  void ApplyPause(Index root);
+  void Hold(Index id);
+  void Unhold(Index id);
+  void HoldTimer(Wait wheel, Timer remaining);
+
+  // core_locks.cpp
+  bool TakeLock(Index root, const Lock& lock);
+  Index FindOrAddLock(Index owner, const LockId& id);
+  void LeaveLock(Index root);
+  void ReleaseLock(Index root);
+  Action EndLockWait(Run& run, Index root);
+
+  // core_lifetime.cpp
+  void End(Run& run, Index root, Status status);
+  void ReportFailure(Index root);
+  Index OwnerOf(Index root) const;
+  Index RootOf(const Run& run) const;
+  void Choose(Index ring);
+  void ChooseOwned(Index owner);
+  void StopChosen(std::size_t first);
+  void FreeOwnerIfUnused(Index owner);
+
+  // core_frame.cpp
+  void Tick(double dt);
+  void BeginFrame(double dt);
+  bool BeginFixedStep();
+  void EndFixedStep();
+  void RunUpdate();
+  void EndFrame();
+  void Announce(FrameMoment moment);
+  void CollectDueTimers();
+  void RunFramePass(Run& run);
+  void RunTimerPass(Run& run);
+  void RunConditionPass(Run& run);
+  void RunPlainPass(PassQueue& queue);
+  void JudgeCondition(Run& run, std::size_t position);
+  void TakeTurn(Run& run, Index id);
+  void LeaveFramePass();
+
+  Scheduler& scheduler_;
+  LockTimeoutMaker makeLockTimeout_;
+  std::shared_ptr<const ErrorHandler> errorHandler_;
+  std::exception_ptr deferredError_;
+  std::size_t users_ = 1;
+  bool closed_ = false;
+
+  TaskTree tasks_;
+  Table<Index> pins_;  // For each root: its handles, and 1 until it has ended.
+  FunctionTable functions_;
+  Table<std::exception_ptr, 16> failures_;
+  Table<OwnerState, 64> owners_;
+  Table<LockState, 16> locks_;
+  HashIndex lockIndex_;
+  std::uint64_t started_ = 0;
+  std::size_t count_ = 0;
+
+  PassQueue frameQueue_{tasks_};
+  PassQueue fixedQueue_{tasks_};
+  PassQueue endQueue_{tasks_};
+  PassQueue conditionQueue_{tasks_};
+  Table<Condition, 64> conditions_;
+  TimerWheel frameTimers_{tasks_};
+  TimerWheel scaledTimers_{tasks_};
+  TimerWheel realtimeTimers_{tasks_};
+  Table<HeldTimer, 64> heldTimers_;
+  std::vector<DueTimer> dueTimers_;  // Those of paused coroutines stay from frame to frame.
+  Table<Listener, 64> listeners_;
+  Table<Index, 64> channels_;  // For each signal, its ring of listeners.
+
+  // These mean nothing between frames.
+  Phase phase_ = Phase::BetweenFrames;
+  std::uint64_t startedBeforeFrame_ = 0;
+  Run* framePass_ = nullptr;
+  std::size_t nextFrameTurn_ = 0;   // Behind while `framePass_` points into the queue.
+  std::vector<Notified> notified_;  // A heap.
+  std::vector<Timer> expired_;
+  std::vector<Index> woken_;
+  // Stacks, of which a nested call uses the top.
+  std::vector<Index> starting_;
+  std::vector<Chosen> chosen_;
+};
+
+}  // namespace mn::detail

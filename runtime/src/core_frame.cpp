@@ -1,0 +1,268 @@
+#include <algorithm>
+#include <utility>
+
+#include "core.hpp"
+
+namespace mn::detail {
+
+Refusal Core::Call(Scheduler::FrameCall call, double dt) {
+  using FrameCall = Scheduler::FrameCall;
+  if (IsRunningUserCode()) return "a scheduler's frame cannot be run from its own coroutines or callbacks";
+  switch (call) {
+    case FrameCall::Tick:
+      if (IsInFrame()) return "Tick needs the frame before it to have ended";
+      Tick(dt);
+      break;
+    case FrameCall::BeginFrame:
+      if (IsInFrame()) return "BeginFrame needs the frame before it to have ended";
+      BeginFrame(dt);
+      break;
+    case FrameCall::BeginFixedStep:
+      if (phase_ != Phase::Begun) return "BeginFixedStep must follow BeginFrame or EndFixedStep";
+      BeginFixedStep();
+      break;
+    case FrameCall::EndFixedStep:
+      if (phase_ != Phase::FixedStep) return "EndFixedStep must follow a BeginFixedStep that returned true";
+      EndFixedStep();
+      break;
+    case FrameCall::RunUpdate:
+      if (phase_ != Phase::Begun) return "RunUpdate must come once after BeginFrame, outside a fixed step";
+      RunUpdate();
+      break;
+    case FrameCall::EndFrame:
+      if (phase_ != Phase::Updated) return "EndFrame must follow RunUpdate";
+      EndFrame();
+      break;
+  }
+  return nullptr;
+}
+
+bool Core::IsRunningUserCode() const {
+  for (const Run* run = currentRun; run != nullptr; run = run->outer) {
+    if (&run->core == this) return true;
+  }
+  return false;
+}
+
+void Core::DeferError(std::exception_ptr error) {
+  if (!deferredError_) deferredError_ = std::move(error);
+}
+
+void Core::Tick(double dt) {
+  BeginFrame(dt);
+  Announce(FrameMoment::Begun);
+  while (BeginFixedStep()) {
+    Announce(FrameMoment::FixedUpdate);
+    EndFixedStep();
+  }
+  Announce(FrameMoment::Update);
+  RunUpdate();
+  Announce(FrameMoment::LateUpdate);
+  EndFrame();
+}
+
+void Core::Announce(FrameMoment moment) {
+  if (observer != nullptr) observer(scheduler_, moment);
+}
+
+// RunUpdate's passes are settled here, which is what keeps waits that begin in this frame out of them.
+void Core::BeginFrame(double dt) {
+  time.BeginFrame(dt);
+  budget.BeginFrame();
+  startedBeforeFrame_ = started_;
+  nextFrameTurn_ = 0;
+
+  frameTimers_.Advance(static_cast<double>(time.clock.frameCount), expired_);
+  for (const Timer& timer : expired_) WaitForNextFrame(timer.task);
+  expired_.clear();
+  CollectDueTimers();
+  frameQueue_.Admit(resumeOrder == ResumeOrder::ByFunction);
+  conditionQueue_.Admit();
+  phase_ = Phase::Begun;
+}
+
+void Core::CollectDueTimers() {
+  const auto isGone = [](const DueTimer& timer) { return timer.task == kNone; };
+  dueTimers_.erase(std::remove_if(dueTimers_.begin(), dueTimers_.end(), isGone), dueTimers_.end());
+
+  const auto collect = [this](TimerWheel& wheel, double now) {
+    wheel.Advance(now, expired_);
+    for (const Timer& timer : expired_) {
+      if (tasks_[timer.task].queued) {
+        AddTurn(Wait::Condition, {nullptr, timer.task});
+        continue;
+      }
+      const double overdue = std::max(now - timer.deadline, 0.0);
+      const auto lateness = static_cast<std::uint64_t>(std::min(overdue, 1e12) * 2e6 + 1) / 2;
+      dueTimers_.push_back({overdue, lateness, timer.task});
+    }
+    expired_.clear();
+  };
+  collect(scaledTimers_, time.clock.time);
+  collect(realtimeTimers_, time.clock.unscaledTime);
+
+  std::sort(dueTimers_.begin(), dueTimers_.end(), [this](const DueTimer& a, const DueTimer& b) {
+    return a.lateness != b.lateness ? a.lateness > b.lateness
+                                    : tasks_.PlaceOf(a.task) < tasks_.PlaceOf(b.task);
+  });
+  for (Index position = 0; position < dueTimers_.size(); ++position) {
+    Task& task = tasks_[dueTimers_[position].task];
+    task.wait = Wait::DueTimer;
+    task.position = position;
+    __builtin_prefetch(task.block);
+  }
+}
+
+bool Core::BeginFixedStep() {
+  if (time.BeginFixedStep()) phase_ = Phase::FixedStep;
+  return phase_ == Phase::FixedStep;
+}
+
+void Core::EndFixedStep() {
+  RunPlainPass(fixedQueue_);
+  time.EndFixedStep();
+  phase_ = Phase::Begun;
+}
+
+void Core::RunUpdate() {
+  const FrameBudget::Spending spending(budget);
+  Run run(*this);
+  phase_ = Phase::Frames;
+  RunFramePass(run);
+  phase_ = Phase::Timers;
+  RunTimerPass(run);
+  phase_ = Phase::Conditions;
+  RunConditionPass(run);
+  phase_ = Phase::Updated;
+}
+
+void Core::EndFrame() {
+  RunPlainPass(endQueue_);
+  Announce(FrameMoment::Ended);
+  phase_ = Phase::BetweenFrames;
+}
+
+// The hot loop. A routine that yields nullptr again keeps its turn, and its task is never looked at.
+void Core::RunFramePass(Run& run) {
+  const std::size_t count = frameQueue_.Admitted();
+  const bool inRuns = frameQueue_.IsByFunction();
+  framePass_ = &run;
+  while (nextFrameTurn_ < count) {
+    const Turn* const first = &frameQueue_[0];
+    const Turn* const end = first + count;
+    const Turn* turn = first + nextFrameTurn_;
+    Step step = Step::NextFrame;
+    for (; turn != end && step == Step::NextFrame && turn->callee != kNone; ++turn) {
+      step = functions_.Resume(run, turn, inRuns ? end : turn + 1);
+      if (inRuns) turn = run.turn;
+    }
+
+    if (step != Step::NextFrame) {
+      LeaveFramePass();
+      Drive(run, run.ownTurn.task, AfterStep(step));
+      ResumeWoken(run);
+      continue;
+    }
+    run.turn = &run.ownTurn;
+    const auto position = static_cast<Index>(turn - first);
+    nextFrameTurn_ = position + 1;
+    if (turn != end && turn->task != kNone) {
+      tasks_[turn->task].position = position;
+      TakeTurn(run, turn->task);
+    }
+  }
+  framePass_ = nullptr;
+}
+
+// Takes the routine that the frame pass is running out of the queue, and makes it come back to the pass when
+// it suspends. After this the tables are up to date, and the queue may move.
+void Core::LeaveFramePass() {
+  if (framePass_ == nullptr || framePass_->turn == &framePass_->ownTurn) return;
+  Run& run = *framePass_;
+  const auto position = static_cast<std::size_t>(run.turn - &frameQueue_[0]);
+  run.ownTurn = *run.turn;
+  run.turn = &run.ownTurn;
+  run.root = tasks_.RootOf(run.ownTurn.task);
+  run.interrupted = true;
+  tasks_[run.ownTurn.task].wait = Wait::None;
+  frameQueue_.RemoveAt(position);
+  nextFrameTurn_ = position + 1;
+}
+
+void Core::RunTimerPass(Run& run) {
+  for (const DueTimer& timer : dueTimers_) {
+    if (timer.task == kNone) continue;
+    run.overshoot = timer.overdue;
+    TakeTurn(run, timer.task);
+  }
+}
+
+// Goes through the queue and the notified together. One that is notified after its place has gone by waits
+// for the next frame.
+void Core::RunConditionPass(Run& run) {
+  const std::size_t count = conditionQueue_.Admitted();
+  Place reached;
+  for (std::size_t position = 0;;) {
+    while (position < count && conditionQueue_[position].task == kNone) ++position;
+    if (position < count) {
+      const Place place = tasks_.PlaceOf(conditionQueue_[position].task);
+      if (notified_.empty() || place < notified_.front().place) {
+        reached = place;
+        JudgeCondition(run, position++);
+        continue;
+      }
+    }
+    if (notified_.empty()) return;
+
+    std::pop_heap(notified_.begin(), notified_.end());
+    const Notified next = notified_.back();
+    notified_.pop_back();
+    if (tasks_[next.task].wait != Wait::Notified) continue;
+    if (next.place < reached || IsPaused(tasks_.RootOf(next.task))) {
+      Notify(next.task, false);
+    } else {
+      reached = next.place;
+      TakeTurn(run, next.task);
+    }
+  }
+}
+
+void Core::JudgeCondition(Run& run, std::size_t position) {
+  const Turn turn = conditionQueue_[position];
+  const Index root = tasks_.RootOf(turn.task);
+  if (IsPaused(root)) return;
+  if (turn.callee != kNone) {
+    const Condition& condition = conditions_[turn.callee];
+    run.root = root;
+    const bool over = condition.isOver(run, condition.object);
+    run.root = kNone;
+    if (!over && !tasks_[root].stopping) return;
+  }
+  tasks_[turn.task].position = static_cast<Index>(position);
+  CancelWait(turn.task);
+  Drive(run, turn.task, Action::Over);
+  ResumeWoken(run);
+}
+
+void Core::RunPlainPass(PassQueue& queue) {
+  if (queue.IsEmpty()) return;
+  queue.Admit();
+  const FrameBudget::Spending spending(budget);
+  Run run(*this);
+  for (Index position = 0; position < queue.Admitted(); ++position) {
+    if (const Index id = queue[position].task) {
+      tasks_[id].position = position;
+      TakeTurn(run, id);
+    }
+  }
+}
+
+// A task that is paused stays where it is.
+void Core::TakeTurn(Run& run, Index id) {
+  if (IsPaused(tasks_.RootOf(id))) return;
+  CancelWait(id);
+  Drive(run, id, Action::Over);
+  if (!woken_.empty()) ResumeWoken(run);
+}
+
+}  // namespace mn::detail

@@ -1,0 +1,139 @@
+#include <algorithm>
+
+#include "core.hpp"
+
+namespace mn::detail {
+
+// May change `id` to a new child, which is to be resumed.
+Core::Action Core::BeginWait(Run& run, Index& id, const Request& request) {
+  using Kind = Request::Kind;
+  switch (request.kind) {
+    case Kind::Over: return Action::AlreadyOver;
+    case Kind::NextFrame: WaitForNextFrame(id); break;
+    case Kind::Frames:
+      if (request.amount <= 0) return Action::AlreadyOver;
+      if (request.amount == 1) {
+        WaitForNextFrame(id);
+      } else {
+        AddTimer(Wait::FrameTimer, {frameTimers_.Now() + request.amount, 0, id});
+      }
+      break;
+    case Kind::Seconds: return BeginTimer(run, id, Wait::ScaledTimer, request.amount);
+    case Kind::Realtime: return BeginTimer(run, id, Wait::RealtimeTimer, request.amount);
+    case Kind::UntilTime: {
+      const double now = scaledTimers_.Now();
+      const float slack = SlackOfDeadline(request.amount, now);
+      run.overshoot = std::max(now - request.amount, 0.0);
+      if (request.amount - static_cast<double>(slack) <= now) return Action::AlreadyOver;
+      AddTimer(Wait::ScaledTimer, {request.amount, slack, id});
+      break;
+    }
+    case Kind::FixedUpdate: AddTurn(Wait::FixedUpdate, {nullptr, id}); break;
+    case Kind::EndOfFrame: AddTurn(Wait::EndOfFrame, {nullptr, id}); break;
+    case Kind::TimeSlice:
+      if (budget.HasTimeLeft()) return Action::AlreadyOver;
+      WaitForNextFrame(id);
+      break;
+    case Kind::Condition: return BeginCondition(run, id, {request.object, request.isOver});
+    case Kind::Signal: ListenToSignal(id, *static_cast<const Signal*>(request.object)); break;
+    case Kind::Handle: return ListenToCoroutine(run, id, *static_cast<const Handle*>(request.object));
+    case Kind::Routine:
+    case Kind::All:
+    case Kind::Any:
+    case Kind::Timeout: return BeginChildren(id, request);
+  }
+  return Action::Suspend;
+}
+
+Core::Action Core::BeginTimer(Run& run, Index id, Wait wheel, double length) {
+  if (length <= 0) {
+    run.overshoot = 0 - length;
+    return Action::AlreadyOver;
+  }
+  const double now = WheelOf(wheel).Now();
+  AddTimer(wheel, {now + length, SlackOfWait(length, now), id});
+  return Action::Suspend;
+}
+
+Core::Action Core::BeginCondition(Run& run, Index id, Condition condition) {
+  if (condition.isOver(run, condition.object)) return Action::AlreadyOver;
+  AddTurn(Wait::Condition, {nullptr, id, conditions_.Add(condition)});
+  return Action::Suspend;
+}
+
+void Core::WaitForNextFrame(Index id) {
+  if (IsPaused(tasks_.RootOf(id))) {
+    HoldTimer(Wait::FrameTimer, {1, 0, id});
+    return;
+  }
+  if (frameQueue_.IsFull()) LeaveFramePass();
+  const Task& task = tasks_[id];
+  AddTurn(Wait::Frame, task.isRoutine ? Turn{task.block, id, task.function} : Turn{nullptr, id});
+}
+
+void Core::AddTimer(Wait wheel, Timer timer) {
+  if (IsPaused(tasks_.RootOf(timer.task))) {
+    timer.deadline -= WheelOf(wheel).Now();
+    HoldTimer(wheel, timer);
+    return;
+  }
+  tasks_[timer.task].wait = wheel;
+  WheelOf(wheel).Add(timer);
+}
+
+void Core::AddTurn(Wait pass, Turn turn) {
+  tasks_[turn.task].wait = pass;
+  QueueOf(pass).Add(turn);
+}
+
+// The task must have no children.
+void Core::CancelWait(Index id) {
+  Task& task = tasks_[id];
+  switch (task.wait) {
+    case Wait::None:
+    case Wait::Child:
+    case Wait::Notified: break;
+    case Wait::Group: tasks_.EndGroup(id); break;
+    case Wait::Frame:
+    case Wait::FixedUpdate:
+    case Wait::EndOfFrame:
+    case Wait::Condition: {
+      PassQueue& queue = QueueOf(task.wait);
+      const std::size_t position = queue.Find(id);
+      if (task.wait == Wait::Condition && queue[position].callee != kNone)
+        conditions_.Remove(queue[position].callee);
+      queue.RemoveAt(position);
+      break;
+    }
+    case Wait::FrameTimer:
+    case Wait::ScaledTimer:
+    case Wait::RealtimeTimer: WheelOf(task.wait).Remove(task.position); break;
+    case Wait::HeldTimer: heldTimers_.Remove(task.position); break;
+    case Wait::DueTimer: dueTimers_[task.position].task = kNone; break;
+    case Wait::Listening:
+      RemoveFromRing(listeners_, RingOf(listeners_[task.position]), task.position);
+      listeners_.Remove(task.position);
+      break;
+    case Wait::Woken: woken_[task.position] = kNone; break;
+  }
+  task.wait = Wait::None;
+}
+
+PassQueue& Core::QueueOf(Wait pass) {
+  switch (pass) {
+    case Wait::Frame: return frameQueue_;
+    case Wait::FixedUpdate: return fixedQueue_;
+    case Wait::EndOfFrame: return endQueue_;
+    default: return conditionQueue_;
+  }
+}
+
+TimerWheel& Core::WheelOf(Wait wheel) {
+  switch (wheel) {
+    case Wait::FrameTimer: return frameTimers_;
+    case Wait::ScaledTimer: return scaledTimers_;
+    default: return realtimeTimers_;
+  }
+}
+
+}  // namespace mn::detail

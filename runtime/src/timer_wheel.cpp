@@ -1,0 +1,102 @@
+#include "timer_wheel.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <limits>
+#include <utility>
+
+namespace mn::detail {
+namespace {
+
+std::uint64_t Bits(double time) {
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, &time, sizeof bits);
+  return bits;
+}
+
+double DueTime(const Timer& timer) { return timer.deadline - static_cast<double>(timer.slack); }
+
+unsigned HighestBit(std::uint64_t bits) { return 63U - static_cast<unsigned>(__builtin_clzll(bits)); }
+unsigned LowestBit(std::uint64_t bits) { return static_cast<unsigned>(__builtin_ctzll(bits)); }
+
+}  // namespace
+
+void TimerWheel::Add(Timer timer) {
+  if (DueTime(timer) <= now_) {
+    timer.deadline = std::max(timer.deadline, std::nextafter(now_, std::numeric_limits<double>::infinity()));
+    timer.slack = 0;
+  }
+  // How many pages are part full depends on the time of day. Reserving for a bad day means that a crowd
+  // which has been seen once never allocates again.
+  ++count_;
+  pages_.Reserve((count_ / kPageTimers) + std::min<std::size_t>(count_, std::size_t{3} * kSlots) + 1);
+  File(timer);
+}
+
+Timer TimerWheel::Remove(Index position) {
+  Timer& hole = pages_[position / kPageStride].timers[position % kPageStride];
+  const Timer removed = hole;
+  const unsigned slot = SlotOf(removed);
+  Page& first = pages_[slots_[slot]];
+  hole = first.timers[--first.count];
+  tasks_[hole.task].position = position;
+  if (first.count == 0) {
+    pages_.Remove(std::exchange(slots_[slot], first.next));
+    if (first.next == kNone) occupied_[slot / kSlots] &= ~(std::uint64_t{1} << (slot % kSlots));
+  }
+  --count_;
+  return removed;
+}
+
+void TimerWheel::Advance(double now, std::vector<Timer>& due) {
+  if (now <= now_) return;
+  const unsigned top = HighestBit(Bits(now) ^ Bits(now_)) / kDigitBits;
+  now_ = now;
+  if (count_ == 0) return;
+
+  const auto digit = static_cast<unsigned>(Bits(now) >> (top * kDigitBits)) % kSlots;
+  for (unsigned level = 0; level <= top; ++level) {
+    std::uint64_t reached = occupied_[level];
+    if (level == top) reached &= ~std::uint64_t{0} >> (kSlots - 1 - digit);
+    occupied_[level] &= ~reached;
+    for (; reached != 0; reached &= reached - 1) Drain((level * kSlots) + LowestBit(reached), due);
+  }
+}
+
+unsigned TimerWheel::SlotOf(const Timer& timer) const {
+  const std::uint64_t bits = Bits(DueTime(timer));
+  const unsigned level = HighestBit((bits ^ Bits(now_)) | 1U) / kDigitBits;
+  return (level * kSlots) + (static_cast<unsigned>(bits >> (level * kDigitBits)) % kSlots);
+}
+
+void TimerWheel::File(const Timer& timer) {
+  const unsigned slot = SlotOf(timer);
+  Index& first = slots_[slot];
+  if (first == kNone || pages_[first].count == kPageTimers) {
+    const Index added = pages_.Add();
+    pages_[added].count = 0;
+    pages_[added].next = std::exchange(first, added);
+    occupied_[slot / kSlots] |= std::uint64_t{1} << (slot % kSlots);
+  }
+  Page& page = pages_[first];
+  tasks_[timer.task].position = (first * kPageStride) + page.count;
+  page.timers[page.count++] = timer;
+}
+
+void TimerWheel::Drain(unsigned slot, std::vector<Timer>& due) {
+  for (Index index = std::exchange(slots_[slot], kNone); index != kNone;) {
+    const Page& page = pages_[index];
+    for (Index i = 0; i < page.count; ++i) {
+      if (DueTime(page.timers[i]) <= now_) {
+        due.push_back(page.timers[i]);
+        --count_;
+      } else {
+        File(page.timers[i]);
+      }
+    }
+    pages_.Remove(std::exchange(index, page.next));
+  }
+}
+
+}  // namespace mn::detail

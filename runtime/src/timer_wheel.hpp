@@ -1,0 +1,61 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "task_tree.hpp"
+
+namespace mn::detail {
+
+struct Timer {
+  double deadline;
+  float slack;  // It is due this much early, so that rounding never costs a frame.
+  Index task;
+};
+
+/// The timers of one clock. Adding and removing take constant time, and sleeping costs nothing.
+///
+/// The bits of a positive double sort as it does. A timer is filed under the highest 6-bit digit in which
+/// its time differs from the present, and is filed again, lower down, when the present reaches that digit.
+class TimerWheel {
+ public:
+  explicit TimerWheel(TaskTree& tasks) : tasks_(tasks) {}
+
+  double Now() const { return now_; }
+
+  /// Keeps the task's `position` up to date. The timer is never due before the clock has moved.
+  void Add(Timer timer);
+  Timer Remove(Index position);
+
+  /// Moves the clock on, and appends the timers that have come due to `due`.
+  void Advance(double now, std::vector<Timer>& due);
+
+ private:
+  static constexpr unsigned kDigitBits = 6;
+  static constexpr unsigned kSlots = 1U << kDigitBits;
+  static constexpr unsigned kLevels = (64 + kDigitBits - 1) / kDigitBits;
+  static constexpr Index kPageTimers = 31;
+  static constexpr Index kPageStride = 32;
+
+  /// A slot is a chain of pages, all full but the first.
+  struct Page {
+    std::array<Timer, kPageTimers> timers;
+    Index count;
+    Index next;
+  };
+
+  unsigned SlotOf(const Timer& timer) const;
+  void File(const Timer& timer);
+  void Drain(unsigned slot, std::vector<Timer>& due);
+
+  TaskTree& tasks_;
+  Table<Page, 16> pages_;
+  std::array<Index, std::size_t{kLevels} * kSlots> slots_ = {};
+  std::array<std::uint64_t, kLevels> occupied_ = {};
+  std::size_t count_ = 0;
+  double now_ = 0;
+};
+
+}  // namespace mn::detail

@@ -1,0 +1,51 @@
+#include "explain/explain.hpp"
+
+#include <doctest/doctest.h>
+
+#include "llvm/Support/JSON.h"
+
+namespace mn::tool {
+namespace {
+
+/// A template's plan, with text that every format has to escape.
+GeneratorSummary AwkwardSummary() {
+  return {"Say",
+          "mn::Enumerator<T>",
+          "a.cpp",
+          3,
+          {{0, 3, "", {1}}, {1, 12, "co_yield\n\t\"\\&\xE9\"", {1, kFinishedState}}},
+          {{"总数", "T", "a parameter", 0, 1, std::nullopt}, {"count", "int", "read later", 1, 1, 4}},
+          std::nullopt};
+}
+
+TEST_CASE("text lines up its columns, wide letters included") {
+  CHECK(FormatExplanation({AwkwardSummary()}, ExplainFormat::Text) ==
+        "a.cpp:3: mn::Enumerator<T> Say, frame size depends on template arguments\n\n"
+        "  state  line  next    suspended at\n"
+        "  0      3     1       (not started)\n"
+        "  1      12    1, end  co_yield \"\\&\uFFFD\"\n\n"
+        "  field  type  bytes  states  kept because\n"
+        "  总数   T     ?      0-1     a parameter\n"
+        "  count  int   4      1       read later\n");
+  CHECK(FormatExplanation({}, ExplainFormat::Text) == "no generators\n");
+}
+
+TEST_CASE("JSON reads back, with null for an unknown size") {
+  llvm::json::Value json =
+      llvm::cantFail(llvm::json::parse(FormatExplanation({AwkwardSummary()}, ExplainFormat::Json)));
+  const llvm::json::Object& generator = *json.getAsObject()->getArray("generators")->front().getAsObject();
+  CHECK(generator.get("frameSize")->kind() == llvm::json::Value::Null);
+  CHECK(generator.getArray("states")->back().getAsObject()->getString("source")->str() ==
+        "co_yield\n\t\"\\&\uFFFD\"");
+  CHECK(generator.getArray("fields")->back().getAsObject()->getInteger("size").value_or(0) == 4);
+}
+
+TEST_CASE("a diagram escapes its labels and keeps two generators apart") {
+  const doctest::String dot =
+      FormatExplanation({AwkwardSummary(), AwkwardSummary()}, ExplainFormat::Dot).c_str();
+  CHECK(dot == doctest::Contains("g0_1 [label=\"state 1, line 12\\nco_yield \\\"\\\\&amp;\uFFFD\\\"\"];"));
+  CHECK(dot == doctest::Contains("g1_1 -> g1_end;"));
+}
+
+}  // namespace
+}  // namespace mn::tool

@@ -1,0 +1,1 @@
+movenext_add_python_test(golden check_golden.py)

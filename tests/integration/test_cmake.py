@@ -1,0 +1,161 @@
+"""movenext_enable, in projects that find an installed movenext."""
+import os
+import shutil
+import unittest
+from pathlib import Path
+
+from projects import COUNTER, ProjectTest
+from toolbox import CLANG, TOOL
+
+SOURCE_NAMED_PART = """\
+#include <movenext/movenext.hpp>
+MN_GENERATOR mn::Enumerator<int> {name}() {{ co_yield {value}; }}
+"""
+
+
+class Enable(ProjectTest):
+    def setUp(self) -> None:
+        super().setUp()
+        self.prefix = self.install()
+
+    def make_newest(self, file: Path) -> None:
+        """Some file systems keep coarse times, so a touch just after a build may not count as later."""
+        built = max(path.stat().st_mtime_ns for path in self.folder.rglob("*.o"))
+        while file.stat().st_mtime_ns <= built:
+            os.utime(file)
+
+    def test_an_awkward_project(self) -> None:
+        game, build = "my gâme 游戏", "my büild"
+        self.write_project("""
+            enable_language(C)
+            add_subdirectory(lib)
+            add_custom_command(OUTPUT made/made.hpp DEPENDS made.hpp.in VERBATIM
+              COMMAND ${CMAKE_COMMAND} -E copy ${CMAKE_CURRENT_SOURCE_DIR}/made.hpp.in made/made.hpp)
+            add_executable(game main.cpp a/part.cpp b/part.cpp plain.c made/made.hpp)
+            target_link_libraries(game lib)
+            movenext_enable(game)
+            target_sources(game PRIVATE late.cpp)
+            target_include_directories(game PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/made)
+            target_compile_definitions(game PRIVATE "LATE=sizeof(\\"a b\\")")
+            target_compile_options(game PRIVATE -Wall -Wextra -Werror -Wlogical-op -fno-gnu-unique -fipa-pta)
+            target_precompile_headers(game PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<movenext/movenext.hpp$<ANGLE-R>>")
+            set_source_files_properties(a/part.cpp PROPERTIES COMPILE_DEFINITIONS OWN=2)
+            set_target_properties(game PROPERTIES CXX_STANDARD 20)
+            """, folder=game)
+        self.write(f"{game}/lib/CMakeLists.txt", """
+            add_library(lib lib.cpp)
+            movenext_enable(lib)
+            target_include_directories(lib PUBLIC include)
+            target_compile_definitions(lib PUBLIC SHARED_VALUE=1)
+            """)
+        self.write(f"{game}/lib/include/lib.hpp", """
+            #pragma once
+            #include <movenext/movenext.hpp>
+            MN_GENERATOR inline mn::Machine<int> Shared() { co_yield SHARED_VALUE; }
+            int FromLibrary();
+            """)
+        self.write(f"{game}/lib/lib.cpp",
+                   "#include <lib.hpp>\nint FromLibrary() { auto m = Shared(); return m.MoveNext() ? 7 : 0; }\n")
+        self.write(f"{game}/a/part.cpp", SOURCE_NAMED_PART.format(name="A", value="OWN"))
+        self.write(f"{game}/b/part.cpp", SOURCE_NAMED_PART.format(name="B", value="3"))
+        self.write(f"{game}/late.cpp", SOURCE_NAMED_PART.format(name="Late", value="int{LATE}"))
+        self.write(f"{game}/made.hpp.in", "MN_GENERATOR inline mn::Enumerator<int> Made() { co_yield 5; }\n")
+        self.write(f"{game}/plain.c", "int FromC(void) { int class = 6; return class; }\n")
+        self.write(f"{game}/main.cpp", """
+            #include <cstdio>
+            #include <lib.hpp>
+            #include "made.hpp"
+            static_assert(__cplusplus == 202002L);
+            extern "C" int FromC();
+            mn::Enumerator<int> A(), B(), Late();
+            template <class G> void Print(G generator) { for (int value : generator) std::printf("%d ", value); }
+            int main() {
+              Print(Shared()), Print(A()), Print(B()), Print(Late()), Print(Made());
+              std::printf("%d %d", FromC(), FromLibrary());
+            }
+            """)
+        self.configure(folder=game, build=build)
+        self.build(build=build)
+        self.assertEqual(self.succeed(f"./{build}/game"), "1 2 3 4 5 6 7")
+        objects = self.folder / build / "CMakeFiles/game.dir"
+        self.assertEqual(sorted(str(file.relative_to(objects)) for file in objects.rglob("*.lowered.cpp")),
+                         ["a/part.lowered.cpp", "b/part.lowered.cpp", "late.lowered.cpp", "main.lowered.cpp"])
+        self.assertIn("no work to do", self.build(build=build))
+
+    def check_rebuilds(self, generator: str) -> None:
+        self.write("game/main.cpp", '#include "count.hpp"\n')
+        self.write("game/count.hpp", '#include "limit.hpp"\n' + COUNTER)
+        self.write("game/limit.hpp", "#define LIMIT 1\n")
+        self.write("game/plain.cpp", "int Plain() { return 0; }\n")
+        self.write_project("add_executable(game main.cpp plain.cpp)\nmovenext_enable(game)")
+        self.configure(generator=generator)
+        self.build()
+        self.assertEqual(self.succeed("build/game"), "0 ")
+        self.assertFalse((self.folder / "build/CMakeFiles/game.dir/plain.lowered.cpp").exists())
+        self.assertNotIn("Building", self.build())
+
+        self.make_newest(self.write("game/limit.hpp", "#define LIMIT 2\n"))
+        self.assertNotIn("plain.cpp", self.build())
+        self.assertEqual(self.succeed("build/game"), "0 1 ")
+        self.make_newest(self.write("game/count.hpp", COUNTER.replace("co_yield count", "co_yield -count")))
+        (self.folder / "game/limit.hpp").unlink()
+        self.build()
+        self.assertEqual(self.succeed("build/game"), "0 -1 -2 ")
+
+        self.make_newest(self.prefix / "bin/movenext")
+        self.assertIn("main.cpp", self.build())
+        self.assertNotIn("Building", self.build())
+
+    def test_rebuilds_with_ninja(self) -> None:
+        self.check_rebuilds("Ninja")
+
+    def test_rebuilds_with_makefiles(self) -> None:
+        self.check_rebuilds("Unix Makefiles")
+
+    def test_each_configuration_has_its_own_flags_and_files(self) -> None:
+        self.write_counter_project(more="target_compile_definitions(game PRIVATE LIMIT=$<IF:$<CONFIG:Debug>,1,2>)")
+        self.configure(generator="Ninja Multi-Config")
+        for configuration, printed in (("Debug", "0 "), ("Release", "0 1 ")):
+            self.build("--config", configuration)
+            self.assertEqual(self.succeed(f"build/{configuration}/game"), printed)
+            self.assertTrue((self.folder / f"build/CMakeFiles/game.dir/{configuration}/main.lowered.cpp").exists())
+        self.assertIn("no work to do", self.build("--config", "Debug"))
+
+    def test_unity_build_and_precompiled_header_with_clang(self) -> None:
+        self.write("game/part.cpp", SOURCE_NAMED_PART.format(name="Part", value="1"))
+        self.write_counter_project(more="target_sources(game PRIVATE part.cpp)\n"
+                                        "target_precompile_headers(game PRIVATE <movenext/movenext.hpp>)")
+        self.configure("-DCMAKE_UNITY_BUILD=ON", f"-DCMAKE_CXX_COMPILER={CLANG}")
+        self.assertIn("unity_0", self.build())
+        self.assertEqual(self.succeed("build/game"), "0 1 2 ")
+        self.assertIn("no work to do", self.build())
+
+    def test_ccache_hits_on_the_lowered_file(self) -> None:
+        ways = ("set_target_properties(game PROPERTIES CXX_COMPILER_LAUNCHER ccache)",
+                "set_property(GLOBAL PROPERTY RULE_LAUNCH_COMPILE ccache)")
+        cache = {"CCACHE_DIR": str(self.folder / "cache"), "CCACHE_STATSLOG": str(self.folder / "log")}
+        for way in ways:
+            shutil.rmtree(self.folder / "build", ignore_errors=True)
+            self.write_counter_project(more=way)
+            self.configure()
+            self.succeed("cmake", "--build", "build", env=cache)
+            self.assertEqual(self.succeed("build/game"), "0 1 2 ")
+        self.assertRegex(self.read("log"), r"(?s)main\.lowered\.cpp\n.*cache_miss.*main\.lowered\.cpp\n.*_cache_hit")
+
+    def test_errors_name_the_users_line(self) -> None:
+        self.write_counter_project(more="target_compile_options(game PRIVATE -Werror=unused-variable)")
+        self.configure()
+        for mistake in ("cuont++;", "int unused;"):  # One for the tool to find, and one for the compiler.
+            self.write("game/main.cpp", COUNTER.replace("co_yield count;", f"co_yield count;\n{{ {mistake} }}"))
+            self.fail_with(1, r"game/main\.cpp:9:\d+: error: ", "cmake", "--build", "build")
+
+    def test_no_line_directives(self) -> None:
+        self.write("game/main.cpp", COUNTER)
+        self.write_project("add_executable(game main.cpp)\nmovenext_enable(game NO_LINE_DIRECTIVES)")
+        self.configure(f"-DMOVENEXT_TOOL={TOOL}")
+        self.assertIn(str(TOOL), self.build("--verbose"))
+        self.assertNotIn("#line", self.read("build/CMakeFiles/game.dir/main.lowered.cpp"))
+
+
+if __name__ == "__main__":
+    unittest.main()

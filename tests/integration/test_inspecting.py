@@ -1,0 +1,87 @@
+"""explain, gdb and clangd."""
+import json
+import re
+import unittest
+
+from projects import COUNTER, ProjectTest
+from toolbox import CLANG_MAJOR, ROOT, TOOL, ScratchTest
+
+EXPLAINED = """\
+#include <movenext/movenext.hpp>
+#include <cstdio>
+#include <string>
+MN_GENERATOR mn::Machine<int> Steps(int limit) {
+  for (int count = 0; count < limit; count++) {
+    int scratch = count * 2;
+    co_yield scratch;
+  }
+  std::string name = "kept";
+  co_yield int{sizeof("<\\"&\\\\ \xe9")};
+}
+int main() { std::printf("%zu", sizeof(Steps(1))); }
+"""
+
+
+class Explain(ScratchTest):
+    def setUp(self) -> None:
+        super().setUp()
+        self.write("main.cpp", EXPLAINED.encode("latin-1"))
+
+    def test_json_agrees_with_the_compiled_program(self) -> None:
+        steps, = json.loads(self.succeed(TOOL, "explain", "main.cpp", "--format", "json"))["generators"]
+        self.assertEqual((steps["name"], steps["file"], steps["line"]), ("Steps", "main.cpp", 4))
+        self.assertEqual([(state["number"], state["line"], sorted(state["next"])) for state in steps["states"]],
+                         [(0, 4, [1, 2]), (1, 7, [1, 2]), (2, 10, [-2])])
+        reasons = {field["name"]: field["reason"] for field in steps["fields"]}
+        self.assertTrue(all(reasons.get(name) for name in ("limit", "count", "name")), reasons)
+        self.assertNotIn("scratch", reasons)
+        self.assertEqual(str(steps["frameSize"]), self.build_and_run(self.lower("main.cpp")))
+
+    def test_text(self) -> None:
+        text = self.succeed(TOOL, "explain", "main.cpp")
+        self.assertRegex(text, r"main\.cpp:4: .*Steps, frame of \d+ bytes")
+        self.assertRegex(text, r"\n  1 +7 +1, 2 +co_yield scratch")
+        self.assertRegex(text, r"\n  count +int +4 +1 +\w")
+
+    def test_graphviz_reads_the_diagram(self) -> None:
+        self.write("steps.dot", self.succeed(TOOL, "explain", "main.cpp", "--format=dot"))
+        layout = self.succeed("dot", "-Tplain", "steps.dot")
+        self.assertEqual(sorted(re.findall(r"^edge g0_(\w+) g0_(\w+)", layout, re.M)),
+                         [("0", "1"), ("0", "2"), ("1", "1"), ("1", "2"), ("2", "end")])
+
+
+class Tools(ProjectTest):
+    def setUp(self) -> None:
+        super().setUp()
+        self.install()
+        self.write_counter_project()
+
+    def test_gdb_follows_the_users_source(self) -> None:
+        self.write("game/main.cpp", COUNTER.replace("    co_yield count;\n", """\
+    int doubled = count * 2;
+    doubled += 1;
+    co_yield doubled;
+"""))
+        self.configure("-DCMAKE_BUILD_TYPE=Debug")
+        self.build()
+        script = ["break main.cpp:8", "run", "continue", "print count", "next", "next", "print doubled", "backtrace 1"]
+        session = self.succeed("gdb", "-batch", "-nx", *(f"--eval-command={line}" for line in script), "build/game")
+        self.assertRegex(session, r"(?s)8\t +int doubled.*8\t +int doubled = count \* 2;\n\$1 = 1\n"
+                                  r"9\t +doubled \+= 1;\n10\t +co_yield doubled;\n\$2 = 3\n.*game/main\.cpp:10")
+
+    def test_clangd_needs_only_the_documented_line(self) -> None:
+        self.write("game/main.cpp", COUNTER + """
+MN_GENERATOR mn::Routine<int> Ask() { co_yield mn::WaitForSeconds(1); co_return 4; }
+MN_GENERATOR mn::Routine<> Open() { int key = co_await Ask(); co_yield mn::WaitForFrames(key); }
+""")
+        self.configure("-DCMAKE_EXPORT_COMPILE_COMMANDS=ON")
+        # Without --check-lines it also tries every refactoring at every token.
+        check = [f"clangd-{CLANG_MAJOR}", "--check=game/main.cpp", "--check-lines=1", "--compile-commands-dir=build"]
+        self.fail_with(3, "not lowered", *check)
+        line, = re.findall(r"^CompileFlags: .*", (ROOT / "docs/build-integration.md").read_text(), re.M)
+        self.write("game/.clangd", line)
+        self.succeed(*check)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -27,6 +27,9 @@ target_compile_options(movenext_clang INTERFACE ${MOVENEXT_WARNINGS} $<$<NOT:$<B
 set(CMAKE_UNITY_BUILD ${MOVENEXT_UNITY_BUILD})
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 
+# The tool spends its time inside Clang's libraries, so more would only slow the build.
+add_compile_options($<$<CONFIG:Release>:-O1>)
+
 if(NOT EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/lowering/CMakeLists.txt")
   return()
 endif()

@@ -89,9 +89,9 @@ class Outputs(ScratchTest):
         self.succeed("make", "--question")
         later = (self.folder / "out put.cpp").stat().st_mtime + 1
         os.utime(header, (later, later))
-        self.fail_with(1, "", "make", "--question")
+        self.fail_with(1, "^$", "make", "--question")
         header.unlink()
-        self.fail_with(1, "", "make", "--question")
+        self.fail_with(1, "^$", "make", "--question")
 
 
 class Scan(ScratchTest):

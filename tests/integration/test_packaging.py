@@ -37,7 +37,7 @@ class Packages(ProjectTest):
         self.succeed(*make)
         self.assertEqual(self.succeed("example/build/primes"), "2 3 5 7 11 13 17 19 23 29\n")
         self.succeed(*make, "--question")
-        self.fail_with(1, "", *make, "--question", "--what-if=primes.hpp")
+        self.fail_with(1, "^$", *make, "--question", "--no-print-directory", "--what-if=primes.hpp")
 
 
 class Sources(ProjectTest):

@@ -9,6 +9,7 @@
 #include "driver/input.hpp"
 #include "driver/output.hpp"
 #include "driver/passes.hpp"
+#include "driver/paths.hpp"
 #include "driver/raw_source.hpp"
 #include "driver/scan.hpp"
 #include "llvm/ADT/STLExtras.h"
@@ -74,6 +75,8 @@ int LowerAndCompile(const CommandLine& line, const Installation& installation) {
   if (files.sources.size() > 1 || files.object.empty() || sourceWord == words.rend()) {
     throw WrongCall("compile needs one source, outside any response file, and -o OBJECT");
   }
+  if (IsDeviceOrPipe(files.object))
+    throw WrongCall("compile needs an OBJECT to write the lowered file beside");
   command.input = files.sources.front();
 
   const std::string lowered = LoweredPathFor(command.input, files.object);

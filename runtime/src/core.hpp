@@ -13,6 +13,7 @@
 #include <string_view>
 #include <vector>
 
+#include "due_timers.hpp"
 #include "frame_budget.hpp"
 #include "function_table.hpp"
 #include "hash_index.hpp"
@@ -143,12 +144,6 @@ class Core {
     Wait wheel;
   };
 
-  struct DueTimer {
-    double overdue;
-    std::uint64_t lateness;  // `overdue` in whole microseconds, so that rounding does not break ties.
-    Index task;
-  };
-
   /// A coroutine that user code may end, and whose row it may reuse, before its turn comes.
   struct Chosen {
     std::uint64_t order;
@@ -228,7 +223,7 @@ class Core {
   void RunUpdate();
   void EndFrame();
   void Announce(FrameMoment moment);
-  void CollectDueTimers();
+  void CollectDueTimers(TimerWheel& wheel, double now);
   void RunFramePass(Run& run);
   void RunTimerPass(Run& run);
   void RunConditionPass(Run& run);
@@ -263,7 +258,7 @@ class Core {
   TimerWheel scaledTimers_{tasks_};
   TimerWheel realtimeTimers_{tasks_};
   Table<HeldTimer, 64> heldTimers_;
-  std::vector<DueTimer> dueTimers_;  // Those of paused coroutines stay from frame to frame.
+  DueTimers dueTimers_{tasks_};
   Table<Listener, 64> listeners_;
   Table<Index, 64> channels_;  // For each signal, its ring of listeners.
 

@@ -75,42 +75,24 @@ void Core::BeginFrame(double dt) {
   frameTimers_.Advance(static_cast<double>(time.clock.frameCount), expired_);
   for (const Timer& timer : expired_) WaitForNextFrame(timer.task);
   expired_.clear();
-  CollectDueTimers();
+  CollectDueTimers(scaledTimers_, time.clock.time);
+  CollectDueTimers(realtimeTimers_, time.clock.unscaledTime);
+  dueTimers_.Admit();
   frameQueue_.Admit(resumeOrder == ResumeOrder::ByFunction);
   conditionQueue_.Admit();
   phase_ = Phase::Begun;
 }
 
-void Core::CollectDueTimers() {
-  const auto isGone = [](const DueTimer& timer) { return timer.task == kNone; };
-  dueTimers_.erase(std::remove_if(dueTimers_.begin(), dueTimers_.end(), isGone), dueTimers_.end());
-
-  const auto collect = [this](TimerWheel& wheel, double now) {
-    wheel.Advance(now, expired_);
-    for (const Timer& timer : expired_) {
-      if (tasks_[timer.task].queued) {
-        AddTurn(Wait::Condition, {nullptr, timer.task});
-        continue;
-      }
-      const double overdue = std::max(now - timer.deadline, 0.0);
-      const auto lateness = static_cast<std::uint64_t>(std::min(overdue, 1e12) * 2e6 + 1) / 2;
-      dueTimers_.push_back({overdue, lateness, timer.task});
+void Core::CollectDueTimers(TimerWheel& wheel, double now) {
+  wheel.Advance(now, expired_);
+  for (const Timer& timer : expired_) {
+    if (tasks_[timer.task].queued) {
+      AddTurn(Wait::Condition, {nullptr, timer.task});
+    } else {
+      dueTimers_.Add(timer.task, std::max(now - timer.deadline, 0.0));
     }
-    expired_.clear();
-  };
-  collect(scaledTimers_, time.clock.time);
-  collect(realtimeTimers_, time.clock.unscaledTime);
-
-  std::sort(dueTimers_.begin(), dueTimers_.end(), [this](const DueTimer& a, const DueTimer& b) {
-    return a.lateness != b.lateness ? a.lateness > b.lateness
-                                    : tasks_.PlaceOf(a.task) < tasks_.PlaceOf(b.task);
-  });
-  for (Index position = 0; position < dueTimers_.size(); ++position) {
-    Task& task = tasks_[dueTimers_[position].task];
-    task.wait = Wait::DueTimer;
-    task.position = position;
-    __builtin_prefetch(task.block);
   }
+  expired_.clear();
 }
 
 bool Core::BeginFixedStep() {
@@ -190,7 +172,7 @@ void Core::LeaveFramePass() {
 }
 
 void Core::RunTimerPass(Run& run) {
-  for (const DueTimer& timer : dueTimers_) {
+  for (const DueTimers::Entry& timer : dueTimers_.Entries()) {
     if (timer.task == kNone) continue;
     run.overshoot = timer.overdue;
     TakeTurn(run, timer.task);

@@ -109,7 +109,7 @@ void Core::CancelWait(Index id) {
     case Wait::ScaledTimer:
     case Wait::RealtimeTimer: WheelOf(task.wait).Remove(task.position); break;
     case Wait::HeldTimer: heldTimers_.Remove(task.position); break;
-    case Wait::DueTimer: dueTimers_[task.position].task = kNone; break;
+    case Wait::DueTimer: dueTimers_.Remove(task.position); break;
     case Wait::Listening:
       RemoveFromRing(listeners_, RingOf(listeners_[task.position]), task.position);
       listeners_.Remove(task.position);

@@ -6,7 +6,7 @@ namespace mn {
 
 using detail::FrameMoment;
 
-Scene::Scene() {
+void Scene::Observe() noexcept {
   core_->observer = [](Scheduler& self, FrameMoment moment) { static_cast<Scene&>(self).OnMoment(moment); };
 }
 

@@ -9,15 +9,20 @@
 namespace mn::detail {
 namespace {
 
-std::uint64_t Bits(double time) {
+// The bits of a positive double sort as it does. They are moved so that the exponents of all likely times
+// make up one digit, or a distant timer would be filed again each time the present gained a leading bit.
+std::uint64_t KeyOf(double time) {
+  constexpr double kEarliest = 0x1p-24;
+  constexpr std::uint64_t kExponentShift = std::uint64_t{25} << 52U;
+  time = std::max(time, kEarliest);
   std::uint64_t bits = 0;
   std::memcpy(&bits, &time, sizeof bits);
-  return bits;
+  return (bits + kExponentShift) >> 4U;
 }
 
 double DueTime(const Timer& timer) { return timer.deadline - static_cast<double>(timer.slack); }
 
-unsigned HighestBit(std::uint64_t bits) { return 63U - static_cast<unsigned>(__builtin_clzll(bits)); }
+unsigned HighestBit(std::uint64_t bits) { return 63U - static_cast<unsigned>(__builtin_clzll(bits | 1U)); }
 unsigned LowestBit(std::uint64_t bits) { return static_cast<unsigned>(__builtin_ctzll(bits)); }
 
 }  // namespace
@@ -51,11 +56,11 @@ Timer TimerWheel::Remove(Index position) {
 
 void TimerWheel::Advance(double now, std::vector<Timer>& due) {
   if (now <= now_) return;
-  const unsigned top = HighestBit(Bits(now) ^ Bits(now_)) / kDigitBits;
+  const unsigned top = HighestBit(KeyOf(now) ^ KeyOf(now_)) / kDigitBits;
   now_ = now;
   if (count_ == 0) return;
 
-  const auto digit = static_cast<unsigned>(Bits(now) >> (top * kDigitBits)) % kSlots;
+  const auto digit = static_cast<unsigned>(KeyOf(now) >> (top * kDigitBits)) % kSlots;
   for (unsigned level = 0; level <= top; ++level) {
     std::uint64_t reached = occupied_[level];
     if (level == top) reached &= ~std::uint64_t{0} >> (kSlots - 1 - digit);
@@ -65,8 +70,8 @@ void TimerWheel::Advance(double now, std::vector<Timer>& due) {
 }
 
 unsigned TimerWheel::SlotOf(const Timer& timer) const {
-  const std::uint64_t bits = Bits(DueTime(timer));
-  const unsigned level = HighestBit((bits ^ Bits(now_)) | 1U) / kDigitBits;
+  const std::uint64_t bits = KeyOf(DueTime(timer));
+  const unsigned level = HighestBit(bits ^ KeyOf(now_)) / kDigitBits;
   return (level * kSlots) + (static_cast<unsigned>(bits >> (level * kDigitBits)) % kSlots);
 }
 
@@ -87,6 +92,8 @@ void TimerWheel::File(const Timer& timer) {
 void TimerWheel::Drain(unsigned slot, std::vector<Timer>& due) {
   for (Index index = std::exchange(slots_[slot], kNone); index != kNone;) {
     const Page& page = pages_[index];
+    // Due or filed again, each task is about to be written to, and it has been asleep for long.
+    for (Index i = 0; i < page.count; ++i) __builtin_prefetch(&tasks_[page.timers[i].task], 1);
     for (Index i = 0; i < page.count; ++i) {
       if (DueTime(page.timers[i]) <= now_) {
         due.push_back(page.timers[i]);

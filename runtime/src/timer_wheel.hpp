@@ -17,8 +17,8 @@ struct Timer {
 
 /// The timers of one clock. Adding and removing take constant time, and sleeping costs nothing.
 ///
-/// The bits of a positive double sort as it does. A timer is filed under the highest 6-bit digit in which
-/// its time differs from the present, and is filed again, lower down, when the present reaches that digit.
+/// A timer is filed under the highest 6-bit digit in which its time differs from the present, and is filed
+/// again, lower down, when the present reaches that digit.
 class TimerWheel {
  public:
   explicit TimerWheel(TaskTree& tasks) : tasks_(tasks) {}
@@ -35,7 +35,7 @@ class TimerWheel {
  private:
   static constexpr unsigned kDigitBits = 6;
   static constexpr unsigned kSlots = 1U << kDigitBits;
-  static constexpr unsigned kLevels = (64 + kDigitBits - 1) / kDigitBits;
+  static constexpr unsigned kLevels = 10;
   static constexpr Index kPageTimers = 31;
   static constexpr Index kPageStride = 32;
 

@@ -40,7 +40,7 @@ struct Construction {
 /// An exception from a callback leaves `Tick` only after the frame is complete.
 class Scene : public Scheduler {
  public:
-  Scene();
+  Scene() { Observe(); }
   /// Stops every coroutine, then destroys the behaviours in the order in which they were added.
   ~Scene();
 
@@ -64,14 +64,17 @@ class Scene : public Scheduler {
  private:
   friend class Behaviour;
 
-  // Those that return an exception give a callback's, unless it can wait for the end of a frame.
+  void Observe() noexcept;
   void Link(Behaviour& behaviour) noexcept;
   void Unlink(Behaviour& behaviour) noexcept;
+
+  // These return a callback's exception, unless it can wait for the end of a frame.
   std::exception_ptr Admit(Behaviour& behaviour);
   std::exception_ptr Retire(Behaviour& behaviour);
   std::exception_ptr ChangeActive(Behaviour& behaviour, bool active);
   std::exception_ptr ReportEnabled(Behaviour& behaviour);
   std::exception_ptr Invoke(Behaviour& behaviour, detail::Callback callback);
+
   void OnMoment(detail::FrameMoment moment);
   void StartNewcomers();
   void InvokeAll(detail::Callback callback);

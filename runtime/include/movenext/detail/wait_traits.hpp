@@ -117,7 +117,8 @@ bool IsOver(W& wait) {
 template <class W>
 bool AskCondition(Run& run, void* object) noexcept {
   bool over = true;
-  if (auto error = Guarded([&] { over = IsOver(*static_cast<W*>(object)); })) run.error = std::move(error);
+  if (auto error = Guarded([&] { over = detail::IsOver(*static_cast<W*>(object)); }))
+    run.error = std::move(error);
   return over;
 }
 

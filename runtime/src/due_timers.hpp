@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "task_tree.hpp"
+
+namespace mn::detail {
+
+/// The turns of the timer pass: the most overdue first, then in start order. One that is not removed in its
+/// pass, because its coroutine is paused, stays for the next.
+class DueTimers {
+ public:
+  struct Entry {
+    double overdue;
+    std::uint32_t bucket;
+    Index task;  // kNone once removed.
+  };
+
+  explicit DueTimers(TaskTree& tasks) : tasks_(tasks) {}
+
+  void Add(Index task, double overdue) { entries_.push_back({overdue, 0, task}); }
+  void Remove(Index position) { entries_[position].task = kNone; }
+
+  /// Puts the entries in order, and tells each task its position.
+  void Admit();
+
+  const std::vector<Entry>& Entries() const { return entries_; }
+
+ private:
+  void Sort();
+  void SortRange(Entry* first, Entry* last);
+
+  TaskTree& tasks_;
+  std::vector<Entry> entries_;
+  std::vector<Entry> unsorted_;
+  std::vector<Index> bucketEnds_;
+};
+
+}  // namespace mn::detail

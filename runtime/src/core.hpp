@@ -208,7 +208,10 @@ class Core {
   // core_lifetime.cpp
   void End(Run& run, Index root, Status status);
   void ReportFailure(Index root);
-  Index OwnerOf(Index root) const;
+  Index OwnerOf(Index root) const {
+    const Task& task = tasks_[root];
+    return task.locked ? locks_[task.holder].owner : task.holder;
+  }
   Index RootOf(const Run& run) const;
   void Choose(Index ring);
   void ChooseOwned(Index owner);
@@ -224,6 +227,8 @@ class Core {
   void EndFrame();
   void Announce(FrameMoment moment);
   void CollectDueTimers(TimerWheel& wheel, double now);
+  Step StepRuns(Run& run, const Turn*& turn, const Turn* end) const;
+  Step StepEach(Run& run, const Turn*& turn, const Turn* end) const;
   void RunFramePass(Run& run);
   void RunTimerPass(Run& run);
   void RunConditionPass(Run& run);

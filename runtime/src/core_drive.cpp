@@ -45,7 +45,7 @@ void Core::Drive(Run& run, Index id, Action action) {
 Core::Action Core::ResumeRoutine(Run& run, Index id) {
   run.ownTurn = {tasks_[id].block, id, tasks_[id].function};
   run.request.kind = Request::Kind::NextFrame;
-  return AfterStep(functions_.Resume(run, &run.ownTurn, &run.ownTurn + 1));
+  return AfterStep(functions_.ResumerOf(run.ownTurn.callee)(run, &run.ownTurn, &run.ownTurn + 1));
 }
 
 Core::Action Core::BeginChildren(Index& id, const Request& request) {

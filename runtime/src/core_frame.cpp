@@ -124,7 +124,34 @@ void Core::EndFrame() {
   phase_ = Phase::BetweenFrames;
 }
 
-// The hot loop. A routine that yields nullptr again keeps its turn, and its task is never looked at.
+// The hot loops. A routine that yields nullptr again keeps its turn, and its task is never looked at. They
+// return at the first routine that does anything else, or with `turn` at the first that has no callee.
+Step Core::StepRuns(Run& run, const Turn*& turn, const Turn* end) const {
+  for (; turn != end && turn->callee != kNone; turn = run.turn + 1) {
+    const Step step = functions_.ResumerOf(turn->callee)(run, turn, end);
+    if (step != Step::NextFrame) return step;
+  }
+  return Step::NextFrame;
+}
+
+Step Core::StepEach(Run& run, const Turn*& turn, const Turn* end) const {
+  const Turn* at = turn;
+  auto resume = functions_.ResumerOf(at->callee);
+  while (at->callee != kNone) {
+    // In a mixed crowd most of these calls are mispredicted, and cost less if the target is already at hand.
+    // A turn's callee only ever changes to kNone.
+    const Turn* const next = at + 1;
+    const auto resumeNext = next != end ? functions_.ResumerOf(next->callee) : nullptr;
+    const Step step = resume(run, at, next);
+    if (step != Step::NextFrame) return step;
+    at = next;
+    resume = resumeNext;
+    if (at == end) break;
+  }
+  turn = at;
+  return Step::NextFrame;
+}
+
 void Core::RunFramePass(Run& run) {
   const std::size_t count = frameQueue_.Admitted();
   const bool inRuns = frameQueue_.IsByFunction();
@@ -133,12 +160,7 @@ void Core::RunFramePass(Run& run) {
     const Turn* const first = &frameQueue_[0];
     const Turn* const end = first + count;
     const Turn* turn = first + nextFrameTurn_;
-    Step step = Step::NextFrame;
-    for (; turn != end && step == Step::NextFrame && turn->callee != kNone; ++turn) {
-      step = functions_.Resume(run, turn, inRuns ? end : turn + 1);
-      if (inRuns) turn = run.turn;
-    }
-
+    const Step step = inRuns ? StepRuns(run, turn, end) : StepEach(run, turn, end);
     if (step != Step::NextFrame) {
       LeaveFramePass();
       Drive(run, run.ownTurn.task, AfterStep(step));
@@ -172,7 +194,15 @@ void Core::LeaveFramePass() {
 }
 
 void Core::RunTimerPass(Run& run) {
-  for (const DueTimers::Entry& timer : dueTimers_.Entries()) {
+  constexpr std::size_t kAhead = 4;
+  const auto& timers = dueTimers_.Entries();
+  for (std::size_t position = 0; position < timers.size(); ++position) {
+    // Sleepers have left the cache.
+    if (position + (2 * kAhead) < timers.size()) {
+      tasks_.Prefetch(timers[position + (2 * kAhead)].task);
+      __builtin_prefetch(tasks_[timers[position + kAhead].task].block);
+    }
+    const DueTimers::Entry& timer = timers[position];
     if (timer.task == kNone) continue;
     run.overshoot = timer.overdue;
     TakeTurn(run, timer.task);

@@ -173,11 +173,6 @@ void Core::FreeOwnerIfUnused(Index owner) {
   if (state.destroyed && state.coroutines == kNone && state.locks == kNone) owners_.Remove(owner);
 }
 
-Index Core::OwnerOf(Index root) const {
-  const Task& task = tasks_[root];
-  return task.locked ? locks_[task.holder].owner : task.holder;
-}
-
 Index Core::OwnerOf(const Run& run) const {
   if (const Index root = RootOf(run)) return OwnerOf(root);
   return run.owner != kNone ? run.owner : kSchedulerOwner;

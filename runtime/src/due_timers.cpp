@@ -19,7 +19,6 @@ void DueTimers::Admit() {
     Task& task = tasks_[entries_[position].task];
     task.wait = Wait::DueTimer;
     task.position = position;
-    __builtin_prefetch(task.block);
   }
 }
 

@@ -27,9 +27,8 @@ class FunctionTable {
     return function;
   }
 
-  Step Resume(Run& run, const Turn* turn, const Turn* end) const {
-    return functions_[turn->callee].resume(run, turn, end);
-  }
+  /// Null for kNone.
+  auto ResumerOf(Index function) const { return functions_[function].resume; }
 
   const RoutineType& Type(Index function) const { return *functions_[function].type; }
 

@@ -89,6 +89,12 @@ class TaskTree {
   const Task& operator[](Index id) const { return tasks_[id]; }
   Index End() const { return tasks_.End(); }
 
+  /// A row may lie across two cache lines.
+  void Prefetch(Index id) const {
+    __builtin_prefetch(&tasks_[id].block);
+    __builtin_prefetch(&tasks_[id].listeners);
+  }
+
   Index AddRoot(std::uint64_t order);
   /// `parent` must be waiting on a group, or on nothing.
   Index AddChild(Index parent);

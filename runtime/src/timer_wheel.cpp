@@ -93,7 +93,8 @@ void TimerWheel::Drain(unsigned slot, std::vector<Timer>& due) {
   for (Index index = std::exchange(slots_[slot], kNone); index != kNone;) {
     const Page& page = pages_[index];
     // Due or filed again, each task is about to be written to, and it has been asleep for long.
-    for (Index i = 0; i < page.count; ++i) __builtin_prefetch(&tasks_[page.timers[i].task], 1);
+    for (Index i = 0; i < page.count; ++i) tasks_.Prefetch(page.timers[i].task);
+    for (Index i = 0; i < kPageTimers; i += 4) __builtin_prefetch(&pages_[page.next].timers[i]);
     for (Index i = 0; i < page.count; ++i) {
       if (DueTime(page.timers[i]) <= now_) {
         due.push_back(page.timers[i]);

@@ -41,9 +41,9 @@ class TimerWheel {
 
   /// A slot is a chain of pages, all full but the first.
   struct Page {
-    std::array<Timer, kPageTimers> timers;
     Index count;
     Index next;
+    std::array<Timer, kPageTimers> timers;
   };
 
   unsigned SlotOf(const Timer& timer) const;

@@ -2,6 +2,8 @@
 // returns a tag of its type. Probes are never called.
 #pragma once
 
+#include <type_traits>
+
 namespace mn::detail {
 
 template <class T>
@@ -22,6 +24,20 @@ using Made = typename decltype(detail::ResultTag(&Factory::Make))::Type;
 /// The type whose tag `Probe::Make` returns.
 template <class Probe>
 using Probed = typename Made<Probe>::Type;
+
+template <class Generator>
+struct GeneratorElement;
+template <template <class> class Generator, class T>
+struct GeneratorElement<Generator<T>> : TypeTag<T> {};
+
+/// The `T` of a return type that is written through an alias.
+template <class Generator>
+using ElementOf = typename GeneratorElement<Generator>::Type;
+
+/// How an operator's operand is kept while a later operand suspends: a scalar is read at once.
+template <class Expression>
+using Operand = std::conditional_t<std::is_scalar_v<std::remove_reference_t<Expression>>, std::decay_t<Expression>,
+                                   Expression>;
 
 /// Lets an array or function type stand where only a simple name can.
 template <class T>

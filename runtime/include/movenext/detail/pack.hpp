@@ -77,6 +77,16 @@ struct ExpansionTemporaries : PackElements<std::index_sequence_for<Packs...>, Pa
   }
 };
 
+/// `T` again for each element of the pack that `Witness` is from, even if `T` does not mention it.
+template <class T, class Witness>
+struct Each {
+  using Type = T;
+};
+
+/// Does nothing, but mentions the pack, so that a fold round it expands whatever else is in it.
+template <class Witness>
+void Skip() noexcept {}
+
 /// Picks one element out of a fold: `Next()` is true on its `index`th call.
 class Selector {
  public:

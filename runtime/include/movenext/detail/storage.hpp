@@ -42,6 +42,7 @@ struct Slot {
   MN_DETAIL_INLINE const T& operator*() const noexcept {
     return *static_cast<const T*>(static_cast<const void*>(bytes));
   }
+  MN_DETAIL_INLINE T* operator->() noexcept { return static_cast<T*>(Raw()); }
   /// The content as the expression that it was built from.
   MN_DETAIL_INLINE T&& Forward() noexcept { return static_cast<T&&>(**this); }
 
@@ -148,6 +149,7 @@ struct Parameter {
   MN_DETAIL_INLINE Parameter(T&& argument) : value(static_cast<T&&>(argument)) {}
   MN_DETAIL_INLINE T& operator*() noexcept { return value; }
   MN_DETAIL_INLINE const T& operator*() const noexcept { return value; }
+  MN_DETAIL_INLINE T&& Forward() noexcept { return static_cast<T&&>(value); }
 
   T value;
 };
@@ -167,10 +169,16 @@ struct Array {
 };
 
 template <class T, class Source, std::size_t... kIndex>
-void CopyArray(void* place, Source&& source, std::index_sequence<kIndex...> /*indices*/) {
+Array<T> ArrayFrom(Source&& source, std::index_sequence<kIndex...> /*indices*/) {
   using Element = std::conditional_t<std::is_lvalue_reference_v<Source>, decltype(source[0]),
                                      std::remove_reference_t<decltype(source[0])>&&>;
-  ::new (place) Array<T>{{static_cast<Element>(source[kIndex])...}};
+  return {{static_cast<Element>(source[kIndex])...}};
+}
+
+/// The elements of a braced list whose type only a template's instantiation knows.
+template <class T, std::size_t kSize>
+Array<T[kSize]> ArrayOf(T (&&elements)[kSize]) {
+  return detail::ArrayFrom<T[kSize]>(std::move(elements), std::make_index_sequence<kSize>());
 }
 
 /// Copies an array, as `auto [a, b] = array;` does.
@@ -179,9 +187,24 @@ void* CopyArray(Slot<T>& slot, Source&& source) {
   if constexpr (std::is_trivially_copyable_v<T>) {
     std::memcpy(slot.Raw(), source, sizeof(T));
   } else {
-    detail::CopyArray<T>(slot.Raw(), std::forward<Source>(source), std::make_index_sequence<std::extent_v<T>>());
+    ::new (slot.Raw())
+        Array<T>(detail::ArrayFrom<T>(std::forward<Source>(source), std::make_index_sequence<std::extent_v<T>>()));
   }
   return slot.Raw();
+}
+
+template <std::size_t kIndex>
+void get() = delete;  // Makes `get<kIndex>(...)` below a template name, so that argument lookup applies.
+
+template <std::size_t kIndex, class Tuple>
+auto GetElement(Tuple&& tuple, int /*preferred*/) -> decltype(std::forward<Tuple>(tuple).template get<kIndex>()) {
+  return std::forward<Tuple>(tuple).template get<kIndex>();
+}
+
+/// What a structured binding to a tuple-like class calls.
+template <std::size_t kIndex, class Tuple>
+decltype(auto) GetElement(Tuple&& tuple, long /*fallback*/) {
+  return get<kIndex>(std::forward<Tuple>(tuple));
 }
 
 /// An initializer_list over an array that the frame keeps. The language can only make one over an array

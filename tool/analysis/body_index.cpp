@@ -1,0 +1,371 @@
+#include "analysis/body_index.hpp"
+
+#include "analysis/expressions.hpp"
+#include "clang/AST/RecursiveASTVisitor.h"
+#include "clang/Basic/Builtins.h"
+#include "clang_compat.hpp"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace mn::tool {
+using namespace clang;
+using llvm::SaveAndRestore;
+
+namespace {
+
+bool IsRepeatable(const Decl* declaration) {
+  if (const auto* variable = dyn_cast<VarDecl>(declaration)) return variable->hasExternalStorage();
+  return isa<BaseUsingDecl, UsingDirectiveDecl, NamespaceAliasDecl, FunctionDecl>(declaration);
+}
+
+bool CopiesThis(const LambdaExpr& lambda) {
+  return llvm::any_of(lambda.captures(),
+                      [](const LambdaCapture& capture) { return capture.getCaptureKind() == LCK_StarThis; });
+}
+
+class Indexer : public RecursiveASTVisitor<Indexer> {
+  using Base = RecursiveASTVisitor<Indexer>;
+
+ public:
+  Indexer(const TokenStream& tokens, const FunctionDecl& generator, BodyIndex& index)
+      : tokens_(tokens), generator_(generator), index_(index) {}
+
+  bool TraverseStmt(Stmt* statement) {
+    if (statement == nullptr) return true;
+    const SaveAndRestore depth(depth_, depth_ + 1);
+    if (depth_ > kNestingLimit) {
+      index_.tooDeep = statement->getBeginLoc();
+      return false;
+    }
+    const auto* expression = dyn_cast<Expr>(statement);
+    if (expression != nullptr && expression->containsErrors()) index_.hasErrors = true;
+    const SaveAndRestore full(fullExpression_, !expression ? nullptr : fullExpression_ ? fullExpression_ : expression);
+    const SaveAndRestore unevaluated(unevaluated_,
+                                     unevaluated_ || isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr>(statement));
+    const SaveAndRestore constant(constant_, constant_ || isa<ConstantExpr>(statement) ||
+                                                 constantExpressions_.contains(statement));
+    const SaveAndRestore scope(scopeEnd_, OpensScope(*statement) ? tokens_.RangeOfStatement(*statement).last : scopeEnd_);
+    if (IsOwnCode()) NoteControlFlow(*statement);
+
+    if (IsSuspension(statement)) return TraverseStmt(const_cast<Expr*>(OperandOf(*expression)));
+    if (auto* end = dyn_cast<CoreturnStmt>(statement)) return TraverseStmt(end->getOperand());
+    if (auto* lambda = dyn_cast<LambdaExpr>(statement)) return TraverseLambda(*lambda);
+    return Base::TraverseStmt(statement);
+  }
+
+  bool TraverseDecl(Decl* declaration) {
+    if (declaration == nullptr) return true;
+    if (declaration->isInvalidDecl()) index_.hasErrors = true;
+    const auto* variable = dyn_cast<VarDecl>(declaration);
+    const SaveAndRestore constant(constant_, constant_ || (variable != nullptr && variable->isConstexpr()) ||
+                                                 isa<StaticAssertDecl, EnumDecl>(declaration));
+    const SaveAndRestore inClass(inClass_, inClass_ || isa<RecordDecl>(declaration));
+    if (variable != nullptr) NoteDecltypeAuto(*variable);
+    return Base::TraverseDecl(declaration);
+  }
+
+  template <class... Options>
+  bool TraverseTypeLoc(TypeLoc type, Options... options) {
+    if (type.isNull()) return true;
+    const bool operand = type.getAs<DecltypeTypeLoc>() || type.getAs<TypeOfExprTypeLoc>();
+    const SaveAndRestore unevaluated(unevaluated_, unevaluated_ || operand);
+    const SaveAndRestore constant(constant_, !operand);
+    NoteType(type);
+    return Base::TraverseTypeLoc(type, options...);
+  }
+
+  bool TraverseTemplateArgumentLoc(const TemplateArgumentLoc& argument) {
+    const SaveAndRestore constant(constant_, true);
+    return Base::TraverseTemplateArgumentLoc(argument);
+  }
+
+  /// Captures belong to the code round a lambda, so TraverseLambda has seen to them.
+  static bool TraverseLambdaCapture(LambdaExpr* /*lambda*/, const LambdaCapture* /*capture*/, Expr* /*init*/) {
+    return true;
+  }
+
+  bool VisitDeclRefExpr(DeclRefExpr* reference) {
+    NoteName(reference->getDecl(), reference->getLocation());
+    return true;
+  }
+
+  bool VisitSizeOfPackExpr(SizeOfPackExpr* size) {
+    const SaveAndRestore unevaluated(unevaluated_, true);
+    NoteName(size->getPack(), size->getPackLoc());
+    return true;
+  }
+
+  bool VisitCXXConstructorDecl(CXXConstructorDecl* constructor) {
+    NoteName(constructor->getParent(), constructor->getLocation());
+    return true;
+  }
+
+  bool VisitCXXThisExpr(CXXThisExpr* self) {
+    if (!self->isImplicit()) NoteThis(self->getLocation(), false);
+    return true;
+  }
+
+  bool VisitMemberExpr(MemberExpr* member) {
+    const auto* field = dyn_cast<FieldDecl>(member->getMemberDecl());
+    if (field != nullptr && field->isAnonymousStructOrUnion()) return true;
+    const Expr* object = member->getBase()->IgnoreImpCasts();
+    while (const auto* outer = dyn_cast<MemberExpr>(object)) {
+      const auto* anonymous = dyn_cast<FieldDecl>(outer->getMemberDecl());
+      if (anonymous == nullptr || !anonymous->isAnonymousStructOrUnion()) break;
+      object = outer->getBase()->IgnoreImpCasts();
+    }
+    if (object->isImplicitCXXThis()) NoteMember(*member, member->getMemberLoc());
+    return true;
+  }
+
+  bool VisitUnresolvedMemberExpr(UnresolvedMemberExpr* member) {
+    if (member->isImplicitAccess()) NoteMember(*member, member->getMemberLoc());
+    return true;
+  }
+
+  bool VisitCXXDependentScopeMemberExpr(CXXDependentScopeMemberExpr* member) {
+    if (member->isImplicitAccess() && (!member->getQualifierLoc() || NamesOwnBase(member->getQualifierLoc()))) {
+      NoteMember(*member, member->getMemberLoc());
+    }
+    return true;
+  }
+
+  /// `Base<T>::member` may turn out to be a member of this object. `self->` suits a static one too.
+  bool VisitDependentScopeDeclRefExpr(DependentScopeDeclRefExpr* name) {
+    if (!constant_ && !addressed_.contains(name) && NamesOwnBase(name->getQualifierLoc())) {
+      NoteMember(*name, name->getLocation());
+    }
+    return true;
+  }
+
+  bool VisitUnaryOperator(UnaryOperator* operation) {
+    if (operation->getOpcode() == UO_AddrOf) addressed_.insert(operation->getSubExpr());
+    return true;
+  }
+
+  bool VisitPredefinedExpr(PredefinedExpr* name) {
+    if (IsOwnCode()) index_.functionNames.push_back(name);
+    return true;
+  }
+
+  bool VisitSourceLocExpr(SourceLocExpr* name) {
+    if (IsOwnCode() && name->getIdentKind() == SourceLocIdentKind::Function) index_.functionNames.push_back(name);
+    return true;
+  }
+
+  bool VisitCXXThrowExpr(CXXThrowExpr* error) {
+    if (IsOwnCode()) index_.throws.push_back(error);
+    return true;
+  }
+
+  bool VisitCallExpr(CallExpr* call) {
+    const FunctionDecl* callee = call->getDirectCallee();
+    if (!IsOwnCode() || callee == nullptr) return true;
+    const bool allocates = callee->getBuiltinID() != 0 && callee->getName().contains("alloca") &&
+                           !callee->getName().contains("alloc_");
+    if (allocates || callee->hasAttr<ReturnsTwiceAttr>()) index_.stackCalls.push_back(call);
+    return true;
+  }
+
+ private:
+  bool IsOwnCode() const { return lambdas_.empty() && !inClass_; }
+
+  bool OpensScope(const Stmt& statement) const {
+    return IsOwnCode() &&
+           isa<CompoundStmt, IfStmt, ForStmt, WhileStmt, SwitchStmt, CXXForRangeStmt, DoStmt>(statement);
+  }
+
+  void NoteControlFlow(const Stmt& statement) {
+    if (IsSuspension(&statement)) {
+      index_.suspensions.push_back(tokens_.IndexOf(statement.getBeginLoc()));
+      auto& expressions = index_.suspendingExpressions;
+      if (expressions.empty() || expressions.back() != fullExpression_) expressions.push_back(fullExpression_);
+    } else if (const auto* end = dyn_cast<CoreturnStmt>(&statement)) {
+      index_.returns.push_back(end);
+    } else if (const auto* declarations = dyn_cast<DeclStmt>(&statement)) {
+      NoteDeclarations(*declarations);
+    } else if (const auto* block = dyn_cast<CompoundStmt>(&statement)) {
+      for (const Stmt* child : block->body()) NoteAssignment(*child);
+    } else if (const auto* branch = dyn_cast<IfStmt>(&statement)) {
+      NoteBranch(*branch);
+    } else if (isa<LabelStmt>(statement)) {
+      index_.labels.push_back({tokens_.IndexOf(statement.getBeginLoc()), 0});
+    } else if (const auto* choice = dyn_cast<SwitchStmt>(&statement)) {
+      for (const SwitchCase* label = choice->getSwitchCaseList(); label; label = label->getNextSwitchCase()) {
+        index_.labels.push_back({tokens_.IndexOf(label->getBeginLoc()), tokens_.IndexOf(choice->getBeginLoc())});
+        if (const auto* value = dyn_cast<CaseStmt>(label)) constantExpressions_.insert(value->getLHS());
+      }
+    } else if (const auto* loop = dyn_cast<ForStmt>(&statement)) {
+      const Stmt* init = loop->getInit();
+      const TokenIndex head = init ? tokens_.RangeOfStatement(*init).last : tokens_.IndexOf(loop->getLParenLoc());
+      index_.loops.push_back({head + 1, scopeEnd_});
+      // The increment reads a condition variable after the body has run.
+      if (loop->getConditionVariable()) initialisedAt_[loop->getConditionVariableDeclStmt()] = head;
+    } else if (isa<WhileStmt, DoStmt, CXXForRangeStmt>(statement)) {
+      index_.loops.push_back({tokens_.IndexOf(statement.getBeginLoc()), scopeEnd_});
+      if (const auto* each = dyn_cast<CXXForRangeStmt>(&statement)) {
+        initialisedAt_[each->getLoopVarStmt()] = tokens_.IndexOf(each->getRParenLoc());
+      }
+    }
+  }
+
+  void NoteBranch(const IfStmt& branch) {
+    if (!branch.isConstexpr()) return;
+    constantExpressions_.insert(branch.getCond());
+    if (!branch.getCond()->isValueDependent()) return;
+    const TokenRange condition = tokens_.RangeOf(branch.getCond()->getSourceRange());
+    index_.contexts.push_back({Context::Kind::IfConstexpr, condition, tokens_.RangeOfStatement(*branch.getThen())});
+    if (const Stmt* otherwise = branch.getElse()) {
+      index_.contexts.push_back({Context::Kind::ElseConstexpr, condition, tokens_.RangeOfStatement(*otherwise)});
+    }
+  }
+
+  void NoteDeclarations(const DeclStmt& statement) {
+    if (llvm::all_of(statement.decls(), IsRepeatable)) {
+      const TokenRange range = tokens_.RangeOfStatement(statement);
+      index_.contexts.push_back({Context::Kind::Declaration, range, {range.last + 1, scopeEnd_}});
+      return;
+    }
+    const auto note = [&](const NamedDecl* declaration) {
+      const auto moved = initialisedAt_.find(&statement);
+      index_.locals.push_back({declaration, &statement, scopeEnd_, std::nullopt});
+      if (moved != initialisedAt_.end()) index_.locals.back().initialisedAt = moved->second;
+    };
+    for (const Decl* declaration : statement.decls()) {
+      if (!isa<VarDecl, TagDecl, TypedefNameDecl>(declaration)) continue;
+      note(cast<NamedDecl>(declaration));
+      if (const auto* decomposition = dyn_cast<DecompositionDecl>(declaration)) {
+        llvm::for_each(decomposition->bindings(), note);
+      } else if (const auto* enumeration = dyn_cast<EnumDecl>(declaration); enumeration && !enumeration->isScoped()) {
+        llvm::for_each(enumeration->enumerators(), note);
+      }
+    }
+  }
+
+  void NoteAssignment(const Stmt& statement) {
+    const auto* expression = dyn_cast<Expr>(&statement);
+    const auto* assignment = dyn_cast_or_null<BinaryOperator>(expression ? expression->IgnoreImplicit() : nullptr);
+    if (assignment == nullptr || assignment->getOpcode() != BO_Assign) return;
+    if (const auto* target = dyn_cast<DeclRefExpr>(assignment->getLHS())) {
+      index_.assignments.push_back({target->getDecl(), tokens_.RangeOfStatement(statement), scopeEnd_});
+    }
+  }
+
+  bool TraverseLambda(LambdaExpr& lambda) {
+    if (!inClass_) index_.lambdas.push_back({&lambda, copier_, IsOwnCode()});
+    for (const LambdaCapture& capture : lambda.explicit_captures()) {
+      if (lambda.isInitCapture(&capture)) {
+        if (!TraverseStmt(cast<VarDecl>(capture.getCapturedVar())->getInit())) return false;
+      } else if (capture.capturesVariable()) {
+        NoteName(capture.getCapturedVar(), capture.getLocation(), true);
+      }
+    }
+    lambdas_.push_back(&lambda);
+    const SaveAndRestore copier(copier_, CopiesThis(lambda) ? &lambda : copier_);
+    const SaveAndRestore constant(constant_, false);
+    const bool result = Base::TraverseLambdaExpr(&lambda);
+    lambdas_.pop_back();
+    return result;
+  }
+
+  /// Whether some lambda round the present place has no way to capture `declaration`.
+  bool IsOutOfReach(const NamedDecl* declaration) const {
+    return inClass_ || llvm::any_of(lambdas_, [&](const LambdaExpr* lambda) {
+             return lambda->getCaptureDefault() == LCD_None &&
+                    llvm::none_of(lambda->captures(), [&](const LambdaCapture& capture) {
+                      return capture.capturesVariable() && capture.getCapturedVar() == declaration;
+                    });
+           });
+  }
+
+  void NoteName(const NamedDecl* declaration, SourceLocation location, bool isCapture = false) {
+    if (declaration == nullptr || declaration->getParentFunctionOrMethod() == nullptr) return;
+    const std::optional<TokenIndex> token = tokens_.Find(location);
+    if (!token || !index_.tokens.Contains(*token)) return;
+    // The compiler makes up references of its own, such as those to a range-for's iterators.
+    const bool anonymous = declaration->getIdentifier() == nullptr && isa<VarDecl>(declaration) &&
+                           !isa<DecompositionDecl>(declaration);
+    if (!anonymous && tokens_[*token].identifier != declaration->getIdentifier()) return;
+    index_.names.push_back({declaration, *token, isCapture || !lambdas_.empty(), unevaluated_,
+                            !unevaluated_ && (constant_ || IsOutOfReach(declaration))});
+  }
+
+  void NoteType(TypeLoc type) {
+    if (const auto [declaration, location] = DeclarationNamedBy(type); declaration != nullptr) {
+      NoteName(declaration, location);
+    } else if (const auto query = type.getAs<DecltypeTypeLoc>()) {
+      const Expr* operand = query.getUnderlyingExpr();
+      const std::optional<TokenIndex> keyword = tokens_.Find(query.getDecltypeLoc());
+      if (!keyword || !tokens_.Is(*keyword + 3, tok::r_paren) || !index_.tokens.Contains(*keyword)) return;
+      const TokenRange range{*keyword, *keyword + 3};
+      if (const auto* name = dyn_cast<DeclRefExpr>(operand)) index_.decltypes.push_back({range, name->getDecl()});
+      if (isa<CXXThisExpr>(operand) && !inClass_ && copier_ == nullptr) index_.decltypes.push_back({range, nullptr});
+    }
+  }
+
+  void NoteDecltypeAuto(const VarDecl& variable) {
+    const TypeSourceInfo* type = variable.getTypeSourceInfo();
+    if (type == nullptr || !variable.hasInit() || variable.isImplicit()) return;
+    const AutoTypeLoc placeholder = type->getTypeLoc().getContainedAutoTypeLoc();
+    if (!placeholder || !placeholder.isDecltypeAuto()) return;
+    if (const auto* name = dyn_cast<DeclRefExpr>(AsWritten(variable.getInit()))) {
+      const TokenIndex keyword = tokens_.IndexOf(placeholder.getNameLoc());
+      index_.decltypes.push_back({{keyword, keyword + 3}, name->getDecl()});
+    }
+  }
+
+  bool NamesOwnBase(NestedNameSpecifierLoc qualifier) const {
+    const auto* method = dyn_cast<CXXMethodDecl>(generator_.getNonClosureAncestor());
+    const Type* named = TypeNamedBy(qualifier);
+    if (method == nullptr || method->isStatic() || named == nullptr) return false;
+    const ASTContext& context = generator_.getASTContext();
+    const auto isNamed = [&](QualType type) { return context.hasSameUnqualifiedType(type, QualType(named, 0)); };
+    if (isNamed(method->getFunctionObjectParameterType())) return true;
+    return llvm::any_of(method->getParent()->bases(),
+                        [&](const CXXBaseSpecifier& base) { return isNamed(base.getType()); });
+  }
+
+  template <class Member>
+  void NoteMember(const Member& member, SourceLocation name) {
+    if (inClass_) return;
+    NoteThis(member.getQualifierLoc() ? member.getQualifierLoc().getBeginLoc() : name, true);
+    if (member.hasExplicitTemplateArgs() && !member.hasTemplateKeyword() && generator_.isDependentContext()) {
+      index_.thisUses.back().templateName = tokens_.IndexOf(name);
+    }
+  }
+
+  void NoteThis(SourceLocation location, bool implicit) {
+    if (!inClass_) index_.thisUses.push_back({tokens_.IndexOf(location), implicit, std::nullopt, copier_});
+  }
+
+  const TokenStream& tokens_;
+  const FunctionDecl& generator_;
+  BodyIndex& index_;
+
+  std::vector<const LambdaExpr*> lambdas_;
+  const LambdaExpr* copier_ = nullptr;
+  const Expr* fullExpression_ = nullptr;
+  llvm::DenseSet<const Stmt*> constantExpressions_;
+  llvm::DenseSet<const Stmt*> addressed_;
+  llvm::DenseMap<const Stmt*, TokenIndex> initialisedAt_;
+  TokenIndex scopeEnd_ = 0;
+  unsigned depth_ = 0;
+  bool inClass_ = false;
+  bool unevaluated_ = false;
+  bool constant_ = false;
+};
+
+}  // namespace
+
+BodyIndex IndexBody(const TokenStream& tokens, const FunctionDecl& generator) {
+  BodyIndex index;
+  index.body = CoroutineBodyOf(generator);
+  index.tokens = tokens.RangeOfStatement(*index.body);
+  Indexer(tokens, generator, index).TraverseStmt(const_cast<Stmt*>(index.body));
+  llvm::sort(index.suspensions);
+  llvm::stable_sort(index.names, [](const NameUse& a, const NameUse& b) { return a.token < b.token; });
+  llvm::stable_sort(index.thisUses, [](const ThisUse& a, const ThisUse& b) { return a.token < b.token; });
+  llvm::sort(index.labels, [](const JumpLabel& a, const JumpLabel& b) { return a.token < b.token; });
+  return index;
+}
+
+}  // namespace mn::tool

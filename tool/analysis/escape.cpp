@@ -1,0 +1,242 @@
+#include "analysis/escape.hpp"
+
+#include "analysis/expressions.hpp"
+#include "analysis/types.hpp"
+#include "clang/AST/DeclCXX.h"
+
+namespace mn::tool {
+using namespace clang;
+
+namespace {
+
+/// What becomes of the address that an expression stands for: a glvalue's own, or a pointer's value.
+enum class Address { Dropped, Kept };
+
+class EscapeWalker {
+ public:
+  EscapeWalker(EscapeAnalysis& analysis, const FunctionDecl& function, Escapes& escapes)
+      : analysis_(analysis), function_(function), escapes_(escapes) {}
+
+  void WalkStatement(const Stmt* statement) {
+    if (statement == nullptr) return;
+    if (const auto* expression = dyn_cast<Expr>(statement)) {
+      // An expression in a template may be a condition whose conversion is yet to be added.
+      Walk(expression, expression->isTypeDependent() ? Address::Kept : Address::Dropped);
+    } else if (const auto* declarations = dyn_cast<DeclStmt>(statement)) {
+      for (const Decl* declaration : declarations->decls()) {
+        if (const auto* variable = dyn_cast<VarDecl>(declaration)) WalkVariable(*variable);
+      }
+    } else if (const auto* result = dyn_cast<ReturnStmt>(statement)) {
+      Walk(result->getRetValue(), Address::Kept);
+    } else if (const auto* end = dyn_cast<CoreturnStmt>(statement)) {
+      const Expr* operand = OperandOf(*end);
+      if (operand != nullptr) Walk(operand, IsPlainScalar(operand->getType()) ? ValueUse(*operand) : Address::Kept);
+    } else if (isa<AsmStmt>(statement)) {
+      for (const Stmt* child : statement->children()) Walk(dyn_cast<Expr>(child), Address::Kept);
+    } else {
+      for (const Stmt* child : statement->children()) WalkStatement(child);
+    }
+  }
+
+  void Walk(const Expr* expression, Address address) {
+    if (expression == nullptr) return;
+    if (const auto* reference = dyn_cast<DeclRefExpr>(expression)) {
+      if (address == Address::Kept) NoteEscape(*reference->getDecl());
+    } else if (isa<CXXThisExpr>(expression)) {
+      escapes_.self |= address == Address::Kept;
+    } else if (const auto* temporary = dyn_cast<MaterializeTemporaryExpr>(expression)) {
+      if (address == Address::Kept) escapes_.temporaries.insert(temporary);
+      Walk(temporary->getSubExpr(), Address::Kept);
+      if (PublishesItself(temporary->getSubExpr())) escapes_.temporaries.insert(temporary);
+    } else if (IsSuspension(expression)) {
+      WalkSuspension(*expression);
+    } else if (const auto* lambda = dyn_cast<LambdaExpr>(expression)) {
+      WalkLambda(*lambda);
+    } else if (const auto* block = dyn_cast<StmtExpr>(expression)) {
+      WalkStatement(block->getSubStmt());
+    } else if (const auto* defaulted = dyn_cast<CXXDefaultArgExpr>(expression)) {
+      Walk(defaulted->getExpr(), address);
+    } else if (const auto* defaultedMember = dyn_cast<CXXDefaultInitExpr>(expression)) {
+      Walk(defaultedMember->getExpr(), Address::Kept);
+    } else if (expression->isTypeDependent()) {
+      WalkOperands(*expression, Address::Kept);
+    } else if (const std::optional<CallShape> call = ShapeOfCall(*expression)) {
+      WalkCall(*expression, *call, address);
+    } else {
+      WalkBuiltin(*expression, address);
+    }
+  }
+
+  /// Whether building an object from `init` could store the object's own address somewhere.
+  bool PublishesItself(const Expr* init) {
+    init = init->IgnoreParenCasts()->IgnoreImplicit();
+    const QualType type = ElementOf(init->getType());
+    if (!type->isRecordType() || isa<LambdaExpr>(init)) return false;
+    if (IsStandardValue(type) && !CanHoldAddress(type)) return false;
+    if (const auto* construction = dyn_cast<CXXConstructExpr>(init)) {
+      if (construction->getConstructor()->isTrivial()) return false;
+      const Escapes* callee = analysis_.OfCallee(*construction->getConstructor());
+      return callee == nullptr || callee->self;
+    }
+    if (isa<InitListExpr>(init)) {
+      return llvm::any_of(OperandsOf(*init), [this](const Expr* element) {
+        const auto* defaulted = dyn_cast<CXXDefaultInitExpr>(element);
+        return defaulted != nullptr ? CanHoldAddress(defaulted->getType()) : PublishesItself(element);
+      });
+    }
+    // A function may hand back a trivially copyable result in a copy, so it cannot rely on the address.
+    const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+    return record == nullptr || !record->hasDefinition() || !record->canPassInRegisters();
+  }
+
+ private:
+  void WalkOperands(const Expr& expression, Address address) {
+    for (const Expr* operand : OperandsOf(expression)) Walk(operand, address);
+  }
+
+  /// How an operand is used when only its value is taken.
+  static Address ValueUse(const Expr& operand) { return operand.isGLValue() ? Address::Dropped : Address::Kept; }
+
+  void NoteEscape(const ValueDecl& declaration) {
+    escapes_.variables.insert(&declaration);
+    if (const auto* binding = dyn_cast<BindingDecl>(&declaration)) {
+      escapes_.variables.insert(binding->getDecomposedDecl());
+    }
+  }
+
+  void WalkVariable(const VarDecl& variable) {
+    const Expr* init = variable.getInit();
+    if (init == nullptr) return;
+    Walk(init, Address::Kept);
+    if (!variable.getType()->isReferenceType() && PublishesItself(init)) NoteEscape(variable);
+  }
+
+  void WalkSuspension(const Expr& suspension) {
+    const Expr* operand = OperandOf(suspension);
+    const QualType result = function_.getReturnType();
+    const QualType type = operand->getType().getCanonicalType();
+    bool copied = IsCopiedWait(type);
+    if (GeneratorKindOf(result) != GeneratorKind::Routine) {
+      const QualType element = TypeArgumentsOf(result).front();
+      const bool same = element.getCanonicalType().getUnqualifiedType() == type.getUnqualifiedType();
+      copied = (same && !type->isDependentType()) || (element->isArithmeticType() && type->isArithmeticType());
+    }
+    Walk(operand, copied ? ValueUse(*operand) : Address::Kept);
+  }
+
+  void WalkLambda(const LambdaExpr& lambda) {
+    if (lambda.getLambdaClass()->isDependentContext() || lambda.isGenericLambda()) {
+      // The captures of a template are not known yet, so every use counts.
+      NoteEveryUse(lambda.getBody());
+    }
+    for (const auto [capture, init] : llvm::zip(lambda.captures(), lambda.capture_inits())) {
+      Walk(init, Address::Kept);
+      if (lambda.isInitCapture(&capture)) WalkVariable(*cast<VarDecl>(capture.getCapturedVar()));
+    }
+  }
+
+  void NoteEveryUse(const Stmt* statement) {
+    if (statement == nullptr) return;
+    if (const auto* reference = dyn_cast<DeclRefExpr>(statement)) NoteEscape(*reference->getDecl());
+    if (isa<CXXThisExpr>(statement)) escapes_.self = true;
+    for (const Stmt* child : statement->children()) NoteEveryUse(child);
+  }
+
+  /// The standard library remembers an address only where a type in the call has room for one.
+  static bool ForgetsAddresses(const Expr& expression, const CallShape& call) {
+    const auto* method = dyn_cast<CXXMethodDecl>(call.callee);
+    const Decl* owner = method != nullptr ? static_cast<const Decl*>(method->getParent()) : call.callee;
+    if (!owner->isInStdNamespace() || CanHoldAddress(expression.getType())) return false;
+    const auto plain = [](const Expr* argument) {
+      QualType type = argument->getType();
+      if (IsStandardClass(type, {"initializer_list"})) type = TypeArgumentsOf(type).front();
+      if (type->isPointerType()) type = type->getPointeeType();
+      type = ElementOf(type);
+      // A user's class could be passed on to the user's code.
+      return !CanHoldAddress(type) && (!type->isRecordType() || IsStandardValue(type));
+    };
+    return llvm::all_of(call.arguments, plain) && (call.object == nullptr || plain(call.object));
+  }
+
+  void WalkCall(const Expr& expression, const CallShape& call, Address address) {
+    if (call.callee == nullptr) return WalkOperands(expression, Address::Kept);
+
+    // A reference that comes back may be any of those that went in.
+    const Address throughResult = expression.isGLValue() ? address : Address::Dropped;
+    const bool forgets = call.callee->isTrivial() || ForgetsAddresses(expression, call);
+    const Escapes* callee = forgets ? nullptr : analysis_.OfCallee(*call.callee);
+
+    if (call.object != nullptr) {
+      Walk(call.object, forgets ? throughResult : callee && !callee->self ? Address::Dropped : Address::Kept);
+    } else if (const auto* plainCall = dyn_cast<CallExpr>(&expression)) {
+      Walk(plainCall->getCallee(), Address::Dropped);
+    }
+    for (const auto [index, argument] : llvm::enumerate(call.arguments)) {
+      const bool dropped = callee != nullptr && argument->isGLValue() && index < call.callee->getNumParams() &&
+                           !callee->variables.contains(call.callee->getParamDecl(index));
+      Walk(argument, forgets ? throughResult : dropped ? Address::Dropped : Address::Kept);
+    }
+  }
+
+  void WalkBuiltin(const Expr& expression, Address address) {
+    if (const auto* cast = dyn_cast<CastExpr>(&expression)) {
+      const CastKind kind = cast->getCastKind();
+      if (kind == CK_LValueToRValue || kind == CK_ToVoid) address = Address::Dropped;
+      if (kind == CK_PointerToIntegral || kind == CK_Dependent) address = Address::Kept;
+      Walk(cast->getSubExpr(), address);
+    } else if (const auto* binary = dyn_cast<BinaryOperator>(&expression)) {
+      const bool comma = binary->isCommaOp();
+      Walk(binary->getLHS(), comma ? Address::Dropped : address);
+      Walk(binary->getRHS(), binary->isAssignmentOp() ? Address::Kept : address);
+    } else if (isa<ParenExpr, FullExpr, CXXBindTemporaryExpr, MemberExpr, ArraySubscriptExpr, UnaryOperator,
+                   ConditionalOperator, CXXStdInitializerListExpr>(expression)) {
+      WalkOperands(expression, address);
+    } else {
+      WalkOperands(expression, Address::Kept);
+    }
+  }
+
+  EscapeAnalysis& analysis_;
+  const FunctionDecl& function_;
+  Escapes& escapes_;
+};
+
+}  // namespace
+
+bool Escapes::MustKeep(const MaterializeTemporaryExpr& temporary) const {
+  if (DestructionIsObservable(temporary.getType())) return true;
+  const CXXRecordDecl* record = temporary.getType()->getAsCXXRecordDecl();
+  return temporaries.contains(&temporary) && (record == nullptr || !record->isEmpty());
+}
+
+const Escapes& EscapeAnalysis::OfGenerator(const FunctionDecl& generator) {
+  return *Analyse(generator, *CoroutineBodyOf(generator));
+}
+
+const Escapes* EscapeAnalysis::OfCallee(const FunctionDecl& callee) {
+  // Only a function that is defined where it is first declared looks the same from every unit.
+  const FunctionDecl* pattern = callee.getTemplateInstantiationPattern();
+  if (!(pattern != nullptr ? pattern : &callee)->getFirstDecl()->isThisDeclarationADefinition()) return nullptr;
+  if (!callee.doesThisDeclarationHaveABody() || callee.isDependentContext()) return nullptr;
+  const auto* method = dyn_cast<CXXMethodDecl>(&callee);
+  const Stmt* body = callee.getBody();
+  if ((method != nullptr && method->isVirtual()) || body == nullptr || isa<CoroutineBodyStmt>(body)) return nullptr;
+  return Analyse(callee, *body);
+}
+
+const Escapes* EscapeAnalysis::Analyse(const FunctionDecl& function, const Stmt& body) {
+  // While a function is being walked its entry is null, which is the cautious answer to recursion.
+  if (const auto [known, isNew] = results_.try_emplace(&function); !isNew) return known->second.get();
+  auto escapes = std::make_unique<Escapes>();
+  EscapeWalker walker(*this, function, *escapes);
+  if (const auto* constructor = dyn_cast<CXXConstructorDecl>(&function)) {
+    for (const CXXCtorInitializer* init : constructor->inits()) {
+      walker.Walk(init->getInit(), Address::Kept);
+      escapes->self |= walker.PublishesItself(init->getInit());
+    }
+  }
+  walker.WalkStatement(&body);
+  return (results_[&function] = std::move(escapes)).get();
+}
+
+}  // namespace mn::tool

@@ -1,0 +1,185 @@
+#include "analysis/expressions.hpp"
+
+#include "analysis/types.hpp"
+#include "clang/AST/DeclTemplate.h"
+
+namespace mn::tool {
+using namespace clang;
+
+namespace {
+
+bool IsAssignment(const Expr& expression) {
+  if (const auto* builtin = dyn_cast<BinaryOperator>(&expression)) return builtin->isAssignmentOp();
+  const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(&expression);
+  return overloaded != nullptr && overloaded->isAssignmentOp();
+}
+
+/// In a template a callee is a set of overloads; a set of one is as good as resolved.
+const FunctionDecl* OnlyCandidate(const Expr* callee) {
+  const auto* overloads = dyn_cast<OverloadExpr>(callee->IgnoreParenImpCasts());
+  if (overloads == nullptr || overloads->getNumDecls() != 1) return nullptr;
+  return (*overloads->decls_begin())->getUnderlyingDecl()->getAsFunction();
+}
+
+const Expr* PromiseArgument(const Expr* call) {
+  const auto* promiseCall = dyn_cast_or_null<CallExpr>(call != nullptr ? call->IgnoreImplicit() : nullptr);
+  return promiseCall != nullptr && promiseCall->getNumArgs() == 1 ? promiseCall->getArg(0) : nullptr;
+}
+
+}  // namespace
+
+bool IsSuspension(const Stmt* statement) {
+  return isa_and_nonnull<CoyieldExpr, CoawaitExpr, DependentCoawaitExpr>(statement);
+}
+
+const Expr* OperandOf(const Expr& suspension) {
+  if (const auto* dependent = dyn_cast<DependentCoawaitExpr>(&suspension)) return dependent->getOperand();
+  const Expr* operand = cast<CoroutineSuspendExpr>(suspension).getOperand();
+  if (isa<CoawaitExpr>(suspension)) return operand;
+  const Expr* argument = PromiseArgument(operand);
+  return argument != nullptr ? argument : operand;
+}
+
+const Expr* OperandOf(const CoreturnStmt& statement) {
+  const Expr* argument = PromiseArgument(statement.getPromiseCall());
+  return argument != nullptr ? argument : statement.getOperand();
+}
+
+llvm::SmallVector<const Expr*, 4> OperandsOf(const Expr& expression) {
+  llvm::SmallVector<const Expr*, 4> operands;
+  if (IsSuspension(&expression)) return {OperandOf(expression)};
+  if (isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr, StmtExpr, OpaqueValueExpr>(expression)) return {};
+  if (const auto* typeId = dyn_cast<CXXTypeidExpr>(&expression); typeId && !typeId->isPotentiallyEvaluated()) {
+    return {};
+  }
+  if (const auto* fold = dyn_cast<CXXFoldExpr>(&expression)) {
+    for (const Expr* side : {fold->getLHS(), fold->getRHS()}) {
+      if (side != nullptr) operands.push_back(side);
+    }
+  } else if (const auto* lambda = dyn_cast<LambdaExpr>(&expression)) {
+    for (const LambdaCapture& capture : lambda->explicit_captures()) {
+      if (!lambda->isInitCapture(&capture)) continue;
+      if (const Expr* init = cast<VarDecl>(capture.getCapturedVar())->getInit()) operands.push_back(init);
+    }
+  } else if (const auto* rewritten = dyn_cast<CXXRewrittenBinaryOperator>(&expression)) {
+    operands = {rewritten->getLHS(), rewritten->getRHS()};
+  } else if (const auto* copy = dyn_cast<ArrayInitLoopExpr>(&expression)) {
+    operands = {copy->getCommonExpr()->getSourceExpr()};
+  } else {
+    for (const Stmt* child : expression.children()) {
+      if (const auto* operand = dyn_cast_or_null<Expr>(child)) operands.push_back(operand);
+    }
+    if (isa<CXXOperatorCallExpr>(expression)) operands.erase(operands.begin());
+    if (IsAssignment(expression)) std::reverse(operands.begin(), operands.end());
+  }
+  return operands;
+}
+
+std::optional<CallShape> ShapeOfCall(const Expr& expression) {
+  if (const auto* construction = dyn_cast<CXXConstructExpr>(&expression)) {
+    return CallShape{construction->getConstructor(), nullptr, {construction->getArgs(), construction->getNumArgs()}};
+  }
+  const auto* call = dyn_cast<CallExpr>(&expression);
+  if (call == nullptr) return std::nullopt;
+  CallShape shape{call->getDirectCallee(), nullptr, {call->getArgs(), call->getNumArgs()}};
+  if (const auto* member = dyn_cast<CXXMemberCallExpr>(call)) {
+    shape.object = member->getImplicitObjectArgument();
+  } else if (isa<CXXOperatorCallExpr>(call)) {
+    const auto* method = dyn_cast_or_null<CXXMethodDecl>(shape.callee);
+    if (method != nullptr && !method->isExplicitObjectMemberFunction()) {
+      shape.object = shape.arguments.front();
+      shape.arguments = shape.arguments.drop_front();
+    }
+  } else if (shape.callee == nullptr) {
+    shape.callee = OnlyCandidate(call->getCallee());
+  }
+  return shape;
+}
+
+const MaterializeTemporaryExpr* AsTemporary(const Expr* expression) {
+  for (;;) {
+    expression = expression->IgnoreParens();
+    if (const auto* full = dyn_cast<FullExpr>(expression)) {
+      expression = full->getSubExpr();
+    } else if (const auto* cast = dyn_cast<ImplicitCastExpr>(expression); cast && cast->isGLValue()) {
+      expression = cast->getSubExpr();
+    } else {
+      return dyn_cast<MaterializeTemporaryExpr>(expression);
+    }
+  }
+}
+
+const Expr* AsWritten(const Expr* expression) {
+  for (;;) {
+    expression = expression->IgnoreImplicit();
+    if (const auto* construction = dyn_cast<CXXConstructExpr>(expression);
+        construction != nullptr && !isa<CXXTemporaryObjectExpr>(construction) &&
+        construction->getParenOrBraceRange().isInvalid() && construction->getNumArgs() > 0) {
+      expression = construction->getArg(0);
+    } else if (const auto* call = dyn_cast<CXXMemberCallExpr>(expression);
+               call != nullptr && isa_and_nonnull<CXXConversionDecl>(call->getMethodDecl()) &&
+               call->getImplicitObjectArgument()->getEndLoc() == call->getEndLoc()) {
+      expression = call->getImplicitObjectArgument();
+    } else {
+      return expression;
+    }
+  }
+}
+
+const ValueDecl* NamedBy(const Expr* expression) {
+  const auto* reference = dyn_cast<DeclRefExpr>(expression->IgnoreParenImpCasts());
+  return reference != nullptr ? reference->getDecl() : nullptr;
+}
+
+bool IsStableName(const Expr* expression) {
+  expression = expression->IgnoreParens();
+  if (const auto* cast = dyn_cast<ImplicitCastExpr>(expression)) {
+    return cast->getCastKind() != CK_LValueToRValue && IsStableName(cast->getSubExpr());
+  }
+  if (const auto* member = dyn_cast<MemberExpr>(expression)) {
+    const Expr* object = member->getBase();
+    return (!member->isArrow() || isa<CXXThisExpr>(object->IgnoreParenImpCasts())) && IsStableName(object);
+  }
+  if (const auto* member = dyn_cast<CXXDependentScopeMemberExpr>(expression)) {
+    if (member->isImplicitAccess()) return true;
+    return member->isArrow() ? isa<CXXThisExpr>(member->getBase()) : IsStableName(member->getBase());
+  }
+  if (const auto* operation = dyn_cast<UnaryOperator>(expression)) {
+    return operation->getOpcode() == UO_Deref && isa<CXXThisExpr>(operation->getSubExpr());
+  }
+  return isa<DeclRefExpr, DependentScopeDeclRefExpr, UnresolvedLookupExpr, CXXThisExpr, StringLiteral,
+             CXXNullPtrLiteralExpr>(expression);
+}
+
+void ForEachEvaluated(const Expr& expression, llvm::function_ref<void(const Expr&)> visit) {
+  visit(expression);
+  if (const auto* defaulted = dyn_cast<CXXDefaultArgExpr>(&expression)) {
+    ForEachEvaluated(*defaulted->getExpr(), visit);
+  }
+  for (const Expr* operand : OperandsOf(expression)) ForEachEvaluated(*operand, visit);
+}
+
+bool IsElementsOf(const Expr& operand) {
+  const auto* unresolved = dyn_cast<CXXUnresolvedConstructExpr>(operand.IgnoreParens());
+  return IsLibraryClass(unresolved != nullptr ? unresolved->getTypeAsWritten() : operand.getType(), "ElementsOf");
+}
+
+TypeLoc WrittenResultOf(const FunctionDecl& function) {
+  if (const TypeSourceInfo* converted = isa<CXXConversionDecl>(function) ? function.getNameInfo().getNamedTypeInfo() : nullptr) {
+    return converted->getTypeLoc();
+  }
+  const FunctionTypeLoc type = function.getFunctionTypeLoc();
+  return type ? type.getReturnLoc() : TypeLoc();
+}
+
+const Stmt* CoroutineBodyOf(const FunctionDecl& function) {
+  if (!function.doesThisDeclarationHaveABody()) return nullptr;
+  const auto* coroutine = dyn_cast_or_null<CoroutineBodyStmt>(function.getBody());
+  if (coroutine == nullptr) return nullptr;
+  const CompoundStmt* block = coroutine->getBody();
+  // Clang puts a function-try-block inside a block of its own making.
+  return block->getLBracLoc().isInvalid() && block->size() == 1 ? block->body_front()
+                                                                : static_cast<const Stmt*>(block);
+}
+
+}  // namespace mn::tool

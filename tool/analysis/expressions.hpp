@@ -1,0 +1,54 @@
+// The shape of expressions, as the user wrote them and in the order in which they run.
+#pragma once
+
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+#include "clang/AST/TypeLoc.h"
+
+namespace mn::tool {
+
+/// Whether `statement` is a `co_yield` or a `co_await`.
+bool IsSuspension(const clang::Stmt* statement);
+
+/// What follows `co_yield` or `co_await`, with the conversions that yielding it applies.
+const clang::Expr* OperandOf(const clang::Expr& suspension);
+/// What follows `co_return`, with its conversions; null if nothing does.
+const clang::Expr* OperandOf(const clang::CoreturnStmt& statement);
+
+/// The sub-expressions that evaluating `expression` evaluates, in order: left to right where the standard
+/// leaves it open. A suspension has its one written operand.
+llvm::SmallVector<const clang::Expr*, 4> OperandsOf(const clang::Expr& expression);
+
+/// The arguments of a call or a construction, and the function that they go to where that is known.
+struct CallShape {
+  const clang::FunctionDecl* callee = nullptr;
+  const clang::Expr* object = nullptr;  ///< Of a member function; a pointer after `->`.
+  llvm::ArrayRef<const clang::Expr*> arguments;
+};
+std::optional<CallShape> ShapeOfCall(const clang::Expr& expression);
+
+/// The temporary that `expression` names, seen through parentheses and casts that keep the object.
+const clang::MaterializeTemporaryExpr* AsTemporary(const clang::Expr* expression);
+
+/// `expression` as it was written: without implicit conversions, constructor calls included.
+const clang::Expr* AsWritten(const clang::Expr* expression);
+
+/// The variable or binding that `expression` names, parentheses and implicit casts aside.
+const clang::ValueDecl* NamedBy(const clang::Expr* expression);
+
+/// Whether `expression` names the same object whenever it is evaluated, and does nothing else.
+bool IsStableName(const clang::Expr* expression);
+
+/// Calls `visit` on `expression` and all that it evaluates, default arguments included.
+void ForEachEvaluated(const clang::Expr& expression, llvm::function_ref<void(const clang::Expr&)> visit);
+
+/// Whether the operand of a `co_yield` is an `mn::ElementsOf`.
+bool IsElementsOf(const clang::Expr& operand);
+
+/// The return type as written, before the name or after the arrow.
+clang::TypeLoc WrittenResultOf(const clang::FunctionDecl& function);
+
+/// The written body of a coroutine: a block or a function-try-block. Null if `function` is not one.
+const clang::Stmt* CoroutineBodyOf(const clang::FunctionDecl& function);
+
+}  // namespace mn::tool

@@ -1,0 +1,36 @@
+// Whether a local's value is needed after a suspension. It works on positions in the text, so it gives the
+// same answer for a template as for any of its instantiations.
+#pragma once
+
+#include "analysis/body_index.hpp"
+#include "llvm/ADT/DenseMap.h"
+
+namespace mn::tool {
+
+class Liveness {
+ public:
+  Liveness(const TokenStream& tokens, const BodyIndex& index);
+
+  /// Whether `name`, which gets its first value at token `declared` and is in scope up to `scopeEnd`, may
+  /// be read after a suspension before it is assigned again.
+  bool CrossesSuspension(const clang::ValueDecl& name, TokenIndex declared, TokenIndex scopeEnd) const;
+
+ private:
+  /// Where a read counts as happening: at the end of a full-expression that suspends before it is done.
+  TokenIndex TimeOfRead(TokenIndex token) const;
+  bool MaySuspendBetween(TokenIndex written, TokenIndex read) const;
+
+  struct SuspendingExpression {
+    TokenRange tokens;
+    bool suspendsLast = false;  ///< It is `co_yield operand`, and the operand does not suspend.
+  };
+
+  const BodyIndex& index_;
+  llvm::DenseMap<const clang::Decl*, std::vector<TokenIndex>> uses_;
+  llvm::DenseMap<const clang::Decl*, std::vector<const Assignment*>> assignments_;
+  std::vector<SuspendingExpression> expressions_;
+  /// The loops that suspend, by first token.
+  std::vector<TokenRange> loops_;
+};
+
+}  // namespace mn::tool

@@ -1,0 +1,168 @@
+#include "analysis/types.hpp"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/Stmt.h"
+
+namespace mn::tool {
+using namespace clang;
+
+namespace {
+
+const CXXRecordDecl* DefinitionOf(QualType type) {
+  const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  return record != nullptr ? record->getDefinition() : nullptr;
+}
+
+void AppendTypes(llvm::ArrayRef<TemplateArgument> arguments, llvm::SmallVectorImpl<QualType>& types) {
+  for (const TemplateArgument& argument : arguments) {
+    if (argument.getKind() == TemplateArgument::Type) types.push_back(argument.getAsType());
+    if (argument.getKind() == TemplateArgument::Pack) AppendTypes(argument.pack_elements(), types);
+  }
+}
+
+/// A search over what a type is made of. A container may hold the very class that holds it.
+class TypeSearch {
+ public:
+  bool InvolvesMachine(QualType type) {
+    type = ElementOf(type);
+    if (IsLibraryClass(type, "Machine")) return true;
+    const CXXRecordDecl* record = DefinitionOf(type);
+    if (record == nullptr || !seen_.insert(record).second) return false;
+    const auto involves = [this](QualType part) { return InvolvesMachine(part); };
+    return llvm::any_of(TypeArgumentsOf(type), involves) || llvm::any_of(PartsOf(*record), involves);
+  }
+
+  bool DestructionIsObservable(QualType type) {
+    if (!NeedsDestruction(type)) return false;
+    type = ElementOf(type);
+    const CXXRecordDecl* record = DefinitionOf(type);
+    if (record == nullptr || type->isDependentType() || IsLibraryClass(type, "Machine")) return true;
+    if (!seen_.insert(record).second) return false;
+    const auto observable = [this](QualType part) { return DestructionIsObservable(part); };
+    if (IsStandardValue(type)) return llvm::any_of(TypeArgumentsOf(type), observable);
+    const CXXDestructorDecl* destructor = record->getDestructor();
+    return (destructor != nullptr && destructor->isUserProvided()) || llvm::any_of(PartsOf(*record), observable);
+  }
+
+  bool CanHoldAddress(QualType type) {
+    type = ElementOf(type);
+    if (type->isDependentType() || type->isReferenceType()) return true;
+    if (type->isPointerType()) return !type->isFunctionPointerType();
+    if (!type->isRecordType()) return false;
+    const CXXRecordDecl* record = DefinitionOf(type);
+    const auto holds = [this](QualType part) { return CanHoldAddress(part); };
+    if (IsStandardValue(type)) return llvm::any_of(TypeArgumentsOf(type), holds);
+    if (record == nullptr || IsLibraryClass(type, "Machine")) return true;
+    return seen_.insert(record).second && llvm::any_of(PartsOf(*record), holds);
+  }
+
+ private:
+  llvm::SmallPtrSet<const CXXRecordDecl*, 16> seen_;
+};
+
+}  // namespace
+
+const NamedDecl* ClassOf(QualType type) {
+  if (type.isNull()) return nullptr;
+  if (const CXXRecordDecl* record = type->getAsCXXRecordDecl()) return record;
+  if (const auto* dependent = dyn_cast<TemplateSpecializationType>(type.getCanonicalType())) {
+    return dependent->getTemplateName().getAsTemplateDecl();
+  }
+  if (const auto* undeduced = type->getAs<DeducedTemplateSpecializationType>()) {
+    return undeduced->getTemplateName().getAsTemplateDecl();
+  }
+  return nullptr;
+}
+
+bool IsInLibrary(const NamedDecl* declaration) {
+  if (declaration == nullptr) return false;
+  const auto* space = dyn_cast<NamespaceDecl>(declaration->getDeclContext()->getRedeclContext());
+  while (space != nullptr && space->isInline()) space = dyn_cast<NamespaceDecl>(space->getParent());
+  return space != nullptr && space->getName() == "mn" && space->getParent()->getRedeclContext()->isTranslationUnit();
+}
+
+bool IsLibraryClass(QualType type, llvm::StringRef name) {
+  const NamedDecl* named = ClassOf(type);
+  return named != nullptr && named->getIdentifier() != nullptr && named->getName() == name && IsInLibrary(named);
+}
+
+bool IsStandardClass(QualType type, llvm::ArrayRef<llvm::StringRef> names) {
+  const NamedDecl* named = ClassOf(type);
+  return named != nullptr && named->getIdentifier() != nullptr && named->isInStdNamespace() &&
+         llvm::is_contained(names, named->getName());
+}
+
+std::optional<GeneratorKind> GeneratorKindOf(QualType type) {
+  if (IsLibraryClass(type, "Enumerator")) return GeneratorKind::Enumerator;
+  if (IsLibraryClass(type, "Enumerable")) return GeneratorKind::Enumerable;
+  if (IsLibraryClass(type, "Machine")) return GeneratorKind::Machine;
+  if (IsLibraryClass(type, "Routine")) return GeneratorKind::Routine;
+  return std::nullopt;
+}
+
+llvm::SmallVector<QualType, 4> TypeArgumentsOf(QualType type) {
+  llvm::SmallVector<QualType, 4> types;
+  if (const auto* record = dyn_cast_or_null<ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl())) {
+    AppendTypes(record->getTemplateArgs().asArray(), types);
+  } else if (const auto* dependent = dyn_cast<TemplateSpecializationType>(type.getCanonicalType())) {
+    AppendTypes(dependent->template_arguments(), types);
+  }
+  return types;
+}
+
+llvm::SmallVector<QualType, 8> PartsOf(const CXXRecordDecl& record) {
+  llvm::SmallVector<QualType, 8> parts;
+  for (const CXXBaseSpecifier& base : record.bases()) parts.push_back(base.getType());
+  for (const FieldDecl* field : record.fields()) parts.push_back(field->getType());
+  return parts;
+}
+
+QualType ElementOf(QualType type) {
+  return QualType(type->getBaseElementTypeUnsafe(), 0).getCanonicalType().getUnqualifiedType();
+}
+
+bool InvolvesMachine(QualType type) { return TypeSearch().InvolvesMachine(type); }
+
+bool NeedsDestruction(QualType type) {
+  if (type->isReferenceType() || ElementOf(type)->isPointerType()) return false;
+  return type->isDependentType() || type.isDestructedType() != QualType::DK_none || InvolvesMachine(type);
+}
+
+bool DestructionIsObservable(QualType type) { return TypeSearch().DestructionIsObservable(type); }
+
+bool IsStandardValue(QualType type) {
+  static constexpr llvm::StringRef kNames[] = {
+      "allocator", "array",    "basic_string", "char_traits", "deque",         "equal_to",      "forward_list",
+      "greater",   "hash",     "less",         "list",        "map",           "multimap",      "multiset",
+      "optional",  "pair",     "queue",        "set",         "stack",         "tuple",         "unordered_map",
+      "variant",   "valarray", "vector",       "priority_queue", "unordered_set", "unordered_multimap",
+      "unordered_multiset"};
+  return IsStandardClass(type, kNames);
+}
+
+bool CanHoldAddress(QualType type) { return TypeSearch().CanHoldAddress(type); }
+
+bool DestructorMayThrow(QualType type) {
+  const CXXRecordDecl* record = DefinitionOf(ElementOf(type));
+  const CXXDestructorDecl* destructor = record != nullptr ? record->getDestructor() : nullptr;
+  if (destructor == nullptr) return false;
+  const auto* prototype = destructor->getType()->castAs<FunctionProtoType>();
+  return !isUnresolvedExceptionSpec(prototype->getExceptionSpecType()) && !prototype->isNothrow();
+}
+
+bool IsPlainScalar(QualType type) {
+  return !type.isNull() && !type->isDependentType() && !type->isUndeducedType() && type->isScalarType();
+}
+
+bool MayBeReference(QualType type) {
+  return type->isDependentType() && ClassOf(type) == nullptr && !type->isPointerType() && !type->isArrayType();
+}
+
+bool IsCopiedWait(QualType type) {
+  if (type->isNullPtrType()) return true;
+  const CXXRecordDecl* record = DefinitionOf(type);
+  return IsInLibrary(record) && !record->lookup(&record->getASTContext().Idents.get("CopiedWait")).empty();
+}
+
+}  // namespace mn::tool

@@ -1,0 +1,52 @@
+// Questions about types. Where a type depends on a template argument the answer is the cautious one.
+#pragma once
+
+#include <optional>
+
+#include "clang/AST/Type.h"
+
+namespace clang {
+class NamedDecl;
+}
+
+namespace mn::tool {
+
+enum class GeneratorKind { Enumerator, Enumerable, Machine, Routine };
+
+/// The class or class template that `type` names, if any.
+const clang::NamedDecl* ClassOf(clang::QualType type);
+bool IsInLibrary(const clang::NamedDecl* declaration);
+/// Whether `type` is `mn::name` or a specialisation of it.
+bool IsLibraryClass(clang::QualType type, llvm::StringRef name);
+/// Whether `type` is one of these classes of namespace std, or a specialisation of one.
+bool IsStandardClass(clang::QualType type, llvm::ArrayRef<llvm::StringRef> names);
+
+std::optional<GeneratorKind> GeneratorKindOf(clang::QualType type);
+/// The type arguments of a class template's specialisation, with packs flattened.
+llvm::SmallVector<clang::QualType, 4> TypeArgumentsOf(clang::QualType type);
+/// The types of a class's direct bases and fields.
+llvm::SmallVector<clang::QualType, 8> PartsOf(const clang::CXXRecordDecl& record);
+/// `type` without array bounds, sugar or qualifiers.
+clang::QualType ElementOf(clang::QualType type);
+
+/// Whether `type` is or holds a Machine<T>, whose real type is known only after lowering.
+bool InvolvesMachine(clang::QualType type);
+/// Whether a destructor must be called.
+bool NeedsDestruction(clang::QualType type);
+/// Whether a program can tell when an object is destroyed. A string's destructor only frees memory.
+bool DestructionIsObservable(clang::QualType type);
+/// Whether a standard class that owns exactly what its type arguments say, such as a vector.
+bool IsStandardValue(clang::QualType type);
+/// Whether a value could hold the address of another object.
+bool CanHoldAddress(clang::QualType type);
+/// Whether it could be destroyed by throwing.
+bool DestructorMayThrow(clang::QualType type);
+
+/// A scalar that is one in every instantiation, and so can be a plain field.
+bool IsPlainScalar(clang::QualType type);
+/// Whether a type that is not written as a reference could be one in some instantiation.
+bool MayBeReference(clang::QualType type);
+/// Whether the scheduler takes a copy of this wait, so that the frame need not keep it.
+bool IsCopiedWait(clang::QualType type);
+
+}  // namespace mn::tool

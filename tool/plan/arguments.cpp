@@ -1,0 +1,157 @@
+// The entities that a generator is handed: its parameters, its captures and its object.
+#include "analysis/expressions.hpp"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/TypeLoc.h"
+#include "plan/planning.hpp"
+
+namespace mn::tool {
+using namespace clang;
+
+namespace {
+
+void CollectParameter(Planning& planning, const ParmVarDecl& parameter, bool used) {
+  const QualType type = parameter.getType().getNonPackExpansionType();
+  const bool destructs = NeedsDestruction(type);
+  if (!used && !destructs) {
+    if (parameter.getIdentifier()) planning.plan.unusedParameters.push_back(parameter.getName().str());
+    // A pack cannot be marked as used by a cast, so it is stored after all.
+    if (!parameter.isParameterPack() || !parameter.getIdentifier()) return;
+    planning.plan.unusedParameters.pop_back();
+  }
+
+  const TokenIndex position = planning.tokens.IndexOf(parameter.getLocation());
+  const EntityId id =
+      planning.AddEntity(Role::Parameter, parameter.getIdentifier() ? parameter.getName() : "unnamed", position);
+  Entity& entity = planning[id];
+  entity.declaration = &parameter;
+  entity.scope = {position, planning.index.tokens.last};
+  entity.type = type;
+  entity.isReference = type->isReferenceType();
+  entity.destructs = destructs;
+  entity.escapes = planning.escapes.variables.contains(&parameter);
+  entity.storage = parameter.isParameterPack() ? Storage::ParameterPack
+                   : entity.isReference        ? Storage::Slot
+                   : MayBeReference(type)      ? Storage::Parameter
+                                               : Storage::Plain;
+  entity.reason = "parameter";
+  planning.entityOfDeclaration[&parameter] = id;
+  if (parameter.getIdentifier()) {
+    planning.declarators[&parameter] = SplitDeclaration(planning.tokens, parameter);
+  } else {
+    planning.plan.parameterNames.emplace_back(position, id);
+  }
+}
+
+/// Whether `use` reads something that the generator's closure holds.
+bool IsCaptured(const Planning& planning, const NameUse& use) {
+  if (use.unevaluated || !isa<VarDecl, BindingDecl>(use.declaration)) return false;
+  const auto* variable = dyn_cast<VarDecl>(use.declaration);
+  if (variable != nullptr && !variable->hasLocalStorage()) return false;
+  if (llvm::is_contained(planning.Function().parameters(), use.declaration)) return false;
+  if (planning.index.tokens.Contains(planning.tokens.Find(use.declaration->getLocation()).value_or(0))) return false;
+  if (use.mustBeConstant) return false;
+  const bool constant = variable != nullptr && !variable->isInitCapture() && variable->hasInit() &&
+                        !variable->getInit()->isValueDependent() &&
+                        variable->isUsableInConstantExpressions(planning.Ast());
+  return !constant || planning.escapes.variables.contains(variable);
+}
+
+void CollectCapture(Planning& planning, const ValueDecl& variable) {
+  const LambdaExpr& lambda = *planning.generator.lambda;
+  if (variable.isParameterPack()) {
+    planning.diagnostics.Error(lambda.getBeginLoc(), "a generator lambda cannot capture the pack %0; pass it as "
+                                                     "a parameter")
+        << &variable;
+    return;
+  }
+  const EntityId id = planning.AddEntity(Role::Capture, variable.getName(), planning.generator.tokens.first);
+  Entity& entity = planning[id];
+  entity.declaration = &variable;
+  entity.scope = planning.generator.tokens;
+  entity.storage = Storage::Slot;
+  entity.isReference = true;
+  entity.reason = "captured by the lambda";
+  planning.entityOfDeclaration[&variable] = id;
+
+  bool copied = lambda.getCaptureDefault() == LCD_ByCopy;
+  QualType type = variable.getType().getNonReferenceType();
+  for (const auto [capture, field] : llvm::zip(lambda.captures(), lambda.getLambdaClass()->fields())) {
+    if (!capture.capturesVariable() || capture.getCapturedVar() != &variable) continue;
+    copied = capture.getCaptureKind() == LCK_ByCopy;
+    type = field->getType().getNonReferenceType();
+  }
+  const bool constant = copied && !lambda.isMutable();
+  const bool wasConstant = type.isConstQualified();
+  entity.type = planning.Ast().getLValueReferenceType(constant ? type.withConst() : type);
+  entity.typeRule = TypeRule::GivenAlias;
+  entity.expression = Code(constant || wasConstant ? "const " : "", planning.plan.standard,
+                           "remove_reference_t<decltype(", entity.label, ")>&");
+}
+
+void CollectSelf(Planning& planning) {
+  const EntityId id = planning.AddEntity(Role::Self, "self", planning.generator.tokens.first);
+  Entity& entity = planning[id];
+  entity.storage = Storage::Plain;
+  entity.reason = "the object whose member this is";
+  entity.typeRule = TypeRule::GivenAlias;
+  entity.expression = Code("decltype(this)");
+  if (planning.generator.lambda == nullptr) entity.type = cast<CXXMethodDecl>(planning.Function()).getThisType();
+  planning.self = id;
+}
+
+/// The `T` of the return type.
+void CollectElement(Planning& planning) {
+  const FunctionDecl& function = planning.Function();
+  const EntityId id = planning.AddEntity(Role::TypeOnly,
+                                         "element", planning.generator.tokens.first);
+  planning.plan.element = id;
+  Entity& entity = planning[id];
+  entity.type = TypeArgumentsOf(function.getReturnType()).front();
+  if (const auto* written = function.getReturnType()->getAs<TemplateSpecializationType>();
+      written != nullptr && !written->isTypeAlias() && !written->template_arguments().empty()) {
+    entity.type = written->template_arguments().front().getAsType();
+  }
+  planning.plan.currentIsScalar =
+      planning.plan.kind != GeneratorKind::Routine && IsPlainScalar(entity.type) && !entity.type.hasQualifiers();
+
+  const TypeLoc result = WrittenResultOf(function);
+  entity.typeRule = TypeRule::GivenAlias;
+  entity.expression = Code(planning.plan.detail, "ElementOf<",
+                           planning.tokens.Spelling(planning.tokens.RangeOf(result.getSourceRange())), ">");
+}
+
+void CollectCurrent(Planning& planning) {
+  Plan& plan = planning.plan;
+  plan.current = planning.AddEntity(Role::Generated, plan.currentName, planning.generator.tokens.first);
+  Entity& entity = planning[plan.current];
+  entity.name = entity.field = plan.currentName;
+  entity.typeRule = TypeRule::Given;
+  const char* holder = plan.kind == GeneratorKind::Routine ? "Waiting<" : "Yielded<";
+  entity.expression =
+      plan.currentIsScalar ? Code(TypeOf(plan.element)) : Code(plan.detail, holder, TypeOf(plan.element), ">");
+}
+
+}  // namespace
+
+void CollectArguments(Planning& planning) {
+  CollectElement(planning);
+  CollectCurrent(planning);
+  const BodyIndex& index = planning.index;
+  const auto capturesThis = [](const LambdaUse& use) {
+    return llvm::any_of(use.lambda->explicit_captures(), [](const LambdaCapture& each) { return each.capturesThis(); });
+  };
+  if (!index.thisUses.empty() || llvm::any_of(index.lambdas, capturesThis)) CollectSelf(planning);
+
+  llvm::DenseSet<const Decl*> used;
+  for (const NameUse& use : index.names) {
+    used.insert(use.declaration);
+    if (planning.generator.lambda != nullptr && !planning.Find(use.declaration) && IsCaptured(planning, use)) {
+      CollectCapture(planning, *cast<ValueDecl>(use.declaration));
+    }
+  }
+  for (const ParmVarDecl* parameter : planning.Function().parameters()) {
+    CollectParameter(planning, *parameter, used.contains(parameter));
+  }
+}
+
+}  // namespace mn::tool

@@ -1,0 +1,33 @@
+// Follows code through the plan's rewrites, down to single tokens and pieces.
+#pragma once
+
+#include "plan/plan.hpp"
+
+namespace mn::tool {
+
+class CodeWalker {
+ public:
+  explicit CodeWalker(const Plan& plan) : plan_(plan) {}
+  CodeWalker(const CodeWalker&) = delete;
+  CodeWalker& operator=(const CodeWalker&) = delete;
+  virtual ~CodeWalker() = default;
+
+  void Walk(const Code& code);
+
+ protected:
+  const Plan& GetPlan() const { return plan_; }
+
+  /// Any piece but a Source.
+  virtual void OnPiece(const Piece& piece) = 0;
+  virtual void OnToken(TokenIndex token, const TokenEdit* edit) = 0;
+  /// The space between `token` and the one before it.
+  virtual void OnGap(TokenIndex /*token*/) {}
+  virtual bool IsHoisted(EntityId entity) { return plan_.entities[entity].hoisted; }
+
+ private:
+  const Rewrite* OutermostAt(TokenIndex token, const Piece& source);
+
+  const Plan& plan_;
+};
+
+}  // namespace mn::tool

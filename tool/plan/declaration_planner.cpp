@@ -1,0 +1,303 @@
+#include "plan/declaration_planner.hpp"
+
+#include "analysis/expressions.hpp"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "plan/declaration_text.hpp"
+
+namespace mn::tool {
+using namespace clang;
+
+namespace {
+
+const VarDecl* VariableOf(const Entity& entity) { return dyn_cast_or_null<VarDecl>(entity.declaration); }
+
+bool HasThrowingTemporary(const Expr& init) {
+  bool found = false;
+  ForEachEvaluated(init, [&](const Expr& part) {
+    found |= isa<MaterializeTemporaryExpr>(part) && DestructorMayThrow(part.getType());
+  });
+  return found;
+}
+
+/// `auto list = {a, b};` or `for (x : {a, b})` in a template.
+bool IsDependentList(const Entity& entity, const Expr& init) {
+  const VarDecl* variable = VariableOf(entity);
+  return isa<InitListExpr>(init) && init.getType()->isVoidType() &&
+         (variable == nullptr || (variable->getType()->getContainedAutoType() && !variable->isDirectInit()));
+}
+
+}  // namespace
+
+bool CallsUsersGet(const DecompositionDecl& decomposition) {
+  const auto holds = [](const BindingDecl* binding) { return binding->getHoldingVar() != nullptr; };
+  return llvm::any_of(decomposition.bindings(), holds) &&
+         !IsStandardClass(decomposition.getType().getNonReferenceType(), {"pair", "tuple", "array"});
+}
+
+DeclarationPlanner::Initialiser DeclarationPlanner::InitialiserOf(const VarDecl& variable) const {
+  const Declarator parts = planning_.declarators.lookup(&variable);
+  return {parts.form, variable.getInit(), parts.initialiser, {}};
+}
+
+Code DeclarationPlanner::CodeOf(const Initialiser& init) const {
+  return init.tokens.Empty() ? init.madeUp : Code(planning_.Source(init.tokens));
+}
+
+bool DeclarationPlanner::MustChange(const VarDecl& variable) const {
+  const std::optional<EntityId> id = planning_.Find(&variable);
+  if (!id) return false;
+  const Entity& entity = plan_.entities[*id];
+  return entity.storage != Storage::Native || planning_.index.Suspends(InitialiserOf(variable).tokens) ||
+         (!entity.IsPerCall() && planning_.index.Suspends(entity.scope));
+}
+
+bool DeclarationPlanner::MustChange(const DeclStmt& statement) const {
+  return llvm::any_of(statement.decls(), [this](const Decl* declaration) {
+    return isa<VarDecl>(declaration) && MustChange(*cast<VarDecl>(declaration));
+  });
+}
+
+void DeclarationPlanner::Plan(const DeclStmt& statement, Steps& steps) {
+  const TokenIndex first = planning_.tokens.IndexOf(statement.getBeginLoc());
+  for (const Decl* declaration : statement.decls()) {
+    if (const auto* variable = dyn_cast<VarDecl>(declaration)) {
+      const TokenRange specifiers = planning_.declarators.lookup(variable).specifiers;
+      PlanVariable(*variable, InitialiserOf(*variable), specifiers.Empty() ? TokenRange() : TokenRange{first, specifiers.first - 1}, steps);
+    } else if (isa<TagDecl>(declaration)) {
+      // Each variable now repeats the specifiers, so a type that they define has to move out of them.
+      planning_.mustHoist.push_back(*planning_.Find(declaration));
+    } else {
+      planning_.diagnostics.Error(declaration->getLocation(), "declare this function in a statement of its own, "
+                                                              "apart from variables that outlive a suspension");
+    }
+  }
+}
+
+void DeclarationPlanner::PlanLoopVariable(const VarDecl& variable, const Code& element, Steps& steps) {
+  Entity& entity = planning_[*planning_.Find(&variable)];
+  entity.statement.Append(" = ", element);
+  const TokenIndex name = planning_.declarators.lookup(&variable).specifiers.first;
+  TokenIndex first = name;
+  while (!planning_.tokens.Is(first - 1, tok::l_paren) && !planning_.tokens.Is(first - 1, tok::semi)) first--;
+  const bool hasAttributes = SkipAttributes(planning_.tokens, first) == name;
+  PlanVariable(variable, {InitForm::Copy, variable.getInit(), {}, element},
+               hasAttributes ? TokenRange{first, name - 1} : TokenRange(), steps);
+}
+
+void DeclarationPlanner::PlanStatic(EntityId id, TokenRange attributes, Steps& steps) {
+  Entity& entity = planning_[id];
+  const VarDecl& variable = *VariableOf(entity);
+  // A constant of a template is known to be one only from its uses, so the compiler is made to check.
+  const bool unproven = !variable.isConstexpr() && variable.hasInit() && variable.getInit()->isValueDependent();
+  const char* specifiers = variable.isStaticLocal() ? "" : unproven ? "static constexpr " : "static ";
+  entity.statement = Code(planning_.Source(attributes), attributes.Empty() ? "" : " ", specifiers, entity.statement);
+
+  Step declaration = Step::Of(Step::Kind::Verbatim, id, Code(entity.statement, ";"));
+  if (entity.role == Role::Constant) declaration.ifHoisted = false;
+  steps.push_back(declaration);
+  if (entity.role == Role::Constant) return;
+
+  const char* duration = variable.getTLSKind() == VarDecl::TLS_None ? "static" : "thread_local";
+  Step publish = Step::Of(Step::Kind::Verbatim, id,
+                          Code("{ [[maybe_unused]] ", duration, " const auto ", planning_.names.Fresh("published"), " = (",
+                               FieldOf(id), " = ", plan_.detail, "AddressOf(", entity.label, ")); }"));
+  publish.ifHoisted = true;
+  steps.push_back(publish);
+}
+
+void DeclarationPlanner::PlanVariable(const VarDecl& variable, const Initialiser& init, TokenRange attributes,
+                                      Steps& steps) {
+  const EntityId id = *planning_.Find(&variable);
+  Entity& entity = planning_[id];
+  if (!entity.IsPerCall()) return PlanStatic(id, attributes, steps);
+
+  if (entity.storage == Storage::Native && !planning_.index.Suspends(init.tokens)) {
+    steps.push_back(Step::Verbatim(Code(planning_.Source(attributes), attributes.Empty() ? "" : " ", entity.statement, ";")));
+    return;
+  }
+  if (entity.storage == Storage::Native) {
+    // It is built in the block that ends the temporaries of its initialiser, and has to outlive that block.
+    const bool plain = IsPlainScalar(entity.type) && !(entity.type.isConstQualified() && (entity.escapes || entity.bound));
+    entity.storage = plain ? Storage::Plain : Storage::Slot;
+    entity.declaredInPlace = plain;
+  }
+  if (const auto* aligned = variable.getAttr<AlignedAttr>()) {
+    const TypeSourceInfo* type = aligned->isAlignmentExpr() ? nullptr : aligned->getAlignmentType();
+    const SourceRange operand = type ? type->getTypeLoc().getSourceRange()
+                                : aligned->isAlignmentDependent() ? aligned->getAlignmentExpr()->getSourceRange()
+                                                                  : SourceRange();
+    const Code value = aligned->isAlignmentDependent()
+                           ? Code(planning_.Written(planning_.tokens.RangeOf(operand)))
+                           : Code(std::to_string(variable.getMaxAlignment() / planning_.Ast().getCharWidth()));
+    entity.alignment = Code("alignas(", value, ") ");
+  }
+  if (entity.declaredInPlace) steps.push_back(Step::Of(Step::Kind::Declare, id));
+  Build(id, init, steps);
+  if (const auto* decomposition = dyn_cast<DecompositionDecl>(&variable); decomposition && CallsUsersGet(*decomposition)) {
+    PlanTupleBindings(*decomposition, steps);
+  }
+}
+
+bool DeclarationPlanner::ExtendsTemporaries(const Entity& entity, const Initialiser& init) {
+  const bool dependent = entity.type.isNull() || entity.type->isDependentType() ||
+                         (init.resolved != nullptr && init.resolved->isTypeDependent());
+  if (dependent && init.resolved != nullptr && IsDependentList(entity, *init.resolved)) return true;
+  if (dependent && entity.isReference) {
+    const bool bindsOnlyLvalues = entity.type->isLValueReferenceType() && !entity.type->getPointeeType().isConstQualified();
+    return !bindsOnlyLvalues && init.form == InitForm::Copy && (init.tokens.Empty() || !IsStableName(init.resolved));
+  }
+  bool extends = false;
+  if (init.resolved != nullptr) {
+    ForEachEvaluated(*init.resolved, [&](const Expr& part) { extends |= TemporaryRules::IsExtended(part); });
+  }
+  return extends;
+}
+
+Code DeclarationPlanner::ExtendUnseen(const Entity& entity, const Initialiser& init, GateId owner, Steps& steps) {
+  const Code source = CodeOf(init);
+  const auto hold = [&](QualType type, const Code& from, const Expr* resolved) {
+    plan_.extendedTemporaries.push_back(init.tokens.Empty() ? entity.scope : init.tokens);
+    return FieldOf(expressions_.HoldExtended(owner, type, from, resolved, entity.position, steps));
+  };
+  if (init.resolved != nullptr && IsDependentList(entity, *init.resolved)) {
+    return Code(plan_.detail, "ListOver(", hold({}, Code(plan_.detail, "ArrayOf(", source, ")"), nullptr), "->elements)");
+  }
+  if (entity.isReference && (entity.type->isDependentType() || !init.resolved || init.resolved->isTypeDependent())) {
+    return Code(hold({}, source, nullptr), ".Forward()");
+  }
+  const MaterializeTemporaryExpr* temporary = init.tokens.Empty() ? AsTemporary(init.resolved) : nullptr;
+  if (temporary == nullptr) return source;
+  return Code(hold(temporary->getType().getUnqualifiedType(), source, temporary->getSubExpr()), ".Forward()");
+}
+
+void DeclarationPlanner::Build(EntityId id, const Initialiser& init, Steps& steps) {
+  Entity& entity = planning_[id];
+  flow_.StartBuilding(id);
+  const bool extends = ExtendsTemporaries(entity, init);
+  // A temporary that throws as it dies finds the variable built, so the guard must be there already.
+  const bool guardsAhead = entity.destructs && init.resolved != nullptr && HasThrowingTemporary(*init.resolved);
+  std::optional<GateId> owner;
+  if (extends || guardsAhead) {
+    owner = flow_.OpenGate("enter_" + entity.label + "_temporaries");
+    steps.push_back(Step::Of(Step::Kind::Enter, *owner));
+  }
+
+  Steps inner;
+  {
+    const Flow::Scope scope(flow_);
+    if (!init.tokens.Empty() && init.resolved != nullptr) expressions_.SplitInitialiser(*init.resolved, owner, inner);
+    const VarDecl* variable = VariableOf(entity);
+    if (variable != nullptr && planning_.index.Suspends(init.tokens)) entity.statement = DeclarationOf(planning_, *variable);
+    const Code source = CodeOf(init);
+    const Code value = extends ? ExtendUnseen(entity, init, *owner, inner) : source;
+    const bool isList = init.resolved != nullptr && IsDependentList(entity, *init.resolved);
+    if (entity.expression.Empty()) entity.expression = isList ? value : source;
+    if (guardsAhead) entity.storage = Storage::MaybeSlot;
+    if (init.form != InitForm::None || entity.storage != Storage::Plain) {
+      inner.push_back(Construct(id, isList ? Initialiser{InitForm::Copy, init.resolved, {}, {}} : init, value));
+    }
+  }
+  AppendScoped(steps, std::move(inner), plan_);
+
+  if (!guardsAhead) return flow_.Begin(id, steps, BindingsOf(id));
+  flow_.BeginUnder(*owner, id);
+  if (Code bindings = BindingsOf(id); !bindings.Empty()) {
+    const GateId gate = flow_.OpenGate("enter_" + entity.label);
+    plan_.gates[gate].bindings = std::move(bindings);
+    steps.push_back(Step::Of(Step::Kind::Enter, gate));
+  }
+}
+
+Step DeclarationPlanner::Construct(EntityId id, const Initialiser& init, const Code& value) {
+  const Entity& entity = planning_[id];
+  const QualType type = entity.type;
+  const VarDecl* variable = VariableOf(entity);
+  if (entity.isReference) return Step::Construct(id, Construction::Bind, value);
+
+  if (entity.storage == Storage::Plain) {
+    // Direct-initialisation allows conversions that assignment does not.
+    const Expr* resolved = init.resolved != nullptr ? init.resolved->IgnoreImplicit() : nullptr;
+    const auto operands = isa_and_nonnull<InitListExpr, ParenListExpr>(resolved) ? OperandsOf(*resolved)
+                                                                                 : llvm::SmallVector<const Expr*, 4>{resolved};
+    const bool converts = init.form != InitForm::Copy && !operands.empty() &&
+                          (type->isEnumeralType() || !IsPlainScalar(AsWritten(operands.front())->getType()) ||
+                           AsWritten(operands.front())->getType()->isNullPtrType());
+    return Step::Construct(id, Construction::Assign,
+                           converts ? Code(plan_.detail, "Identity<", TypeOf(id), ">", value) : value);
+  }
+  if (!type.isNull() && type->isArrayType()) {
+    const bool copies = isa_and_nonnull<DecompositionDecl>(variable);
+    return Step::Construct(id, copies ? Construction::CopyArray : Construction::PlaceArray, value);
+  }
+  if (init.form != InitForm::Copy) return Step::Construct(id, Construction::Place, value);
+
+  const bool sameType = variable != nullptr && IsDeclaredPlainAuto(*variable) && type->isDependentType();
+  const bool direct = sameType || (!type.isNull() && init.resolved && expressions_.Rules().DirectInitIsSame(type, *init.resolved));
+  return direct ? Step::Construct(id, Construction::Place, Code("(", value, ")"))
+                : Step::Construct(id, Construction::Return, value);
+}
+
+Code DeclarationPlanner::BindingsOf(EntityId id) {
+  const Entity& entity = planning_[id];
+  const auto* decomposition = dyn_cast_or_null<DecompositionDecl>(entity.declaration);
+  if (decomposition != nullptr && !CallsUsersGet(*decomposition)) {
+    const TokenRange names = planning_.declarators.lookup(decomposition).name;
+    return Code("[[maybe_unused]] auto& ", planning_.Written(names), " = *", FieldOf(id), ";");
+  }
+  if (entity.role == Role::Generated || !entity.used) return {};
+  // In a template a variable of any type may turn out to be a reference, which cannot be bound ahead.
+  if (!entity.isReference && !(MayBeReference(entity.type) && !IsDeclaredPlainAuto(*VariableOf(entity)))) return {};
+  planning_[id].boundAtGate = true;
+  return Code(planning_.Function().isDependentContext() ? "[[maybe_unused]] " : "", "auto& ", NameOf(id), " = *",
+              FieldOf(id), ";");
+}
+
+void DeclarationPlanner::PlanTupleBindings(const DecompositionDecl& decomposition, Steps& steps) {
+  const EntityId whole = *planning_.Find(&decomposition);
+  for (const auto [position, binding] : llvm::enumerate(decomposition.bindings())) {
+    const EntityId id = *planning_.Find(binding);
+    const VarDecl& holder = *binding->getHoldingVar();
+    Entity& entity = planning_[id];
+    entity.storage = Storage::Slot;
+    entity.isReference = true;
+    entity.type = holder.getType();
+    entity.reason = "a name of a structured binding";
+    const Code element(plan_.detail, "GetElement<", std::to_string(position), ">(", FieldOf(whole), ".Forward(), 0)");
+    entity.typeRule = TypeRule::Given;
+    entity.expression = Code("decltype(", element, ")&&");
+    Build(id, {InitForm::Copy, holder.getInit(), {}, element}, steps);
+  }
+}
+
+DeclarationPlanner::Range DeclarationPlanner::PlanRange(const CXXForRangeStmt& loop, Steps& steps) {
+  const Expr& init = *loop.getRangeInit();
+  const TokenRange tokens{planning_.tokens.IndexOf(loop.getColonLoc()) + 1,
+                          planning_.tokens.IndexOf(loop.getRParenLoc()) - 1};
+  if (IsStableName(&init)) return {Code(planning_.Source(tokens)), expressions_.TypeOfExpression(init, "range")};
+
+  const EntityId id = planning_.AddEntity(Role::Generated, "range", tokens.last);
+  Entity& entity = planning_[id];
+  entity.storage = Storage::Slot;
+  entity.typeRule = TypeRule::Exact;
+  entity.reason = "the range of a loop that suspends";
+  Initialiser initialiser{InitForm::Copy, &init, tokens, {}};
+  const auto* full = dyn_cast<FullExpr>(&init);
+  const auto* temporary = dyn_cast<MaterializeTemporaryExpr>(full != nullptr ? full->getSubExpr() : &init);
+  if (init.isTypeDependent() || init.getType()->isVoidType()) {
+    plan_.extendedTemporaries.push_back(tokens);
+  } else if (temporary != nullptr) {
+    // The range is the temporary itself, so no reference to it is needed.
+    entity.type = temporary->getType();
+    initialiser.resolved = temporary->getSubExpr();
+    plan_.extendedTemporaries.push_back(tokens);
+  } else {
+    entity.type = planning_.Ast().getReferenceQualifiedType(&init);
+    entity.isReference = entity.type->isReferenceType();
+  }
+  entity.destructs = entity.type.isNull() || NeedsDestruction(entity.type);
+  Build(id, initialiser, steps);
+  return {Code("*", FieldOf(id)), id};
+}
+
+}  // namespace mn::tool

@@ -1,0 +1,116 @@
+// The part of ExpressionPlanner that plans folds and pack expansions that suspend. Their pattern is planned
+// once, as the body of a loop over the elements.
+#include "analysis/expressions.hpp"
+#include "clang/Sema/Sema.h"
+#include "llvm/Support/SaveAndRestore.h"
+#include "plan/expression_planner.hpp"
+
+namespace mn::tool {
+using namespace clang;
+
+namespace {
+
+const NamedDecl* FirstPackIn(const Expr& pattern, Sema& sema) {
+  llvm::SmallVector<UnexpandedParameterPack, 2> packs;
+  sema.collectUnexpandedParameterPacks(TemplateArgument(const_cast<Expr*>(&pattern), false), packs);
+  for (const UnexpandedParameterPack& pack : packs) {
+    const auto* type = llvm::dyn_cast<const TemplateTypeParmType*>(pack.first);
+    const NamedDecl* named = type != nullptr ? type->getDecl() : llvm::dyn_cast<NamedDecl*>(pack.first);
+    if (named != nullptr && named->getIdentifier() != nullptr && !isa<TemplateTemplateParmDecl>(named)) return named;
+  }
+  return nullptr;
+}
+
+void SelectElement(Steps& steps, unsigned expansion) {
+  for (Step& step : steps) {
+    step.expansion = expansion;
+    SelectElement(step.body, expansion);
+  }
+}
+
+}  // namespace
+
+void ExpressionPlanner::Expand(const Expr& pattern, const Code& proceed, Steps& steps,
+                               llvm::function_ref<void(Steps&)> planElement) {
+  const NamedDecl* pack = FirstPackIn(pattern, planning_.sema);
+  if (expansion_ || pack == nullptr) {
+    planning_.diagnostics.Error(pattern.getExprLoc(), "a pack expansion that suspends cannot stand inside another; "
+                                                      "move the inner one into a generator of its own");
+    return;
+  }
+  const TokenIndex position = planning_.RangeOf(pattern).last;
+  const std::optional<EntityId> parameter = planning_.Find(pack);
+  const Code name = parameter ? Code(NameOf(*parameter)) : Code(pack->getName());
+  const Code witness = isa<TemplateTypeParmDecl>(pack) ? name : Code("decltype(", name, ")");
+
+  const EntityId index = AddScalar("index", planning_.Ast().getSizeType(), position);
+  steps.push_back(Step::Construct(index, Construction::Assign, Code("0")));
+  flow_.Begin(index, steps);
+  const unsigned number = plan_.expansions.size();
+  plan_.expansions.push_back({index, witness});
+
+  const GateId gate = Reserve(steps);
+  const EntityId storage = planning_.AddEntity(Role::Generated, "temporaries", position);
+  flow_.BeginUnder(gate, storage);
+  Steps body;
+  {
+    const llvm::SaveAndRestore reserved(reserved_, std::optional(gate));
+    const llvm::SaveAndRestore expansion(expansion_, std::optional(storage));
+    planElement(body);
+  }
+  SelectElement(body, number);
+  steps.push_back(Step::Block(std::move(body), Code("for (; ", proceed, proceed.Empty() ? "" : " && ", FieldOf(index),
+                                                    " != sizeof...(", name, "); ++", FieldOf(index), ")")));
+
+  Entity& entity = planning_[storage];
+  if (entity.members.empty()) return;
+  entity.storage = Storage::Expansion;
+  entity.destructs = true;
+  entity.reason = "the temporaries of a pack expansion that suspends";
+  entity.typeRule = TypeRule::GivenAlias;
+  entity.expression = Code(plan_.detail, "ExpansionTemporaries<");
+  for (const EntityId member : entity.members) {
+    entity.expression.Append(member == entity.members.front() ? "" : ", ", plan_.detail, "SlotPack<typename ",
+                             plan_.detail, "Each<", TypeOf(member), ", ", witness, ">::Type...>");
+  }
+  entity.expression.Append(">");
+  plan_.gates[gate].guards.push_back(storage);
+}
+
+void ExpressionPlanner::HoldEach(const Expr& pattern, Steps& steps) {
+  Expand(pattern, Code(), steps, [&](Steps& each) {
+    Split(pattern, true, each);
+    KeepTemporary(pattern, {}, each, "value");
+  });
+}
+
+void ExpressionPlanner::SplitFold(const CXXFoldExpr& fold, Steps& steps) {
+  const Expr& pattern = *fold.getPattern();
+  const Expr* init = fold.getInit();
+  const Expr* before = fold.isLeftFold() ? init : nullptr;
+  const Expr* after = fold.isLeftFold() ? nullptr : init;
+  const bool isAnd = fold.getOperator() == BO_LAnd;
+  if (before != nullptr) Split(*before, true, steps);
+
+  if (!isAnd && fold.getOperator() != BO_LOr) {
+    if (before != nullptr) Spill(*before, fold, steps);
+    HoldEach(pattern, steps);
+    if (after != nullptr) Split(*after, true, steps);
+    return;
+  }
+  if (after != nullptr && rules_.Suspends(*after)) {
+    planning_.diagnostics.Error(after->getExprLoc(), "the last operand of this fold cannot suspend; move it out of "
+                                                     "the fold");
+    return;
+  }
+  const Code start = before != nullptr ? Code(planning_.Source(*before)) : Code(isAnd ? "true" : "false");
+  const EntityId flag = HoldFlag(start, planning_.RangeOf(fold).first, steps);
+  Expand(pattern, Code(isAnd ? "" : "!", FieldOf(flag)), steps, [&](Steps& each) {
+    Split(pattern, true, each);
+    each.push_back(Step::Construct(flag, Construction::Assign, Code("static_cast<bool>(", planning_.Source(pattern), ")")));
+  });
+  const Code rest = after != nullptr ? Code(isAnd ? " && " : " || ", planning_.Source(*after)) : Code();
+  planning_.Replace(planning_.RangeOf(fold), Code("bool(", FieldOf(flag), rest, ")"));
+}
+
+}  // namespace mn::tool

@@ -1,0 +1,266 @@
+#include "plan/expression_planner.hpp"
+
+#include "analysis/expressions.hpp"
+#include "clang/AST/ASTContext.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace mn::tool {
+using namespace clang;
+using llvm::SaveAndRestore;
+
+namespace {
+
+/// Whether the user wrote it, so that there are tokens to rewrite.
+bool IsWritten(const Expr* operand) {
+  return !isa<CXXDefaultArgExpr, CXXDefaultInitExpr, ImplicitValueInitExpr>(operand->IgnoreImplicit()) &&
+         operand->getBeginLoc().isValid();
+}
+
+/// Whether only this tool, and not the language, would put the operands in order.
+bool OrderIsOpen(const Expr& expression) {
+  if (const auto* construction = dyn_cast<CXXConstructExpr>(&expression)) return !construction->isListInitialization();
+  if (const auto* binary = dyn_cast<BinaryOperator>(&expression)) {
+    return !binary->isAssignmentOp() && !binary->isShiftOp();
+  }
+  if (const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(&expression)) {
+    return !overloaded->isAssignmentOp() && overloaded->getOperator() != OO_LessLess;
+  }
+  return isa<CallExpr, CXXUnresolvedConstructExpr, ParenListExpr, CXXRewrittenBinaryOperator>(expression);
+}
+
+}  // namespace
+
+ExpressionPlanner::ExpressionPlanner(Planning& planning, Flow& flow, std::function<void(const Stmt&)> planStatement)
+    : planning_(planning),
+      plan_(planning.plan),
+      flow_(flow),
+      planStatement_(std::move(planStatement)),
+      rules_(planning) {}
+
+void ExpressionPlanner::SplitInitialiser(const Expr& init, std::optional<GateId> owner, Steps& steps) {
+  const SaveAndRestore extended(extendedOwner_, owner);
+  if (TemporaryRules::IsExtended(init)) {
+    SplitOperand(init, init, false, steps);
+  } else {
+    Split(init, false, steps);
+  }
+}
+
+void ExpressionPlanner::Split(const Expr& expression, bool keep, Steps& steps) {
+  if (!rules_.NeedsSplitting(expression, keep)) return;
+  const auto* binary = dyn_cast<BinaryOperator>(&expression);
+
+  if (IsSuspension(&expression)) {
+    PlanSuspension(expression, steps);
+  } else if (const auto* choice = dyn_cast<ConditionalOperator>(&expression)) {
+    SplitBranches(expression, *choice->getCond(), choice->getTrueExpr(), choice->getFalseExpr(), keep, steps);
+  } else if (binary != nullptr && binary->isLogicalOp()) {
+    const bool isAnd = binary->getOpcode() == BO_LAnd;
+    SplitBranches(expression, *binary->getLHS(), isAnd ? binary->getRHS() : nullptr,
+                  isAnd ? nullptr : binary->getRHS(), keep, steps);
+  } else if (binary != nullptr && binary->isCommaOp()) {
+    Discard(*binary->getLHS(), true, steps);
+    Settle(*binary->getLHS(), Code("void()"));
+    SplitOperand(*binary->getRHS(), expression, keep, steps);
+  } else if (const auto* fold = dyn_cast<CXXFoldExpr>(&expression)) {
+    SplitFold(*fold, steps);
+  } else if (const auto* expansion = dyn_cast<PackExpansionExpr>(&expression)) {
+    HoldEach(*expansion->getPattern(), steps);
+  } else if (const auto* list = dyn_cast<CXXStdInitializerListExpr>(&expression)) {
+    SplitList(*list, keep, steps);
+  } else if (const auto* block = dyn_cast<StmtExpr>(&expression)) {
+    SplitStatementExpression(*block, steps);
+  } else if (isa<BinaryConditionalOperator, ChooseExpr, GenericSelectionExpr>(expression)) {
+    planning_.diagnostics.Error(expression.getExprLoc(), "this extension to C++ cannot hold a suspension, or a "
+                                                         "temporary that outlives one; write it with 'if' or '?:'");
+  } else {
+    SplitOperands(expression, keep, steps);
+  }
+}
+
+void ExpressionPlanner::Discard(const Expr& expression, bool keep, Steps& steps) {
+  const Expr* inner = expression.IgnoreImplicit()->IgnoreParens();
+  const auto* binary = dyn_cast<BinaryOperator>(inner);
+  const auto* fold = dyn_cast<CXXFoldExpr>(inner);
+  const auto* cast = dyn_cast<ExplicitCastExpr>(inner);
+  if (isa<ParenExpr>(expression.IgnoreImplicit())) return Discard(*inner, keep, steps);
+  if (cast != nullptr && cast->getType()->isVoidType()) return Discard(*cast->getSubExpr(), keep, steps);
+  if (binary != nullptr && binary->isCommaOp() && rules_.NeedsSplitting(*binary, keep)) {
+    Discard(*binary->getLHS(), true, steps);
+    return Discard(*binary->getRHS(), keep, steps);
+  }
+  if (fold != nullptr && fold->getOperator() == BO_Comma && fold->getInit() == nullptr && rules_.Suspends(*fold)) {
+    return Expand(*fold->getPattern(), Code(), steps, [&](Steps& each) { Discard(*fold->getPattern(), true, each); });
+  }
+
+  // A value that is thrown away is a temporary like any other.
+  const bool isTemporary = inner->isTypeDependent() ? isa<CallExpr, CXXUnresolvedConstructExpr>(inner)
+                                                    : inner->isPRValue() && DestructionIsObservable(inner->getType());
+  if (keep && isTemporary) {
+    Split(*inner, true, steps);
+    return KeepTemporary(*inner, {inner->isTypeDependent() ? QualType() : inner->getType()}, steps);
+  }
+  Split(expression, keep, steps);
+  if (isa<CoyieldExpr>(inner) || IsSettled(expression)) return;
+  const Piece residue = planning_.Source(expression);
+  const bool hasEffect = isa<CallExpr>(inner) || IsSuspension(inner) || (binary != nullptr && binary->isAssignmentOp());
+  steps.push_back(Step::Evaluate(hasEffect ? Code(residue) : Code("static_cast<void>(", residue, ")")));
+}
+
+void ExpressionPlanner::SplitOperand(const Expr& operand, const Expr& parent, bool keep, Steps& steps) {
+  const std::optional<TemporaryRules::Temporary> temporary =
+      keep || TemporaryRules::IsExtended(operand) ? rules_.Kept(operand, parent) : std::nullopt;
+  Split(operand, keep || temporary, steps);
+  if (temporary) KeepTemporary(operand, *temporary, steps);
+}
+
+void ExpressionPlanner::SplitOperands(const Expr& expression, bool keep, Steps& steps) {
+  const llvm::SmallVector<const Expr*, 4> operands = OperandsOf(expression);
+  std::size_t last = 0;
+  for (const auto [position, operand] : llvm::enumerate(operands)) {
+    if (rules_.NeedsSplitting(*operand, keep) || TemporaryRules::IsExtended(*operand) ||
+        (keep && rules_.Kept(*operand, expression))) {
+      last = position;
+    }
+  }
+  // What comes after could otherwise run ahead of this operand's residue.
+  for (std::size_t later = last + 1; later < operands.size() && OrderIsOpen(expression); later++) {
+    if (IsWritten(operands[later]) && operands[later]->HasSideEffects(planning_.Ast())) last = later;
+  }
+
+  for (std::size_t position = 0; position <= last; position++) {
+    const Expr& operand = *operands[position];
+    if (isa<CXXDefaultArgExpr>(operand)) {
+      return SplitDefaultArguments(expression, llvm::ArrayRef(operands).slice(position, last + 1 - position), steps);
+    }
+    if (!IsWritten(&operand)) continue;
+    SplitOperand(operand, expression, keep || position < last, steps);
+    if (position < last) Spill(operand, expression, steps);
+  }
+}
+
+GateId ExpressionPlanner::Reserve(Steps& steps) {
+  if (reserved_) return *reserved_;
+  const GateId gate = flow_.OpenGate("enter_temporaries");
+  steps.push_back(Step::Of(Step::Kind::Enter, gate));
+  return gate;
+}
+
+//     c ? f(co_await a) : b        flag = c;
+//                                  if (flag) { ...suspend... }
+//                                  flag ? f(result) : b
+void ExpressionPlanner::SplitBranches(const Expr& parent, const Expr& condition, const Expr* ifTrue,
+                                      const Expr* ifFalse, bool keep, Steps& steps) {
+  const auto splits = [&](const Expr* branch) {
+    return branch != nullptr && (rules_.NeedsSplitting(*branch, keep) || TemporaryRules::IsExtended(*branch) ||
+                                 (keep && rules_.Kept(*branch, parent)));
+  };
+  const bool branchesSplit = splits(ifTrue) || splits(ifFalse);
+  SplitOperand(condition, parent, keep || branchesSplit, steps);
+  if (!branchesSplit) return;
+
+  const EntityId flag = HoldFlag(Code(planning_.Source(condition)), planning_.RangeOf(condition).last, steps);
+  Settle(condition, Code(FieldOf(flag)));
+  const SaveAndRestore reserved(reserved_, std::optional(Reserve(steps)));
+  for (const Expr* branch : {ifTrue, ifFalse}) {
+    if (!splits(branch)) continue;
+    Steps body;
+    SplitOperand(*branch, parent, keep, body);
+    steps.push_back(Step::Block(std::move(body), Code(branch == ifTrue ? "if (" : "if (!", FieldOf(flag), ")")));
+  }
+}
+
+void ExpressionPlanner::SplitList(const CXXStdInitializerListExpr& list, bool keep, Steps& steps) {
+  const Expr& array = *list.getSubExpr();
+  const bool kept = (keep || TemporaryRules::IsExtended(array)) && rules_.Kept(array, list);
+  SplitOperand(array, list, keep, steps);
+  // The parentheses stand in for braces that may also have been a constructor's.
+  if (kept) Settle(list, Code("(", plan_.detail, "ListOver(", planning_.Source(list), "))"));
+}
+
+void ExpressionPlanner::SplitDefaultArguments(const Expr& call, llvm::ArrayRef<const Expr*> defaults, Steps& steps) {
+  const TokenIndex closer = planning_.RangeOf(call).last;
+  const TokenStream& tokens = planning_.tokens;
+  const auto* construction = dyn_cast<CXXConstructExpr>(&call);
+  const bool hasBrackets = construction == nullptr || construction->getParenOrBraceRange().isValid();
+  bool first = tokens.Is(closer - 1, tok::l_paren) || tokens.Is(closer - 1, tok::l_brace);
+  Code arguments;
+  for (const Expr* operand : defaults) {
+    const auto& argument = cast<CXXDefaultArgExpr>(*operand);
+    const MaterializeTemporaryExpr* temporary = AsTemporary(argument.getExpr());
+    const Expr& value = temporary != nullptr ? *temporary->getSubExpr() : *argument.getExpr();
+    const std::optional<std::string> text = PrintDefaultArgument(*AsWritten(&value), planning_.Ast());
+    if (!hasBrackets || !text || rules_.NeedsSplitting(value, true)) {
+      planning_.diagnostics.Error(call.getExprLoc(), "the default argument for %0 makes a temporary that must outlive "
+                                                     "a suspension; write the argument out in this call")
+          << argument.getParam() << call.getSourceRange();
+      return;
+    }
+    arguments.Append(std::exchange(first, false) ? "" : ", ");
+    const std::optional<TemporaryRules::Temporary> kept = temporary ? rules_.Kept(*temporary, call) : std::nullopt;
+    if (!kept) {
+      arguments.Append(*text);
+      continue;
+    }
+    Holding holding = ObjectFrom(nullptr, kept->type, Code(*text), closer);
+    arguments.Append(FieldOf(Hold(std::move(holding), steps)), ".Forward()");
+    plan_.heldTemporaries.push_back(planning_.RangeOf(call));
+  }
+  planning_.Replace({closer, closer}, Code(arguments, planning_.Source({closer, closer})));
+}
+
+//     ({ a; b; value; })           { a; b; result = value; }
+//                                  result
+void ExpressionPlanner::SplitStatementExpression(const StmtExpr& expression, Steps& steps) {
+  if (expansion_ || reserved_) {
+    planning_.diagnostics.Error(expression.getBeginLoc(), "a statement-expression that suspends cannot be evaluated "
+                                                          "conditionally; move it into an 'if'");
+    return;
+  }
+  const CompoundStmt& block = *expression.getSubStmt();
+  const auto* value = expression.getType()->isVoidType() ? nullptr : dyn_cast<Expr>(block.body_back());
+  const GateId owner = Reserve(steps);
+  Code result("void()");
+  Steps body;
+  {
+    const Flow::Scope scope(flow_);
+    const SaveAndRestore extended(extendedOwner_, std::optional<GateId>());
+    for (const Stmt* statement : block.body()) {
+      if (statement == value) break;
+      planStatement_(*statement);
+      body.push_back(Step::Verbatim(Code(planning_.Source(planning_.tokens.RangeOfStatement(*statement)))));
+    }
+    if (value != nullptr) {
+      Split(*value, false, body);
+      const QualType type = expression.isTypeDependent() ? QualType() : expression.getType();
+      Holding holding = ObjectFrom(nullptr, type, Code(planning_.Source(*value)), planning_.RangeOf(*value).last);
+      holding.rule = TypeRule::Decayed;
+      result = Code(FieldOf(Hold(std::move(holding), body, owner)), ".Forward()");
+    }
+  }
+  steps.push_back(Step::Block(std::move(body)));
+  Settle(expression, result);
+}
+
+Code ExpressionPlanner::EvaluateCondition(const Expr& condition, bool isSwitch, Steps& steps) {
+  if (!rules_.Suspends(condition)) return Code(planning_.Source(condition));
+  QualType type = planning_.Ast().BoolTy;
+  if (isSwitch) {
+    const QualType written = condition.IgnoreImpCasts()->IgnoreImplicit()->getType();
+    type = written->isEnumeralType() ? written.getUnqualifiedType() : condition.getType();
+  }
+  // It is read before anything can suspend, so it is never begun and stays out of the frame.
+  const EntityId id = AddScalar("condition", type, planning_.RangeOf(condition).last);
+  Steps inner;
+  {
+    const Flow::Scope scope(flow_);
+    Split(condition, false, inner);
+    const Piece residue = planning_.Source(condition);
+    planning_[id].expression = Code(residue);
+    inner.push_back(Step::Construct(id, Construction::Assign, Code("static_cast<", TypeOf(id), ">(", residue, ")")));
+  }
+  AppendScoped(steps, std::move(inner), plan_);
+  return Code(FieldOf(id));
+}
+
+}  // namespace mn::tool

@@ -1,0 +1,114 @@
+// Splits an expression that suspends into steps.
+//
+// Whatever is evaluated before a suspension is evaluated by a step, into storage, and its tokens are
+// rewritten to name that storage. What is left of the expression, its "residue", holds no suspension:
+//
+//     total = Scale(x) + co_await Ask();
+//
+//     value = Scale(x);
+//     ::new (wait.Raw()) Routine<int>(Ask());
+//     ...suspend...
+//     total = value + current.Result(wait.Forward());
+#pragma once
+
+#include <functional>
+
+#include "plan/flow.hpp"
+#include "plan/temporaries.hpp"
+
+namespace mn::tool {
+
+class ExpressionPlanner {
+ public:
+  /// `planStatement` is for the statements inside a statement-expression.
+  ExpressionPlanner(Planning& planning, Flow& flow, std::function<void(const clang::Stmt&)> planStatement);
+
+  TemporaryRules& Rules() { return rules_; }
+
+  /// Leaves a residue in place of `expression`. `keep` says that its temporaries must outlive the statement
+  /// that evaluates that residue.
+  void Split(const clang::Expr& expression, bool keep, Steps& steps);
+  /// Evaluates all of an expression whose value is not used.
+  void Discard(const clang::Expr& expression, bool keep, Steps& steps);
+  /// Splits a variable's initialiser. The temporaries that it extends are guarded by `owner`.
+  void SplitInitialiser(const clang::Expr& init, std::optional<GateId> owner, Steps& steps);
+
+  /// Builds an object that lives as long as `owner` from `source`. `init`, if any, is how Clang converts it.
+  EntityId HoldExtended(GateId owner, clang::QualType type, const Code& source, const clang::Expr* init,
+                        TokenIndex position, Steps& steps);
+
+  /// Evaluates a condition, temporaries and all, and names its value.
+  Code EvaluateCondition(const clang::Expr& condition, bool isSwitch, Steps& steps);
+
+  /// An entity for the type of `expression` alone.
+  EntityId TypeOfExpression(const clang::Expr& expression, llvm::StringRef label);
+
+ private:
+  /// How one value gets into storage.
+  struct Holding {
+    llvm::StringRef label;
+    llvm::StringRef reason;
+    clang::QualType type;
+    TypeRule rule = TypeRule::Exact;
+    Construction construction = Construction::Return;
+    Code source;
+    TokenIndex position = 0;
+    /// The type, for TypeRule::Given.
+    Code givenType;
+  };
+
+  // In holding.cpp.
+  EntityId Hold(Holding holding, Steps& steps, std::optional<GateId> owner = std::nullopt);
+  Holding ObjectFrom(const clang::Expr* init, clang::QualType type, const Code& source, TokenIndex position);
+  EntityId HoldFlag(const Code& value, TokenIndex position, Steps& steps);
+  EntityId AddScalar(llvm::StringRef label, clang::QualType type, TokenIndex position);
+  void Settle(const clang::Expr& expression, const Code& code);
+
+  void KeepTemporary(const clang::Expr& operand, const TemporaryRules::Temporary& temporary, Steps& steps,
+                     llvm::StringRef label = "temp");
+  /// Evaluates the residue of `operand` now, unless that would give the same later.
+  void Spill(const clang::Expr& operand, const clang::Expr& parent, Steps& steps);
+  void SpillValue(const clang::Expr& operand, const clang::Expr& parent, Steps& steps);
+  void SpillAddress(const clang::Expr& operand, llvm::StringRef label, Steps& steps, bool readsScalars = false);
+  bool IsSettled(const clang::Expr& expression) const;
+
+  void SplitOperand(const clang::Expr& operand, const clang::Expr& parent, bool keep, Steps& steps);
+  void SplitOperands(const clang::Expr& expression, bool keep, Steps& steps);
+  void SplitBranches(const clang::Expr& parent, const clang::Expr& condition, const clang::Expr* ifTrue,
+                     const clang::Expr* ifFalse, bool keep, Steps& steps);
+  void SplitList(const clang::CXXStdInitializerListExpr& list, bool keep, Steps& steps);
+  void SplitDefaultArguments(const clang::Expr& call, llvm::ArrayRef<const clang::Expr*> defaults, Steps& steps);
+  void SplitStatementExpression(const clang::StmtExpr& expression, Steps& steps);
+  /// Opens a gate for the guards of temporaries that are built in a nested block, unless one is open.
+  GateId Reserve(Steps& steps);
+
+  // In suspensions.cpp.
+  void PlanSuspension(const clang::Expr& suspension, Steps& steps);
+  void PlanYield(const clang::Expr& suspension, Steps& steps);
+  void PlanElements(const clang::Expr& suspension, const clang::Expr& operand, Steps& steps);
+  void PlanWait(const clang::Expr& suspension, Steps& steps);
+  /// `condition` as the head of a step can use it: inside an expansion, by way of a flag.
+  Code Test(const Code& condition, TokenIndex position, Steps& steps);
+
+  // In expansions.cpp.
+  void SplitFold(const clang::CXXFoldExpr& fold, Steps& steps);
+  void HoldEach(const clang::Expr& pattern, Steps& steps);
+  /// Runs the steps that `planElement` makes once for each element, while `proceed`, if any, holds.
+  void Expand(const clang::Expr& pattern, const Code& proceed, Steps& steps,
+              llvm::function_ref<void(Steps&)> planElement);
+
+  Planning& planning_;
+  Plan& plan_;
+  Flow& flow_;
+  std::function<void(const clang::Stmt&)> planStatement_;
+  TemporaryRules rules_;
+
+  /// The residues that only name storage, by first token, with their last.
+  llvm::DenseSet<std::pair<TokenIndex, TokenIndex>> settled_;
+  std::optional<GateId> reserved_;
+  std::optional<GateId> extendedOwner_;
+  /// The storage of the expansion being planned.
+  std::optional<EntityId> expansion_;
+};
+
+}  // namespace mn::tool

@@ -1,0 +1,226 @@
+// The part of ExpressionPlanner that puts values into storage.
+#include "analysis/expressions.hpp"
+#include "clang/AST/ASTContext.h"
+#include "plan/expression_planner.hpp"
+
+namespace mn::tool {
+using namespace clang;
+
+namespace {
+
+constexpr llvm::StringRef kTemporaryReason = "a temporary that outlives a suspension";
+constexpr llvm::StringRef kOperandReason = "evaluated before a suspension in the same expression";
+
+/// The object of a callee such as `object.Method`, which is not itself a value.
+llvm::SmallVector<const Expr*, 4> ObjectsOfCallee(const Expr& operand, const Expr& parent) {
+  const auto* call = dyn_cast<CallExpr>(&parent);
+  const bool isCallee = call != nullptr && call->getCallee() == &operand;
+  const Expr* inner = operand.IgnoreParens();
+  const bool isMember = inner->hasPlaceholderType(BuiltinType::BoundMember) ||
+                        (isCallee && isa<CXXDependentScopeMemberExpr, UnresolvedMemberExpr, MemberExpr>(inner) &&
+                         inner->isTypeDependent());
+  return isMember || inner->refersToBitField() ? OperandsOf(*inner->IgnoreImpCasts())
+                                               : llvm::SmallVector<const Expr*, 4>{&operand};
+}
+
+}  // namespace
+
+EntityId ExpressionPlanner::Hold(Holding holding, Steps& steps, std::optional<GateId> owner) {
+  const EntityId id = planning_.AddEntity(Role::Generated, holding.label, holding.position);
+  Entity& entity = planning_[id];
+  entity.type = holding.type;
+  entity.typeRule = holding.rule;
+  entity.expression = holding.rule == TypeRule::Given ? holding.givenType : holding.source;
+  entity.reason = holding.reason.str();
+  entity.isReference = !entity.type.isNull() && entity.type->isReferenceType();
+  entity.destructs = entity.type.isNull() || NeedsDestruction(entity.type);
+
+  if (!owner) owner = reserved_;
+  const bool isBytes = !entity.destructs && (entity.isReference || entity.type.isTriviallyCopyableType(planning_.Ast()));
+  entity.storage = holding.construction == Construction::Assign ? Storage::Plain
+                   : owner && !isBytes                          ? Storage::MaybeSlot
+                                                                : Storage::Slot;
+  const bool parenthesise = holding.construction == Construction::Place && !holding.source.Empty() &&
+                            !(holding.source.Pieces().front().kind == Piece::Kind::Source &&
+                              planning_.tokens.Is(holding.source.Pieces().front().tokens.first, tok::l_brace));
+  steps.push_back(Step::Construct(id, holding.construction,
+                                  parenthesise ? Code("(", holding.source, ")") : holding.source));
+  if (expansion_) {
+    entity.storage = Storage::PackMember;
+    entity.owner = expansion_;
+    planning_[*expansion_].members.push_back(id);
+  } else if (owner) {
+    flow_.BeginUnder(*owner, id);
+  } else {
+    flow_.Begin(id, steps);
+  }
+  return id;
+}
+
+ExpressionPlanner::Holding ExpressionPlanner::ObjectFrom(const Expr* init, QualType type, const Code& source,
+                                                         TokenIndex position) {
+  Holding holding{"temp", kTemporaryReason, type, TypeRule::Exact, Construction::Return, source, position, {}};
+  if (type.isNull() || type->isDependentType()) {
+    holding.type = QualType();
+    return holding;
+  }
+  holding.rule = TypeRule::Unspellable;
+  if (type->isArrayType()) holding.construction = Construction::PlaceArray;
+  if (init == nullptr || type->isArrayType()) return holding;
+
+  const Piece& first = source.Pieces().front();
+  const bool braced = first.kind == Piece::Kind::Source && planning_.tokens.Is(first.tokens.first, tok::l_brace);
+  const Expr* written = AsWritten(init);
+  if (!braced && (planning_.Ast().hasSameUnqualifiedType(written->getType(), type) || type->isScalarType())) {
+    holding.rule = written->isPRValue() ? TypeRule::Exact : TypeRule::Decayed;
+  }
+  if (braced || rules_.DirectInitIsSame(type, *init)) holding.construction = Construction::Place;
+  return holding;
+}
+
+EntityId ExpressionPlanner::HoldExtended(GateId owner, QualType type, const Code& source, const Expr* init,
+                                         TokenIndex position, Steps& steps) {
+  Holding holding = ObjectFrom(init, type, source, position);
+  holding.reason = "a temporary whose life a reference extends";
+  return Hold(std::move(holding), steps, owner);
+}
+
+EntityId ExpressionPlanner::AddScalar(llvm::StringRef label, QualType type, TokenIndex position) {
+  const EntityId id = planning_.AddEntity(Role::Generated, label, position);
+  planning_[id].type = type;
+  planning_[id].typeRule = TypeRule::Decayed;
+  planning_[id].storage = Storage::Plain;
+  planning_[id].reason = kOperandReason.str();
+  return id;
+}
+
+EntityId ExpressionPlanner::HoldFlag(const Code& value, TokenIndex position, Steps& steps) {
+  const EntityId id = AddScalar("flag", planning_.Ast().BoolTy, position);
+  steps.push_back(Step::Construct(id, Construction::Assign, Code("static_cast<bool>(", value, ")")));
+  flow_.Begin(id, steps);
+  return id;
+}
+
+EntityId ExpressionPlanner::TypeOfExpression(const Expr& expression, llvm::StringRef label) {
+  const EntityId id = planning_.AddEntity(Role::TypeOnly, label, planning_.RangeOf(expression).last);
+  planning_[id].type = expression.getType();
+  planning_[id].typeRule = TypeRule::Exact;
+  planning_[id].expression = Code(planning_.Source(expression));
+  planning_[id].owner = expansion_;
+  return id;
+}
+
+void ExpressionPlanner::Settle(const Expr& expression, const Code& code) {
+  const TokenRange range = planning_.RangeOf(expression);
+  planning_.Replace(range, code);
+  settled_.insert({range.first, range.last});
+}
+
+bool ExpressionPlanner::IsSettled(const Expr& expression) const {
+  // A conversion that runs code has the same tokens as its operand, but is still to be done.
+  const Expr* inner = expression.IgnoreParenImpCasts();
+  if (inner != AsWritten(inner) && !isa<MaterializeTemporaryExpr>(inner) && AsTemporary(&expression) == nullptr) {
+    return false;
+  }
+  const TokenRange range = planning_.RangeOf(*inner);
+  return settled_.contains({range.first, range.last});
+}
+
+void ExpressionPlanner::KeepTemporary(const Expr& operand, const TemporaryRules::Temporary& temporary, Steps& steps,
+                                      llvm::StringRef label) {
+  const TokenRange range = planning_.RangeOf(operand);
+  const auto* materialised = dyn_cast<MaterializeTemporaryExpr>(&operand);
+  const Expr* init = temporary.isHiddenConversion ? nullptr : materialised ? materialised->getSubExpr() : &operand;
+  const Code source(planning_.Source(range));
+  EntityId id = 0;
+  if (TemporaryRules::IsExtended(operand) && extendedOwner_) {
+    id = HoldExtended(*extendedOwner_, temporary.type, source, init, range.last, steps);
+    plan_.extendedTemporaries.push_back(range);
+  } else {
+    Holding holding = ObjectFrom(init, temporary.type, source, range.last);
+    holding.label = label;
+    id = Hold(std::move(holding), steps);
+    (materialised || temporary.isHiddenConversion ? plan_.convertedTemporaries : plan_.heldTemporaries).push_back(range);
+  }
+  Settle(operand, Code(FieldOf(id), ".Forward()"));
+}
+
+void ExpressionPlanner::SpillAddress(const Expr& operand, llvm::StringRef label, Steps& steps, bool readsScalars) {
+  const TokenRange range = planning_.RangeOf(operand);
+  Holding holding{label,      kOperandReason, {}, TypeRule::Exact, Construction::Return, Code(planning_.Source(range)),
+                  range.last, {}};
+  if (readsScalars) {
+    holding.rule = TypeRule::Operand;
+  } else if (!operand.isTypeDependent()) {
+    holding.type = planning_.Ast().getReferenceQualifiedType(operand.IgnoreImpCasts());
+    holding.construction = Construction::Bind;
+  }
+  plan_.heldTemporaries.push_back(range);
+  Settle(operand, Code(FieldOf(Hold(std::move(holding), steps)), ".Forward()"));
+}
+
+void ExpressionPlanner::SpillValue(const Expr& operand, const Expr& parent, Steps& steps) {
+  const TokenRange range = planning_.RangeOf(operand);
+  const QualType type = operand.getType().getUnqualifiedType();
+  Holding holding = ObjectFrom(&operand, type, Code(planning_.Source(range)), range.last);
+  holding.label = "value";
+  holding.reason = kOperandReason;
+
+  if (type->isScalarType() && !expansion_) {
+    holding.construction = Construction::Assign;
+    const Piece value = FieldOf(Hold(std::move(holding), steps));
+    // A call could pick another overload for an lvalue.
+    return Settle(operand, ShapeOfCall(parent) ? Code(plan_.standard, "move(", value, ")") : Code(value));
+  }
+  // A parameter may be moved once more, but an aggregate's element is built in place.
+  const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  const bool movable = record == nullptr || record->needsImplicitMoveConstructor() ||
+                       record->needsImplicitCopyConstructor() ||
+                       llvm::any_of(record->ctors(), [](const CXXConstructorDecl* constructor) {
+                         return constructor->isCopyOrMoveConstructor() && !constructor->isDeleted();
+                       });
+  if (!movable || (!ShapeOfCall(parent) && !ExtraMoveIsInvisible(type))) {
+    planning_.diagnostics.Error(operand.getExprLoc(), "this %0 is built in place, but what it is part of cannot "
+                                                      "exist until after a suspension; await into a local first")
+        << type << operand.getSourceRange();
+  }
+  Settle(operand, Code(FieldOf(Hold(std::move(holding), steps)), ".Forward()"));
+}
+
+void ExpressionPlanner::Spill(const Expr& operand, const Expr& parent, Steps& steps) {
+  if (operand.getBeginLoc().isInvalid() || isa<CXXDefaultInitExpr, ImplicitValueInitExpr>(operand)) return;
+  if (const auto objects = ObjectsOfCallee(operand, parent); objects.size() != 1 || objects.front() != &operand) {
+    for (const Expr* object : objects) Spill(*object, operand, steps);
+    return;
+  }
+  if (IsSettled(operand)) return;
+  const Expr* inner = operand.IgnoreParenImpCasts();
+
+  if (const auto* expansion = dyn_cast<PackExpansionExpr>(inner)) {
+    if (!IsStableName(expansion->getPattern()) && !rules_.Suspends(*inner)) HoldEach(*expansion->getPattern(), steps);
+  } else if (isa<InitListExpr, DesignatedInitExpr, CXXStdInitializerListExpr>(inner) &&
+             !isa<MaterializeTemporaryExpr>(operand)) {
+    const Expr* list = isa<CXXStdInitializerListExpr>(inner) ? OperandsOf(*inner).front()->IgnoreImplicit() : inner;
+    for (const Expr* element : OperandsOf(*list)) Spill(*element, *list, steps);
+  } else if (operand.isTypeDependent() || (parent.isTypeDependent() && operand.isGLValue())) {
+    // A template does not show which operands are read, but a built-in operator reads its scalars.
+    const auto* binary = dyn_cast<BinaryOperator>(&parent);
+    const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(&parent);
+    const bool isRead = binary != nullptr || (overloaded != nullptr && overloaded->isInfixBinaryOp());
+    if (isRead || !IsStableName(&operand)) SpillAddress(operand, "value", steps, isRead);
+  } else if (const MaterializeTemporaryExpr* temporary = AsTemporary(&operand)) {
+    KeepTemporary(*temporary, {temporary->getType().getUnqualifiedType()}, steps);
+  } else if (IsStableName(&operand)) {
+    return;
+  } else if (operand.isGLValue()) {
+    SpillAddress(operand, "operand", steps);
+  } else if (const auto* decay = dyn_cast<ImplicitCastExpr>(&operand);
+             decay != nullptr && decay->getCastKind() == CK_ArrayToPointerDecay) {
+    Spill(*decay->getSubExpr(), operand, steps);
+  } else if (!operand.getType()->isScalarType() || rules_.Suspends(operand) || operand.isValueDependent() ||
+             !operand.isEvaluatable(planning_.Ast())) {
+    SpillValue(operand, parent, steps);
+  }
+}
+
+}  // namespace mn::tool

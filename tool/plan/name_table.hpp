@@ -1,0 +1,41 @@
+// Hygiene: which names a generator's text already uses, and fresh ones that nothing can capture.
+#pragma once
+
+#include "clang/AST/Decl.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
+#include "source/token_stream.hpp"
+
+namespace mn::tool {
+
+class NameTable {
+ public:
+  /// `text` is the whole function, signature included.
+  NameTable(const TokenStream& tokens, const clang::FunctionDecl& function, TokenRange text);
+
+  /// The tokens that spell `name` where it is looked up in the scopes round it, in order.
+  llvm::ArrayRef<TokenIndex> UnqualifiedUses(llvm::StringRef name) const;
+  /// Whether a scope between the function and the global one declares `name`.
+  bool IsDeclaredInEnclosingScope(llvm::StringRef name, bool typesOnly = false) const;
+  bool IsTemplateParameter(llvm::StringRef name) const { return templateParameters_.contains(name); }
+
+  /// Keeps `name` from being handed out.
+  void Reserve(llvm::StringRef name) { taken_.insert(name); }
+  /// Gives a declaration its own name in a wider scope than `scope`, unless that would change what some
+  /// other use of the name means.
+  std::string Widen(llvm::StringRef name, TokenRange scope);
+  /// `hint`, or `hint_2` and so on: the first that means nothing here.
+  std::string Fresh(llvm::StringRef hint);
+
+ private:
+  bool IsFree(llvm::StringRef name) const;
+
+  const TokenStream& tokens_;
+  const clang::FunctionDecl& function_;
+  llvm::StringMap<std::vector<TokenIndex>> uses_;
+  llvm::StringSet<> templateParameters_;
+  llvm::StringSet<> taken_;
+  llvm::StringMap<unsigned> lastSuffix_;
+};
+
+}  // namespace mn::tool

@@ -1,0 +1,211 @@
+// All that is decided about one generator. Emission turns it into text and decides nothing.
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <vector>
+
+#include "analysis/body_index.hpp"
+#include "analysis/types.hpp"
+#include "plan/entity.hpp"
+
+namespace mn::tool {
+
+using GateId = unsigned;
+
+/// A place that a resume cannot jump past or into: a guard, a reference, a `try`, an `if constexpr`. A resume
+/// hops to its label, runs it, and is dispatched again from behind it.
+struct Gate {
+  std::string label;
+  /// The gate whose label this one shares: the two branches of an `if constexpr`.
+  std::optional<GateId> sharesLabel;
+  /// Without this, a gate with no guards or bindings is jumped straight through.
+  bool isBarrier = false;
+  std::vector<EntityId> guards;
+  std::vector<std::string> guardNames;
+  /// Declarations that are safe to run again at each resume.
+  Code bindings;
+
+  struct Target {
+    int state = 0;
+    std::optional<GateId> gate;  ///< If none, the suspension `state` itself.
+  };
+  std::vector<Target> targets;
+  int firstState = 1;
+  int lastState = 0;
+
+  bool IsNeeded() const { return isBarrier || !guards.empty() || !bindings.Empty(); }
+};
+
+struct Suspension {
+  const clang::Expr* expression = nullptr;
+  std::string label;
+};
+
+enum class Construction {
+  Assign,     ///< `x = code`
+  Place,      ///< `::new (x.Raw()) T code`, where code has its brackets
+  PlaceArray, ///< `::new (x.Raw()) Array<T>{code}`
+  Return,     ///< `x.Construct([&]() -> T { return code; })`
+  Bind,       ///< `x.Bind(code)`
+  CopyArray,  ///< `CopyArray(x, code)`
+};
+
+struct Step;
+using Steps = std::vector<Step>;
+
+/// One statement of the lowered body.
+struct Step {
+  enum class Kind {
+    Verbatim,   ///< `code` is a whole statement.
+    Inline,     ///< `code` is the inside of the user's block `tokens`.
+    Evaluate,   ///< `code;`
+    Declare,    ///< `T x;` for entity `id`
+    Construct,  ///< Builds entity `id` from `code`.
+    Block,      ///< `code { body }`, where `code` is a head such as `if (x)`, or nothing
+    Enter,      ///< The label, guards, bindings and dispatch of gate `id`.
+    GateLabel,
+    Dispatch,
+    Label,    ///< Jump label `id`.
+    Jump,     ///< `goto` it.
+    Suspend,  ///< In state `id`; if there is `code`, only when that is true.
+  };
+
+  Kind kind = Kind::Verbatim;
+  unsigned id = 0;
+  Code code;
+  Construction construction = Construction::Assign;
+  TokenRange tokens;
+  Steps body;
+  /// The block stands where the user had one, so the user's lines in it are indented already.
+  bool isUsersBlock = false;
+  /// The expansion whose present element this step is for.
+  std::optional<unsigned> expansion;
+  /// Leaves the step out unless entity `id`'s `hoisted` has this value.
+  std::optional<bool> ifHoisted;
+
+  static Step Of(Kind kind, unsigned id = 0, Code code = Code()) {
+    Step step;
+    step.kind = kind;
+    step.id = id;
+    step.code = std::move(code);
+    return step;
+  }
+  static Step Verbatim(Code code) { return Of(Kind::Verbatim, 0, std::move(code)); }
+  static Step Evaluate(Code code) { return Of(Kind::Evaluate, 0, std::move(code)); }
+  static Step Construct(EntityId entity, Construction construction, Code code) {
+    Step step = Of(Kind::Construct, entity, std::move(code));
+    step.construction = construction;
+    return step;
+  }
+  static Step Block(Steps body, Code head = Code()) {
+    Step step = Of(Kind::Block, 0, std::move(head));
+    step.body = std::move(body);
+    return step;
+  }
+};
+
+/// A pack expansion that suspends. It runs as a loop, each step of which picks one element out of a fold.
+struct Expansion {
+  EntityId index = 0;
+  /// A type that mentions the pack.
+  Code witness;
+};
+
+/// Replaces a run of tokens. Later rewrites are laid over earlier ones, which they see through Source pieces.
+struct Rewrite {
+  TokenRange tokens;
+  Code code;
+  /// Applies only if this entity is hoisted.
+  std::optional<EntityId> ifHoisted;
+};
+
+/// Changes one token. Unlike a rewrite it can be made inside a macro's argument.
+struct TokenEdit {
+  Code prefix;
+  /// The token is this entity's name.
+  std::optional<EntityId> entity;
+  /// Stands in place of the token.
+  Code replacement;
+};
+
+/// A declaration in front of the class.
+struct PreludeItem {
+  enum class Kind {
+    Declaration,  ///< `code;`
+    Alias,        ///< `using alias = code;`
+    Probe,        ///< An alias of type `result`, which is valid after the statement `code`.
+    Constant,     ///< A constant that `code` declares inside `contexts`.
+    Factory,      ///< A function that returns the closure `code`.
+  };
+
+  Kind kind = Kind::Declaration;
+  EntityId entity = 0;
+  Code code;
+  Code result;
+  /// Whether `code` really uses `parameters`; if not it only asks for their types.
+  bool evaluates = false;
+  std::vector<EntityId> parameters;
+  struct Wrapper {
+    Context::Kind kind;
+    Code code;
+  };
+  std::vector<Wrapper> contexts;
+};
+
+struct Plan {
+  const clang::FunctionDecl* function = nullptr;
+  GeneratorKind kind = GeneratorKind::Enumerator;
+  TokenRange body;
+
+  /// A deque, so that references to entities survive new ones.
+  std::deque<Entity> entities;
+  std::vector<Rewrite> rewrites;
+  llvm::DenseMap<TokenIndex, llvm::SmallVector<unsigned, 1>> rewritesByStart;
+  llvm::DenseMap<TokenIndex, TokenEdit> tokenEdits;
+  std::vector<Steps> stepLists;
+  std::vector<Expansion> expansions;
+  /// The first is the top of MoveNext().
+  std::deque<Gate> gates;
+  /// Element `n` is state `n + 1`.
+  std::vector<Suspension> suspensions;
+  std::vector<std::string> jumpLabels;
+  Steps steps;
+
+  std::vector<PreludeItem> prelude;
+  /// What the function passes to the class, in the order of their fields.
+  std::vector<EntityId> arguments;
+  /// The other fields, in order. Those of one group share their storage.
+  std::vector<std::vector<EntityId>> fieldGroups;
+  /// Parameters that nothing needs, and names for the unnamed ones that must be kept.
+  std::vector<std::string> unusedParameters;
+  std::vector<std::pair<TokenIndex, EntityId>> parameterNames;
+
+  /// The `T` of the return type.
+  EntityId element = 0;
+  /// Stands for `current` in a residue, which a probe may need to repeat.
+  EntityId current = 0;
+  bool currentIsScalar = false;
+
+  std::string className;
+  /// Set where the body needs a name that the class must also have, such as `state`. The body and the
+  /// locals then go in a base class of this name.
+  std::string baseName;
+  /// The member that holds the body where MoveNext() cannot: with a base class, or to unpack a pack.
+  std::string runName;
+  std::string stateName = "state";
+  std::string currentName = "current";
+  std::string selectorName;
+  /// How `mn::detail::` and `std::` must be spelled here.
+  std::string detail = "mn::detail::";
+  std::string standard = "std::";
+
+  /// What a template's instantiations are checked against: the temporaries and the `ElementsOf` that the
+  /// text alone gave room for.
+  std::vector<TokenRange> heldTemporaries;
+  std::vector<TokenRange> convertedTemporaries;
+  std::vector<TokenRange> extendedTemporaries;
+  std::vector<TokenIndex> elementYields;
+};
+
+}  // namespace mn::tool

@@ -1,0 +1,91 @@
+// What the planner's stages share while they build the plan of one generator.
+#pragma once
+
+#include "analysis/escape.hpp"
+#include "check/diagnostics.hpp"
+#include "find/generator.hpp"
+#include "plan/name_table.hpp"
+#include "plan/plan.hpp"
+#include "source/declarator.hpp"
+
+namespace clang {
+class Sema;
+}
+
+namespace mn::tool {
+
+struct Planning {
+  const TokenStream& tokens;
+  clang::Sema& sema;
+  Diagnostics& diagnostics;
+  const Generator& generator;
+  const BodyIndex& index;
+  const Escapes& escapes;
+  NameTable names;
+
+  Plan plan{};
+  llvm::DenseMap<const clang::Decl*, EntityId> entityOfDeclaration{};
+  llvm::DenseMap<const clang::Decl*, Declarator> declarators{};
+  /// The last token that names each entity.
+  llvm::DenseMap<EntityId, TokenIndex> lastUse{};
+  std::optional<EntityId> self{};
+  /// Entities that must be hoisted whether or not a type needs them.
+  std::vector<EntityId> mustHoist{};
+  /// How many rewrites only adjust names, and leave the control flow alone.
+  unsigned nameRewrites = 0;
+
+  const clang::FunctionDecl& Function() const { return *generator.function; }
+  clang::ASTContext& Ast() const { return Function().getASTContext(); }
+  Entity& operator[](EntityId entity) { return plan.entities[entity]; }
+
+  EntityId AddEntity(Role role, llvm::StringRef label, TokenIndex position) {
+    Entity& entity = plan.entities.emplace_back();
+    entity.role = role;
+    entity.label = label.str();
+    entity.position = position;
+    return plan.entities.size() - 1;
+  }
+
+  std::optional<EntityId> Find(const clang::Decl* declaration) const {
+    const auto found = entityOfDeclaration.find(declaration);
+    return found != entityOfDeclaration.end() ? std::optional(found->second) : std::nullopt;
+  }
+
+  TokenRange RangeOf(const clang::Expr& expression) const { return tokens.RangeOf(expression.getSourceRange()); }
+
+  /// `range` as the rewrites made so far leave it.
+  Piece Source(TokenRange range) const {
+    return {Piece::Kind::Source, {}, range, static_cast<unsigned>(plan.rewrites.size())};
+  }
+  Piece Source(const clang::Expr& expression) const { return Source(RangeOf(expression)); }
+  /// `range` with its names adjusted and nothing else.
+  Piece Written(TokenRange range) const { return {Piece::Kind::Source, {}, range, nameRewrites}; }
+
+  void Replace(TokenRange range, Code code, std::optional<EntityId> ifHoisted = std::nullopt) {
+    plan.rewritesByStart[range.first].push_back(plan.rewrites.size());
+    plan.rewrites.push_back({range, std::move(code), ifHoisted});
+  }
+
+  Piece Embed(Steps steps) {
+    plan.stepLists.push_back(std::move(steps));
+    return {Piece::Kind::Steps, {}, {}, static_cast<unsigned>(plan.stepLists.size() - 1)};
+  }
+};
+
+// The stages, in the order in which they run.
+
+/// Makes the entities that the function is handed: parameters, captures and `this`.
+void CollectArguments(Planning& planning);
+/// Makes an entity of each local declaration, and decides where each variable is stored.
+void CollectLocals(Planning& planning);
+/// Plans the edits that keep each name meaning what it meant.
+void PlanReferences(Planning& planning);
+/// Turns the body into steps, states and gates.
+void PlanBody(Planning& planning);
+/// Finds a spelling for every type that the class needs, and hoists what those depend on.
+void PlanPrelude(Planning& planning);
+/// Orders the fields, and lets those that never live together share storage.
+void PlanFrame(Planning& planning);
+void AssignNames(Planning& planning);
+
+}  // namespace mn::tool

@@ -1,0 +1,259 @@
+// The edits that keep each name in the body meaning what it meant: locals, `this`, captures, `decltype`.
+#include "analysis/expressions.hpp"
+#include "clang/AST/ASTContext.h"
+#include "plan/declaration_text.hpp"
+#include "plan/planning.hpp"
+
+namespace mn::tool {
+using namespace clang;
+
+namespace {
+
+class ReferencePlanner {
+ public:
+  explicit ReferencePlanner(Planning& planning)
+      : planning_(planning), plan_(planning.plan), tokens_(planning.tokens), index_(planning.index) {}
+
+  void Run() {
+    PlanNames();
+    PlanThis();
+    PlanFunctionNames();
+    llvm::for_each(index_.decltypes, [this](const DecltypeUse& use) { PlanDecltype(use); });
+    llvm::for_each(index_.throws, [this](const CXXThrowExpr* error) { PlanThrow(*error); });
+    llvm::for_each(index_.lambdas, [this](const LambdaUse& use) { PlanCaptures(use); });
+    PlanClosures();
+    llvm::for_each(index_.locals, [this](const LocalDeclaration& local) { PlanLocalType(local); });
+
+    planning_.nameRewrites = plan_.rewrites.size();
+    for (const LocalDeclaration& local : index_.locals) {
+      const auto* variable = dyn_cast<VarDecl>(local.declaration);
+      if (variable == nullptr) continue;
+      planning_[*planning_.Find(variable)].statement = DeclarationOf(planning_, *variable);
+    }
+  }
+
+ private:
+  void PlanNames() {
+    for (const NameUse& use : index_.names) {
+      const std::optional<EntityId> id = planning_.Find(use.declaration);
+      if (!id) continue;
+      Entity& entity = planning_[*id];
+      entity.used = true;
+      planning_.lastUse[*id] = use.token;
+      // A lambda would capture the machine in place of a field.
+      entity.bound |= use.inLambda;
+      if (use.declaration->getIdentifier() != nullptr) {
+        plan_.tokenEdits[use.token].entity = id;
+      } else if (entity.storage != Storage::Native) {
+        plan_.tokenEdits[use.token].prefix = Code(NameOf(*id), ".");
+      }
+    }
+    for (const LocalDeclaration& local : index_.locals) {
+      const EntityId id = *planning_.Find(local.declaration);
+      if (local.declaration->getIdentifier() == nullptr || planning_[id].role == Role::StaticLocal) continue;
+      plan_.tokenEdits[planning_[id].scope.first].entity = id;
+    }
+  }
+
+  /// The capture that takes the place of `*this` in `lambda`.
+  const std::string& CopyName(const LambdaExpr* lambda) {
+    std::string& name = copyNames_[lambda];
+    if (name.empty()) name = planning_.names.Fresh("self_copy");
+    return name;
+  }
+
+  void PlanThis() {
+    for (const ThisUse& use : index_.thisUses) {
+      thisTokens_.push_back(use.token);
+      TokenEdit& edit = plan_.tokenEdits[use.token];
+      if (use.copier != nullptr) {
+        const std::string& copy = CopyName(use.copier);
+        (use.implicit ? edit.prefix : edit.replacement) =
+            use.implicit ? Code(copy, ".") : Code(plan_.detail, "AddressOf(", copy, ")");
+      } else if (use.implicit) {
+        edit.prefix = Code(NameOf(*planning_.self), "->");
+      } else {
+        edit.replacement = Code(NameOf(*planning_.self));
+      }
+      if (use.templateName) plan_.tokenEdits[*use.templateName].prefix.Append("template ");
+    }
+  }
+
+  void PlanFunctionNames() {
+    llvm::StringMap<EntityId> hoisted;
+    for (const Expr* name : index_.functionNames) {
+      const TokenRange range = planning_.RangeOf(*name);
+      // In `assert` the name only goes into a message, which is not worth expanding the macro for.
+      if (tokens_.Sources().isInSystemMacro(name->getBeginLoc()) && tokens_.Is(range.first, tok::kw___PRETTY_FUNCTION__)) {
+        continue;
+      }
+      const std::string spelling = tokens_.Spelling(range);
+      const auto [entry, isNew] = hoisted.try_emplace(spelling, plan_.entities.size());
+      if (isNew) {
+        const EntityId id = planning_.AddEntity(Role::Constant, "function_name", index_.tokens.first);
+        const char* type = isa<PredefinedExpr>(name) ? "auto& " : "const char* ";
+        planning_[id].statement = Code("static constexpr ", type, NameOf(id), " = ", spelling);
+        planning_.mustHoist.push_back(id);
+      }
+      planning_.Replace(range, Code(NameOf(entry->second)));
+    }
+  }
+
+  /// A variable may now be a reference to its storage, which `decltype` would give away.
+  void PlanDecltype(const DecltypeUse& use) {
+    std::optional<EntityId> id = use.declaration != nullptr ? planning_.Find(use.declaration) : planning_.self;
+    if (!id) return;
+    const Entity& entity = planning_[*id];
+    if (entity.storage == Storage::ParameterPack) {
+      if (entity.isReference) return;
+      planning_.Replace(use.tokens, Code(plan_.standard, "remove_reference_t<decltype(", NameOf(*id), ")>"));
+      return;
+    }
+    if (entity.role == Role::Capture) {
+      id = planning_.AddEntity(Role::TypeOnly, entity.label, entity.position);
+      planning_[*id].typeRule = TypeRule::GivenAlias;
+      planning_[*id].expression = Code("decltype(", entity.label, ")");
+    } else if (!entity.IsPerCall() && entity.role != Role::StaticLocal) {
+      return;
+    } else if (entity.storage == Storage::Plain && entity.role == Role::Local && entity.type.isConstQualified()) {
+      planning_.Replace(use.tokens, Code(plan_.standard, "add_const_t<", TypeOf(*id), ">"));
+      return;
+    }
+    planning_.Replace(use.tokens, Code(plan_.detail, "Identity<", TypeOf(*id), ">"));
+  }
+
+  /// Throwing a local moves it, which throwing a field would not.
+  void PlanThrow(const CXXThrowExpr& error) {
+    if (error.getSubExpr() == nullptr || !error.isThrownVariableInScope()) return;
+    const Expr* operand = AsWritten(error.getSubExpr());
+    const std::optional<EntityId> id = planning_.Find(NamedBy(operand));
+    if (!id || planning_[*id].role != Role::Local || planning_[*id].storage != Storage::Slot) return;
+    if (planning_[*id].isReference) return;
+    planning_.Replace(planning_.RangeOf(*operand),
+                      Code("static_cast<", plan_.detail, "Identity<", TypeOf(*id), ">&&>(", NameOf(*id), ")"));
+  }
+
+  /// The written captures, split at the commas between them.
+  std::vector<TokenRange> SplitCaptures(const LambdaExpr& lambda, TokenRange brackets) const {
+    std::vector<TokenIndex> starts;
+    if (lambda.getCaptureDefault() != LCD_None) starts.push_back(brackets.first + 1);
+    for (const LambdaCapture& capture : lambda.explicit_captures()) {
+      TokenIndex start = tokens_.IndexOf(capture.getLocation());
+      while (start > brackets.first + 1 && !tokens_.Is(start - 1, tok::comma)) start--;
+      starts.push_back(start);
+    }
+    llvm::sort(starts);
+    std::vector<TokenRange> captures;
+    for (std::size_t i = 0; i < starts.size(); i++) {
+      captures.push_back({starts[i], (i + 1 < starts.size() ? starts[i + 1] - 1 : brackets.last) - 1});
+    }
+    return captures;
+  }
+
+  bool NamesConstant(TokenRange capture) const {
+    if (capture.last - capture.first > 1) return false;
+    const auto edit = plan_.tokenEdits.find(capture.last);
+    return edit != plan_.tokenEdits.end() && edit->second.entity &&
+           plan_.entities[*edit->second.entity].role == Role::Constant;
+  }
+
+  /// `this` is now a pointer called `self`, to be captured by copy, and a constant is now static.
+  void PlanCaptures(const LambdaUse& use) {
+    const LambdaExpr& lambda = *use.lambda;
+    const TokenRange brackets = tokens_.RangeOf(lambda.getIntroducerRange());
+    const bool usesThis = AnyWithin(thisTokens_, {brackets.last, planning_.RangeOf(lambda).last});
+    bool changed = false;
+    bool copiesThis = false;
+    bool capturesThis = lambda.getCaptureDefault() != LCD_None;
+    std::vector<Code> captures;
+    for (const TokenRange capture : SplitCaptures(lambda, brackets)) {
+      const bool isThis = tokens_.Is(capture.last, tok::kw_this) && capture.last - capture.first <= 1;
+      copiesThis |= isThis && capture.first != capture.last;
+      capturesThis |= isThis;
+      if (isThis || NamesConstant(capture)) {
+        changed = true;
+      } else {
+        captures.emplace_back(planning_.Source(capture));
+      }
+    }
+
+    const Code outerCopy = use.copier != nullptr ? Code(CopyName(use.copier)) : Code();
+    if (copiesThis) {
+      const Code object = use.copier != nullptr ? outerCopy : Code("*", NameOf(*planning_.self));
+      captures.emplace_back(CopyName(&lambda), " = ", object);
+    } else if (usesThis && capturesThis) {
+      const LambdaCaptureDefault sufficient = use.copier != nullptr ? LCD_ByRef : LCD_ByCopy;
+      if (lambda.getCaptureDefault() != sufficient) {
+        captures.push_back(use.copier != nullptr ? Code("&", outerCopy) : Code(NameOf(*planning_.self)));
+        changed = true;
+      }
+    }
+    if (usesThis || copiesThis) planning_[*planning_.self].bound = true;
+    if (!changed) return;
+    Code list("[");
+    for (const auto [number, capture] : llvm::enumerate(captures)) list.Append(number == 0 ? "" : ", ", capture);
+    list.Append("]");
+    planning_.Replace(brackets, list);
+  }
+
+  /// A closure whose type the class must name is made by a factory in front of the class.
+  void PlanClosures() {
+    std::vector<TokenRange> statics;
+    for (const Entity& entity : plan_.entities) {
+      if (entity.role == Role::Constant) statics.push_back({entity.scope.first, entity.position});
+    }
+    for (const LambdaUse& use : index_.lambdas) {
+      const TokenRange range = planning_.RangeOf(*use.lambda);
+      if (!use.outermost || llvm::any_of(statics, [&](TokenRange each) { return each.Contains(range); })) continue;
+      closures_.emplace_back(range, use.lambda);
+    }
+    // One lambda may stand in another's captures, and must be planned first.
+    llvm::sort(closures_, [](const auto& a, const auto& b) { return a.first.last < b.first.last; });
+    for (const auto& [range, lambda] : closures_) {
+      const EntityId id = planning_.AddEntity(Role::Closure, "closure", range.last);
+      planning_[id].expression = Code(planning_.Source(range));
+      planning_[id].scope = range;
+      planning_.entityOfDeclaration[lambda->getLambdaClass()] = id;
+      planning_.Replace(range, Code(CallOf(id)), id);
+    }
+  }
+
+  void PlanLocalType(const LocalDeclaration& local) {
+    const EntityId id = *planning_.Find(local.declaration);
+    Entity& entity = planning_[id];
+    if (entity.role != Role::LocalType || entity.owner) return;
+    const auto* tag = dyn_cast<TagDecl>(local.declaration);
+    const bool hasVariables = llvm::any_of(local.statement->decls(), llvm::IsaPred<VarDecl>);
+    if (tag == nullptr || !hasVariables) {
+      const TokenRange range = tokens_.RangeOfStatement(*local.statement);
+      entity.statement = Code(planning_.Source({range.first, range.last - 1}));
+      entity.position = range.last;
+      if (tag != nullptr && tag->getIdentifier() == nullptr) entity.label.clear();
+      planning_.Replace(range, Code(), id);
+      return;
+    }
+    const TokenRange range = tokens_.RangeOf(tag->getSourceRange());
+    entity.position = range.last;
+    entity.statement = Code(planning_.Source(range));
+    if (tag->getIdentifier() == nullptr) {
+      TokenIndex head = SkipAttributes(tokens_, range.first + 1);
+      entity.statement = Code(planning_.Source({range.first, head - 1}), " ", NameOf(id), " ",
+                              planning_.Source({head, range.last}));
+    }
+    planning_.Replace(range, Code(NameOf(id)), id);
+  }
+
+  Planning& planning_;
+  Plan& plan_;
+  const TokenStream& tokens_;
+  const BodyIndex& index_;
+  std::vector<TokenIndex> thisTokens_;
+  llvm::DenseMap<const LambdaExpr*, std::string> copyNames_;
+  std::vector<std::pair<TokenRange, const LambdaExpr*>> closures_;
+};
+
+}  // namespace
+
+void PlanReferences(Planning& planning) { ReferencePlanner(planning).Run(); }
+
+}  // namespace mn::tool

@@ -1,0 +1,207 @@
+#include "plan/temporaries.hpp"
+
+#include "analysis/expressions.hpp"
+#include "clang/Sema/Initialization.h"
+#include "clang/Sema/Sema.h"
+#include "clang_compat.hpp"
+
+namespace mn::tool {
+using namespace clang;
+
+namespace {
+
+/// The type of the parameter that `argument` goes to, where a template's text shows it.
+QualType ParameterFor(const Expr& argument, const Expr& parent) {
+  const std::optional<CallShape> call = ShapeOfCall(parent);
+  if (!call || call->callee == nullptr) return {};
+  for (const auto [position, candidate] : llvm::enumerate(call->arguments)) {
+    if (isa<PackExpansionExpr>(candidate) || position >= call->callee->getNumParams()) break;
+    const ParmVarDecl* parameter = call->callee->getParamDecl(position);
+    if (candidate == &argument || parameter->isParameterPack()) {
+      return llvm::is_contained(call->arguments, &argument) ? parameter->getType().getNonPackExpansionType()
+                                                            : QualType();
+    }
+  }
+  return {};
+}
+
+bool IsClassValue(const Expr& expression) {
+  return !expression.isTypeDependent() && expression.isPRValue() && expression.getType()->isRecordType();
+}
+
+}  // namespace
+
+TemporaryRules::TemporaryRules(Planning& planning) : planning_(planning) {
+  const QualType element = planning[planning.plan.element].type;
+  yieldsNumbers_ = planning.plan.kind != GeneratorKind::Routine && IsPlainScalar(element) && !element->isPointerType();
+}
+
+bool TemporaryRules::IsExtended(const Expr& expression) {
+  const auto* temporary = dyn_cast<MaterializeTemporaryExpr>(&expression);
+  return temporary != nullptr && temporary->getStorageDuration() == SD_Automatic;
+}
+
+bool TemporaryRules::IsComputed(const Expr& expression) {
+  const Expr* inner = expression.IgnoreParens();
+  if (const auto* call = dyn_cast<CallExpr>(inner); call != nullptr && call->getNumArgs() == 1) {
+    const auto* name = dyn_cast<UnresolvedLookupExpr>(call->getCallee());
+    const auto isCast = [](const NamedDecl* candidate) {
+      return candidate->isInStdNamespace() && (candidate->getName() == "move" || candidate->getName() == "forward");
+    };
+    if (name != nullptr && name->getName().isIdentifier() && name->getQualifier() && llvm::any_of(name->decls(), isCast)) {
+      return !IsStableName(call->getArg(0));
+    }
+  }
+  if (const auto* conversion = dyn_cast<ExplicitCastExpr>(inner)) {
+    return !conversion->getTypeAsWritten()->isReferenceType();
+  }
+  return !IsStableName(inner) && isa<CallExpr, CXXUnresolvedConstructExpr, BinaryOperator, UnaryOperator, LambdaExpr,
+                                     ArraySubscriptExpr, ConditionalOperator, CXXFoldExpr, DependentCoawaitExpr>(inner);
+}
+
+bool TemporaryRules::BindsDirectly(QualType target, const Expr& source) const {
+  if (!source.isGLValue()) return false;
+  const QualType from = source.getType();
+  return planning_.Ast().hasSameUnqualifiedType(target, from) ||
+         planning_.sema.IsDerivedFrom(source.getBeginLoc(), from, target);
+}
+
+std::optional<TemporaryRules::Temporary> TemporaryRules::KeptInTemplate(const Expr& operand,
+                                                                        const Expr& parent) const {
+  if (isa<ParenExpr, ConditionalOperator, InitListExpr, ParenListExpr>(parent)) return std::nullopt;
+  const QualType parameter = ParameterFor(operand, parent);
+  if (!parameter.isNull() && !parameter->isReferenceType() && !CanHoldAddress(parameter)) return std::nullopt;
+
+  if (operand.isTypeDependent()) {
+    const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(&parent);
+    const bool infix = isa<BinaryOperator, ExplicitCastExpr>(parent) || (overloaded && overloaded->isInfixBinaryOp());
+    if (yieldsNumbers_ && infix && !isa<CXXUnresolvedConstructExpr>(operand)) return std::nullopt;
+    return IsComputed(operand) ? std::optional(Temporary{}) : std::nullopt;
+  }
+  if (!parameter.isNull() && parameter->isReferenceType()) {
+    const QualType target = parameter.getNonReferenceType();
+    if (!target->isDependentType() && !BindsDirectly(target, operand)) {
+      return Temporary{target.getUnqualifiedType(), !planning_.Ast().hasSameUnqualifiedType(target, operand.getType())};
+    }
+    if (operand.isPRValue() && operand.getType()->isScalarType()) return Temporary{operand.getType()};
+  }
+  return IsClassValue(operand) ? std::optional(Temporary{operand.getType()}) : std::nullopt;
+}
+
+std::optional<TemporaryRules::Temporary> TemporaryRules::Kept(const Expr& operand, const Expr& parent) const {
+  if (const auto* temporary = dyn_cast<MaterializeTemporaryExpr>(&operand)) {
+    if (!IsExtended(operand) && !planning_.escapes.MustKeep(*temporary)) return std::nullopt;
+    // The const that binding a reference adds would only turn a move into a copy.
+    const QualType written = AsWritten(temporary)->getType();
+    const bool same = planning_.Ast().hasSameUnqualifiedType(written, temporary->getType());
+    if (temporary->getType()->isArrayType()) return Temporary{temporary->getType()};
+    return Temporary{same && !written->isScalarType() ? written : temporary->getType().getUnqualifiedType()};
+  }
+  if (!parent.isTypeDependent() || IsSuspension(&parent) || operand.containsUnexpandedParameterPack() ||
+      isa<PackExpansionExpr>(operand)) {
+    return std::nullopt;
+  }
+  return KeptInTemplate(operand, parent);
+}
+
+std::optional<TemporaryRules::Temporary> TemporaryRules::KeptByYield(const Expr& operand) const {
+  const QualType element = planning_[planning_.plan.element].type;
+  const QualType target = element.getNonReferenceType();
+  if (isa<InitListExpr>(operand) && !element->isReferenceType()) return std::nullopt;
+  if (operand.isTypeDependent()) {
+    return !yieldsNumbers_ && IsComputed(operand) ? std::optional(Temporary{}) : std::nullopt;
+  }
+  const bool same = planning_.Ast().hasSameUnqualifiedType(target, operand.getType());
+  if (element->isReferenceType() && !target->isDependentType()) {
+    if (BindsDirectly(target, operand)) return std::nullopt;
+    const bool derived = planning_.sema.IsDerivedFrom(operand.getBeginLoc(), operand.getType(), target);
+    return same || derived ? Temporary{operand.getType()} : Temporary{target.getUnqualifiedType(), true};
+  }
+  const bool kept = element->isReferenceType() ? operand.isPRValue() : IsClassValue(operand) && !same;
+  return kept && !isa<InitListExpr>(operand) ? std::optional(Temporary{operand.getType()}) : std::nullopt;
+}
+
+TemporaryRules::Contents TemporaryRules::ContentsOf(const Expr& expression) {
+  if (const auto known = contents_.find(&expression); known != contents_.end()) return known->second;
+  Contents contents;
+  contents.suspends = IsSuspension(&expression) ||
+                      (isa<StmtExpr>(expression) && planning_.index.Suspends(planning_.RangeOf(expression)));
+  llvm::SmallVector<const Expr*, 4> operands = OperandsOf(expression);
+  if (const auto* defaulted = dyn_cast<CXXDefaultArgExpr>(&expression)) operands = {defaulted->getExpr()};
+  for (const Expr* operand : operands) {
+    const Contents inner = ContentsOf(*operand);
+    contents.suspends |= inner.suspends;
+    contents.extends |= inner.extends || IsExtended(*operand);
+    contents.keeps |= inner.keeps || Kept(*operand, expression).has_value();
+  }
+  // The elements of an expansion have no storage of their own unless it suspends.
+  if (isa<PackExpansionExpr, CXXFoldExpr>(expression) && !contents.suspends) contents = {};
+  return contents_[&expression] = contents;
+}
+
+bool TemporaryRules::Suspends(const Expr& expression) { return ContentsOf(expression).suspends; }
+
+bool TemporaryRules::NeedsSplitting(const Expr& expression, bool keep) {
+  const Contents contents = ContentsOf(expression);
+  return contents.suspends || contents.extends || (keep && contents.keeps);
+}
+
+bool TemporaryRules::DirectInitIsSame(QualType type, const Expr& init) const {
+  const Expr* source = AsWritten(&init);
+  if (type->isDependentType() || source->isTypeDependent()) return false;
+  if (planning_.Ast().hasSameUnqualifiedType(type, source->getType()) && source->isPRValue()) return true;
+  if (!type->isRecordType()) return !source->getType()->isRecordType();
+
+  const auto* construction = dyn_cast<CXXConstructExpr>(init.IgnoreImplicit());
+  if (construction == nullptr) return false;
+  const SourceLocation at = source->getBeginLoc();
+  Expr* argument = const_cast<Expr*>(source);
+  const InitializationSequence direct(planning_.sema, InitializedEntity::InitializeTemporary(type.getUnqualifiedType()),
+                                      InitializationKind::CreateDirect(at, at, at), argument);
+  return !direct.Failed() && llvm::any_of(direct.steps(), [&](const InitializationSequence::Step& step) {
+    return step.Kind == InitializationSequence::SK_ConstructorInitialization &&
+           step.Function.Function->getCanonicalDecl() == construction->getConstructor()->getCanonicalDecl();
+  });
+}
+
+bool ExtraMoveIsInvisible(QualType type) {
+  const CXXRecordDecl* record = ElementOf(type)->getAsCXXRecordDecl();
+  if (record == nullptr || !record->hasDefinition()) return true;
+  if (IsInLibrary(record) || IsStandardClass(type, {"unique_ptr", "shared_ptr", "function"})) return true;
+  if (IsStandardClass(type, {"array", "optional", "pair", "tuple", "variant"})) {
+    return llvm::all_of(TypeArgumentsOf(type), ExtraMoveIsInvisible);
+  }
+  if (IsStandardValue(type)) return true;
+  const auto isOwn = [](const CXXMethodDecl* method) {
+    const auto* constructor = dyn_cast<CXXConstructorDecl>(method);
+    const bool special = constructor != nullptr ? constructor->isCopyOrMoveConstructor() : isa<CXXDestructorDecl>(method);
+    return special && (method->isUserProvided() || method->isDeleted());
+  };
+  return llvm::none_of(record->methods(), isOwn) && llvm::all_of(PartsOf(*record), ExtraMoveIsInvisible);
+}
+
+std::optional<std::string> PrintDefaultArgument(const Expr& argument, const ASTContext& context) {
+  struct Qualifier : PrinterHelper {
+    PrintingPolicy policy;
+    bool reachable = true;
+
+    explicit Qualifier(const PrintingPolicy& base) : policy(base) {}
+    bool handledStmt(Stmt* statement, llvm::raw_ostream& out) override {
+      reachable &= !isa<LambdaExpr>(statement);
+      const auto* reference = dyn_cast<DeclRefExpr>(statement);
+      if (reference == nullptr) return false;
+      const ValueDecl* named = reference->getDecl();
+      reachable &= named->getAccess() != AS_private && named->getAccess() != AS_protected;
+      out << "::";
+      named->getNameForDiagnostic(out, policy, true);
+      return true;
+    }
+  };
+  Qualifier qualifier(QualifiedPrintingPolicy(context));
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  argument.printPretty(out, &qualifier, qualifier.policy, 0, " ", &context);
+  return qualifier.reachable ? std::optional(text) : std::nullopt;
+}
+
+}  // namespace mn::tool

@@ -1,0 +1,60 @@
+// Which parts of an expression must be given storage in the frame, and how each is built there.
+#pragma once
+
+#include "plan/planning.hpp"
+
+namespace mn::tool {
+
+class TemporaryRules {
+ public:
+  explicit TemporaryRules(Planning& planning);
+
+  struct Temporary {
+    /// Null where only the instantiation knows whether this is a temporary at all.
+    clang::QualType type;
+    /// It is made by an implicit conversion that a template does not show.
+    bool isHiddenConversion = false;
+  };
+
+  /// The temporary that `operand` of `parent` is, if it must outlive a suspension that follows it.
+  std::optional<Temporary> Kept(const clang::Expr& operand, const clang::Expr& parent) const;
+  /// The same for the operand of a generator's `co_yield`.
+  std::optional<Temporary> KeptByYield(const clang::Expr& operand) const;
+  /// Whether `expression` is a temporary that lives as long as the variable that it initialises.
+  static bool IsExtended(const clang::Expr& expression);
+
+  bool Suspends(const clang::Expr& expression);
+  /// Whether a part of `expression` must be evaluated ahead of it. `keep` says that a suspension follows.
+  bool NeedsSplitting(const clang::Expr& expression, bool keep);
+
+  /// Whether an expression in a template could turn out to be a temporary.
+  static bool IsComputed(const clang::Expr& expression);
+  /// Whether a reference to `target` binds to `source` without making a temporary.
+  bool BindsDirectly(clang::QualType target, const clang::Expr& source) const;
+
+  /// Whether `T(source)` does what `T x = source;` does. `init` is the latter, as Clang resolved it.
+  bool DirectInitIsSame(clang::QualType type, const clang::Expr& init) const;
+
+ private:
+  struct Contents {
+    bool suspends = false;
+    bool extends = false;
+    bool keeps = false;
+  };
+  Contents ContentsOf(const clang::Expr& expression);
+  std::optional<Temporary> KeptInTemplate(const clang::Expr& operand, const clang::Expr& parent) const;
+
+  Planning& planning_;
+  /// A number cannot point into a temporary, so a generator of numbers guesses at fewer of them.
+  bool yieldsNumbers_ = false;
+  llvm::DenseMap<const clang::Expr*, Contents> contents_;
+};
+
+/// Whether an object of `type` can be moved once more without the program being able to tell.
+bool ExtraMoveIsInvisible(clang::QualType type);
+
+/// The text of a default argument, qualified so that it means the same at the call. Nothing if it names
+/// something that the caller cannot.
+std::optional<std::string> PrintDefaultArgument(const clang::Expr& argument, const clang::ASTContext& context);
+
+}  // namespace mn::tool

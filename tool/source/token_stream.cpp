@@ -1,0 +1,160 @@
+#include "source/token_stream.hpp"
+
+#include "clang/AST/StmtCXX.h"
+#include "clang/Lex/Preprocessor.h"
+
+namespace mn::tool {
+using namespace clang;
+
+namespace {
+
+/// The statement whose last token is also the last of `statement`, if it ends in one.
+const Stmt* TrailingStatement(const Stmt& statement) {
+  if (const auto* branch = dyn_cast<IfStmt>(&statement)) {
+    return branch->getElse() != nullptr ? branch->getElse() : branch->getThen();
+  }
+  if (const auto* loop = dyn_cast<WhileStmt>(&statement)) return loop->getBody();
+  if (const auto* loop = dyn_cast<ForStmt>(&statement)) return loop->getBody();
+  if (const auto* loop = dyn_cast<CXXForRangeStmt>(&statement)) return loop->getBody();
+  if (const auto* choice = dyn_cast<SwitchStmt>(&statement)) return choice->getBody();
+  if (const auto* label = dyn_cast<SwitchCase>(&statement)) return label->getSubStmt();
+  if (const auto* label = dyn_cast<LabelStmt>(&statement)) return label->getSubStmt();
+  if (const auto* attributed = dyn_cast<AttributedStmt>(&statement)) return attributed->getSubStmt();
+  return nullptr;
+}
+
+}  // namespace
+
+class TokenStream::MacroWatcher : public PPCallbacks {
+ public:
+  explicit MacroWatcher(TokenStream& stream)
+      : stream_(stream),
+        mark_(stream.preprocessor_.getIdentifierInfo("MN_GENERATOR")),
+        counter_(stream.preprocessor_.getIdentifierInfo("__COUNTER__")) {}
+
+  void MacroExpands(const clang::Token& name, const MacroDefinition& /*definition*/, SourceRange /*range*/,
+                    const MacroArgs* /*arguments*/) override {
+    if (name.getIdentifierInfo() == mark_) stream_.marks_.push_back({name.getLocation(), stream_.Size()});
+    if (name.getIdentifierInfo() == counter_) stream_.counterUses_.push_back(name.getLocation());
+  }
+
+ private:
+  TokenStream& stream_;
+  const IdentifierInfo* mark_;
+  const IdentifierInfo* counter_;
+};
+
+TokenStream::TokenStream(clang::Preprocessor& preprocessor) : preprocessor_(preprocessor) {
+  // A first token that stands for nothing lets every real one have a predecessor.
+  tokens_.emplace_back();
+  preprocessor.addPPCallbacks(std::make_unique<MacroWatcher>(*this));
+  preprocessor.setTokenWatcher([this](const clang::Token& token) {
+    if (token.isAnnotation()) return;
+    tokens_.push_back({token.getLocation(), token.getKind(), token.hasLeadingSpace() || token.isAtStartOfLine(),
+                       token.getIdentifierInfo()});
+  });
+}
+
+void TokenStream::Finish() {
+  preprocessor_.setTokenWatcher(nullptr);
+  tokens_.push_back({{}, tok::eof, false, nullptr});
+  indices_.reserve(tokens_.size());
+  for (TokenIndex index = 1; index + 1 < Size(); index++) indices_.try_emplace(tokens_[index].location, index);
+
+  // A macro's arguments are expanded before any of its tokens is handed out, so a mark in one came early.
+  const SourceManager& sources = Sources();
+  for (Mark& mark : marks_) {
+    if (mark.next + 1 >= Size() || tokens_[mark.next].location.isFileID()) continue;
+    const Origin call = OriginOf(mark.next);
+    const auto [file, offset] = sources.getDecomposedLoc(sources.getFileLoc(mark.location));
+    if (file != call.file || offset <= call.begin || offset >= call.end) continue;
+    while (mark.next < call.tokens.last &&
+           sources.getFileOffset(sources.getFileLoc(tokens_[mark.next].location)) < offset) {
+      mark.next++;
+    }
+  }
+  llvm::stable_sort(marks_, [](const Mark& a, const Mark& b) { return a.next < b.next; });
+}
+
+const SourceManager& TokenStream::Sources() const { return preprocessor_.getSourceManager(); }
+
+std::string TokenStream::Spelling(TokenIndex index) const {
+  llvm::SmallString<64> buffer;
+  return preprocessor_.getSpelling(Sources().getSpellingLoc(tokens_[index].location), buffer).str();
+}
+
+std::string TokenStream::Spelling(TokenRange range) const {
+  std::string text;
+  for (TokenIndex index = range.first; index <= range.last; index++) {
+    if (index != range.first && tokens_[index].followsSpace) text += ' ';
+    text += Spelling(index);
+  }
+  return text;
+}
+
+std::optional<TokenIndex> TokenStream::Find(SourceLocation location) const {
+  if (location.isInvalid()) return std::nullopt;
+  if (const auto found = indices_.find(location); found != indices_.end()) return found->second;
+
+  // The parser splits `>>`: the first half gets a location of its own, the second points inside the token.
+  if (const auto found = indices_.find(location.getLocWithOffset(-1));
+      found != indices_.end() && Is(found->second, tok::greatergreater)) {
+    return found->second;
+  }
+  if (location.isMacroID()) {
+    const CharSourceRange split = Sources().getImmediateExpansionRange(location);
+    if (split.isCharRange()) return Find(split.getBegin());
+  }
+  return std::nullopt;
+}
+
+TokenIndex TokenStream::IndexOf(SourceLocation location) const {
+  const std::optional<TokenIndex> index = Find(location);
+  if (!index) missed_ = true;
+  return index.value_or(1);
+}
+
+TokenRange TokenStream::RangeOf(SourceRange range) const {
+  return {IndexOf(range.getBegin()), IndexOf(range.getEnd())};
+}
+
+TokenRange TokenStream::RangeOfStatement(const Stmt& statement) const {
+  const Stmt* last = &statement;
+  while (const Stmt* trailing = TrailingStatement(*last)) last = trailing;
+  TokenRange range{IndexOf(statement.getBeginLoc()), IndexOf(last->getEndLoc())};
+  if (isa<CompoundStmt, CXXTryStmt>(last)) return range;
+  while (range.last + 1 < Size() && !Is(range.last, tok::semi)) range.last++;
+  return range;
+}
+
+TokenIndex TokenStream::CloserOf(TokenIndex opener) const {
+  int depth = 0;
+  for (TokenIndex index = opener; index < Size(); index++) {
+    const tok::TokenKind kind = tokens_[index].kind;
+    if (kind == tok::l_paren || kind == tok::l_square || kind == tok::l_brace) depth++;
+    if (kind == tok::r_paren || kind == tok::r_square || kind == tok::r_brace) depth--;
+    if (depth <= 0) return index;
+  }
+  missed_ = true;
+  return opener;
+}
+
+Origin TokenStream::OriginOf(TokenIndex index) const {
+  const SourceManager& sources = Sources();
+  const SourceLocation begin = sources.getExpansionLoc(tokens_[index].location);
+  SourceLocation end = begin;
+  TokenRange range{index, index};
+  if (tokens_[index].location.isMacroID()) {
+    const auto belongs = [&](TokenIndex other) {
+      return tokens_[other].location.isMacroID() && sources.getExpansionLoc(tokens_[other].location) == begin;
+    };
+    while (belongs(range.first - 1)) range.first--;
+    while (belongs(range.last + 1)) range.last++;
+    end = sources.getExpansionRange(tokens_[range.last].location).getEnd();
+  }
+  const auto [file, offset] = sources.getDecomposedLoc(begin);
+  const unsigned length = Lexer::MeasureTokenLength(end, sources, preprocessor_.getLangOpts());
+  return {file, offset, sources.getFileOffset(end) + length, range};
+}
+
+}  // namespace mn::tool

@@ -1,0 +1,110 @@
+// The tokens that the parser saw, after macro expansion. All editing is done in terms of these, so that
+// code from a macro is handled like any other.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "clang/Basic/SourceLocation.h"
+#include "clang/Basic/TokenKinds.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace clang {
+class IdentifierInfo;
+class Preprocessor;
+class SourceManager;
+class Stmt;
+}  // namespace clang
+
+namespace mn::tool {
+
+using TokenIndex = unsigned;
+
+/// Both ends are included.
+struct TokenRange {
+  TokenIndex first = 1;
+  TokenIndex last = 0;
+
+  bool Empty() const { return last < first; }
+  bool Contains(TokenIndex token) const { return first <= token && token <= last; }
+  bool Contains(TokenRange other) const { return first <= other.first && other.last <= last; }
+  bool operator==(TokenRange other) const { return first == other.first && last == other.last; }
+};
+
+/// Whether any of `sorted` lies in `range`.
+inline bool AnyWithin(const std::vector<TokenIndex>& sorted, TokenRange range) {
+  const auto found = llvm::lower_bound(sorted, range.first);
+  return found != sorted.end() && *found <= range.last;
+}
+
+struct Token {
+  clang::SourceLocation location;
+  clang::tok::TokenKind kind = clang::tok::unknown;
+  bool followsSpace = false;
+  const clang::IdentifierInfo* identifier = nullptr;
+};
+
+/// One use of MN_GENERATOR. It leaves no token, so it is known by the token that follows it.
+struct Mark {
+  clang::SourceLocation location;
+  TokenIndex next = 0;
+};
+
+/// The bytes of a file that some tokens came from: one written token, or one whole macro call.
+struct Origin {
+  clang::FileID file;
+  unsigned begin = 0;
+  unsigned end = 0;
+  TokenRange tokens;
+};
+
+class TokenStream {
+ public:
+  /// Starts recording. The stream must not move afterwards.
+  explicit TokenStream(clang::Preprocessor& preprocessor);
+  TokenStream(const TokenStream&) = delete;
+  TokenStream& operator=(const TokenStream&) = delete;
+
+  /// Stops recording and makes the look-ups work.
+  void Finish();
+
+  const Token& operator[](TokenIndex index) const { return tokens_[index]; }
+  bool Is(TokenIndex index, clang::tok::TokenKind kind) const { return tokens_[index].kind == kind; }
+  TokenIndex Size() const { return tokens_.size(); }
+  std::string Spelling(TokenIndex index) const;
+  /// The tokens on one line, for messages.
+  std::string Spelling(TokenRange range) const;
+
+  std::optional<TokenIndex> Find(clang::SourceLocation location) const;
+  /// As Find, where there must be a token. A miss is remembered, so that the caller can refuse.
+  TokenIndex IndexOf(clang::SourceLocation location) const;
+  bool TakeMiss() const { return std::exchange(missed_, false); }
+
+  TokenRange RangeOf(clang::SourceRange range) const;
+  /// The tokens of a statement, its semicolon included.
+  TokenRange RangeOfStatement(const clang::Stmt& statement) const;
+  /// The bracket that closes the one at `opener`.
+  TokenIndex CloserOf(TokenIndex opener) const;
+  Origin OriginOf(TokenIndex index) const;
+
+  const std::vector<Mark>& Marks() const { return marks_; }
+  /// Where `__COUNTER__` was expanded.
+  const std::vector<clang::SourceLocation>& CounterUses() const { return counterUses_; }
+
+  clang::Preprocessor& Preprocessor() const { return preprocessor_; }
+  const clang::SourceManager& Sources() const;
+
+ private:
+  class MacroWatcher;
+
+  clang::Preprocessor& preprocessor_;
+  std::vector<Token> tokens_;
+  llvm::DenseMap<clang::SourceLocation, TokenIndex> indices_;
+  std::vector<Mark> marks_;
+  std::vector<clang::SourceLocation> counterUses_;
+  mutable bool missed_ = false;
+};
+
+}  // namespace mn::tool

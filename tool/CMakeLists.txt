@@ -30,9 +30,6 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 # The tool spends its time inside Clang's libraries, so more would only slow the build.
 add_compile_options($<$<CONFIG:Release>:-O1>)
 
-if(NOT EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/lowering/CMakeLists.txt")
-  return()
-endif()
 add_subdirectory(lowering)
 
 file(GLOB sources CONFIGURE_DEPENDS driver/*.cpp explain/*.cpp)

@@ -1,6 +1,9 @@
 // Every difference between the supported versions of Clang's libraries, 19 to 22.
 #pragma once
 
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclCXX.h"
+#include "clang/AST/TypeLoc.h"
 #include "clang/Basic/Diagnostic.h"
 #include "clang/Basic/DiagnosticOptions.h"
 #include "clang/Basic/Version.h"
@@ -32,5 +35,54 @@ struct SilentDiagnostics {
   clang::DiagnosticsEngine engine{llvm::makeIntrusiveRefCnt<clang::DiagnosticIDs>(), options, &consumer,
                                   false};
 };
+
+/// The class, enumeration or alias that `type` names, and where; null if it is another kind of type.
+inline std::pair<const clang::NamedDecl*, clang::SourceLocation> DeclarationNamedBy(clang::TypeLoc type) {
+  if (const auto tag = type.getAs<clang::TagTypeLoc>()) return {tag.getDecl(), tag.getNameLoc()};
+  if (const auto alias = type.getAs<clang::TypedefTypeLoc>()) {
+    return {alias.getTypePtr()->getDecl(), alias.getNameLoc()};
+  }
+  return {};
+}
+
+/// The type before the last `::` of `qualifier`; null if there is none.
+inline const clang::Type* TypeNamedBy(clang::NestedNameSpecifierLoc qualifier) {
+#if CLANG_VERSION_MAJOR >= 22
+  const clang::NestedNameSpecifier name = qualifier.getNestedNameSpecifier();
+  return name.getKind() == clang::NestedNameSpecifier::Kind::Type ? name.getAsType() : nullptr;
+#else
+  return qualifier ? qualifier.getNestedNameSpecifier()->getAsType() : nullptr;
+#endif
+}
+
+inline clang::QualType TypeDeclaredBy(const clang::TagDecl& tag) {
+#if CLANG_VERSION_MAJOR >= 22
+  return tag.getASTContext().getCanonicalTagType(&tag);
+#else
+  return tag.getASTContext().getTypeDeclType(&tag);
+#endif
+}
+
+inline clang::QualType OwnerOf(const clang::MemberPointerType& pointer) {
+#if CLANG_VERSION_MAJOR >= 22
+  return {pointer.getQualifier().getAsType(), 0};
+#elif CLANG_VERSION_MAJOR >= 21
+  return {pointer.getQualifier()->getAsType(), 0};
+#else
+  return {pointer.getClass(), 0};
+#endif
+}
+
+inline clang::PrintingPolicy QualifiedPrintingPolicy(const clang::ASTContext& context) {
+  clang::PrintingPolicy policy = context.getPrintingPolicy();
+  policy.FullyQualifiedName = true;
+  policy.SuppressUnwrittenScope = true;
+#if CLANG_VERSION_MAJOR >= 21
+  policy.PrintAsCanonical = true;
+#else
+  policy.PrintCanonicalTypes = true;
+#endif
+  return policy;
+}
 
 }  // namespace mn::tool

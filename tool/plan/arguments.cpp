@@ -20,8 +20,8 @@ void CollectParameter(Planning& planning, const ParmVarDecl& parameter, bool use
   }
 
   const TokenIndex position = planning.tokens.IndexOf(parameter.getLocation());
-  const EntityId id =
-      planning.AddEntity(Role::Parameter, parameter.getIdentifier() ? parameter.getName() : "unnamed", position);
+  const std::string label = parameter.getIdentifier() ? parameter.getName().str() : planning.names.Fresh("unnamed");
+  const EntityId id = planning.AddEntity(Role::Parameter, label, position);
   Entity& entity = planning[id];
   entity.declaration = &parameter;
   entity.scope = {position, planning.index.tokens.last};

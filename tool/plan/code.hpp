@@ -18,6 +18,7 @@ struct Piece {
     Name,    ///< Entity `id`, as the body names it.
     Field,   ///< The storage of entity `id`.
     Type,    ///< The type of entity `id`.
+    Alias,   ///< The name that the prelude gives to that type.
     Call,    ///< A call of the factory that makes closure `id`.
     Steps,   ///< Step list `id` of the plan.
   };
@@ -31,6 +32,7 @@ struct Piece {
 inline Piece NameOf(EntityId entity) { return {Piece::Kind::Name, {}, {}, entity}; }
 inline Piece FieldOf(EntityId entity) { return {Piece::Kind::Field, {}, {}, entity}; }
 inline Piece TypeOf(EntityId entity) { return {Piece::Kind::Type, {}, {}, entity}; }
+inline Piece AliasOf(EntityId entity) { return {Piece::Kind::Alias, {}, {}, entity}; }
 inline Piece CallOf(EntityId entity) { return {Piece::Kind::Call, {}, {}, entity}; }
 
 class Code {

@@ -25,8 +25,9 @@ void CodeWalker::Walk(const Code& code) {
         Walk(rewrite->code);
         token = rewrite->tokens.last;
       } else {
-        const auto edit = plan_.tokenEdits.find(token);
-        OnToken(token, edit != plan_.tokenEdits.end() ? &edit->second : nullptr);
+        const TokenIndex first = token;
+        while (token < piece.tokens.last && OutermostAt(token + 1, piece) == nullptr) token++;
+        OnRun({first, token});
       }
     }
   }

@@ -19,8 +19,9 @@ class CodeWalker {
 
   /// Any piece but a Source.
   virtual void OnPiece(const Piece& piece) = 0;
-  virtual void OnToken(TokenIndex token, const TokenEdit* edit) = 0;
-  /// The space between `token` and the one before it.
+  /// Tokens that no rewrite covers.
+  virtual void OnRun(TokenRange run) = 0;
+  /// The space before `token`, where a rewrite starts or has just ended.
   virtual void OnGap(TokenIndex /*token*/) {}
   virtual bool IsHoisted(EntityId entity) { return plan_.entities[entity].hoisted; }
 

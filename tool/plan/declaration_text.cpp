@@ -50,7 +50,7 @@ Code DeclaratorOf(const Planning& planning, const VarDecl& variable, const Code&
               TypeTokens(planning, {parts.name.last + 1, parts.declarator.last}, at));
 }
 
-std::optional<WrittenType> WrittenTypeOf(const Planning& planning, const VarDecl& variable) {
+std::optional<SpelledType> WrittenTypeOf(const Planning& planning, const VarDecl& variable) {
   const TokenStream& tokens = planning.tokens;
   const Declarator parts = planning.declarators.lookup(&variable);
   if (parts.specifiers.Empty() || TypeIsDeduced(variable) || variable.isConstexpr()) return std::nullopt;
@@ -66,7 +66,7 @@ std::optional<WrittenType> WrittenTypeOf(const Planning& planning, const VarDecl
     if (tokens.Is(token, tok::l_paren)) return std::nullopt;
   }
   const Code bounds = TypeTokens(planning, {at + 1, parts.declarator.last}, at);
-  return WrittenType{Code(TypeTokens(planning, parts.specifiers, at),
+  return SpelledType{Code(TypeTokens(planning, parts.specifiers, at),
                           TypeTokens(planning, {parts.declarator.first, at - 1}, at), bounds),
                      !bounds.Empty()};
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "plan/planning.hpp"
+#include "plan/type_printer.hpp"
 
 namespace mn::tool {
 
@@ -11,13 +12,8 @@ Code DeclarationOf(const Planning& planning, const clang::VarDecl& variable);
 /// The same without attributes, storage class or initialiser, and declaring `name`.
 Code DeclaratorOf(const Planning& planning, const clang::VarDecl& variable, const Code& name);
 
-struct WrittenType {
-  Code code;
-  bool endsInBounds = false;
-};
-
 /// The type as written, where taking the name out of the declaration leaves a valid one.
-std::optional<WrittenType> WrittenTypeOf(const Planning& planning, const clang::VarDecl& variable);
+std::optional<SpelledType> WrittenTypeOf(const Planning& planning, const clang::VarDecl& variable);
 
 /// Whether the type comes, in whole or part, from the initialiser.
 bool TypeIsDeduced(const clang::VarDecl& variable);

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "clang/AST/Type.h"
+#include "clang/AST/DeclCXX.h"
 #include "plan/code.hpp"
 
 namespace mn::tool {
@@ -62,7 +62,7 @@ struct Entity {
   std::string name;   ///< What the body calls it.
   std::string field;  ///< What its storage is called.
   std::string alias;  ///< What its type is called, where that needs a name.
-  std::string maker;  ///< The struct that holds its factory or probe.
+  std::string maker;  ///< The struct that holds a closure's factory.
 
   /// Null where only `expression` gives it.
   clang::QualType type;
@@ -109,6 +109,10 @@ struct Entity {
   bool IsPerCall() const { return role <= Role::Generated; }
   /// Whether the function is handed it, so that it lasts as long as the frame.
   bool IsArgument() const { return role <= Role::Self; }
+  /// Whether code names its storage, and never its value.
+  bool IsNamedByStorage() const {
+    return role == Role::Generated || llvm::isa_and_nonnull<clang::DecompositionDecl>(declaration);
+  }
   bool IsPack() const { return storage == Storage::ParameterPack || storage == Storage::PackMember; }
 };
 

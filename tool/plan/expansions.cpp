@@ -46,11 +46,11 @@ void ExpressionPlanner::Expand(const Expr& pattern, const Code& proceed, Steps& 
   const EntityId index = AddScalar("index", planning_.Ast().getSizeType(), position);
   steps.push_back(Step::Construct(index, Construction::Assign, Code("0")));
   flow_.Begin(index, steps);
-  const unsigned number = plan_.expansions.size();
-  plan_.expansions.push_back({index, witness});
 
   const GateId gate = Reserve(steps);
   const EntityId storage = planning_.AddEntity(Role::Generated, "temporaries", position);
+  const unsigned number = plan_.expansions.size();
+  plan_.expansions.push_back({index, storage, witness});
   flow_.BeginUnder(gate, storage);
   Steps body;
   {

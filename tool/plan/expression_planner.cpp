@@ -204,7 +204,7 @@ void ExpressionPlanner::SplitDefaultArguments(const Expr& call, llvm::ArrayRef<c
     }
     Holding holding = ObjectFrom(nullptr, kept->type, Code(*text), closer);
     arguments.Append(FieldOf(Hold(std::move(holding), steps)), ".Forward()");
-    plan_.heldTemporaries.push_back(planning_.RangeOf(call));
+    plan_.defaultedCalls.push_back(planning_.RangeOf(call));
   }
   planning_.Replace({closer, closer}, Code(arguments, planning_.Source({closer, closer})));
 }

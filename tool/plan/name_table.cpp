@@ -18,7 +18,9 @@ NameTable::NameTable(const TokenStream& tokens, const FunctionDecl& function, To
 
   const auto note = [this](const TemplateParameterList* parameters) {
     if (parameters == nullptr) return;
-    for (const NamedDecl* parameter : *parameters) templateParameters_.insert(parameter->getName());
+    for (const NamedDecl* parameter : *parameters) {
+      if (!parameter->isImplicit()) templateParameters_.try_emplace(parameter->getName(), parameter);
+    }
   };
   for (const DeclContext* context = &function; context != nullptr; context = context->getLexicalParent()) {
     const Decl* declaration = Decl::castFromDeclContext(context);
@@ -70,10 +72,11 @@ bool NameTable::IsFree(llvm::StringRef name) const {
          (!known->second->hadMacroDefinition() && known->second->getTokenID() == tok::identifier);
 }
 
-std::string NameTable::Widen(llvm::StringRef name, TokenRange scope) {
-  const llvm::ArrayRef<TokenIndex> uses = UnqualifiedUses(name);
-  const bool contained = uses.empty() || scope.Contains(TokenRange{uses.front(), uses.back()});
-  return contained && taken_.insert(name).second ? name.str() : Fresh(name);
+std::string NameTable::Widen(llvm::StringRef name, TokenRange scope, llvm::function_ref<bool(TokenIndex)> isRenamed) {
+  const auto isSafe = [&](TokenIndex use) { return scope.Contains(use) || isRenamed(use); };
+  if (taken_.contains(name) || !llvm::all_of(UnqualifiedUses(name), isSafe)) return Fresh(name);
+  taken_.insert(name);
+  return name.str();
 }
 
 std::string NameTable::Fresh(llvm::StringRef hint) {

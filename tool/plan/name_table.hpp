@@ -18,12 +18,15 @@ class NameTable {
   /// Whether a scope between the function and the global one declares `name`.
   bool IsDeclaredInEnclosingScope(llvm::StringRef name, bool typesOnly = false) const;
   bool IsTemplateParameter(llvm::StringRef name) const { return templateParameters_.contains(name); }
+  bool IsOwnTemplateParameter(const clang::NamedDecl& parameter) const {
+    return parameter.getIdentifier() != nullptr && templateParameters_.lookup(parameter.getName()) == &parameter;
+  }
 
   /// Keeps `name` from being handed out.
   void Reserve(llvm::StringRef name) { taken_.insert(name); }
   /// Gives a declaration its own name in a wider scope than `scope`, unless that would change what some
-  /// other use of the name means.
-  std::string Widen(llvm::StringRef name, TokenRange scope);
+  /// other use of the name means. `isRenamed` says whether a use will get another name.
+  std::string Widen(llvm::StringRef name, TokenRange scope, llvm::function_ref<bool(TokenIndex)> isRenamed);
   /// `hint`, or `hint_2` and so on: the first that means nothing here.
   std::string Fresh(llvm::StringRef hint);
 
@@ -33,7 +36,7 @@ class NameTable {
   const TokenStream& tokens_;
   const clang::FunctionDecl& function_;
   llvm::StringMap<std::vector<TokenIndex>> uses_;
-  llvm::StringSet<> templateParameters_;
+  llvm::StringMap<const clang::NamedDecl*> templateParameters_;
   llvm::StringSet<> taken_;
   llvm::StringMap<unsigned> lastSuffix_;
 };

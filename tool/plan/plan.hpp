@@ -77,8 +77,6 @@ struct Step {
   Construction construction = Construction::Assign;
   TokenRange tokens;
   Steps body;
-  /// The block stands where the user had one, so the user's lines in it are indented already.
-  bool isUsersBlock = false;
   /// The expansion whose present element this step is for.
   std::optional<unsigned> expansion;
   /// Leaves the step out unless entity `id`'s `hoisted` has this value.
@@ -108,6 +106,7 @@ struct Step {
 /// A pack expansion that suspends. It runs as a loop, each step of which picks one element out of a fold.
 struct Expansion {
   EntityId index = 0;
+  EntityId storage = 0;
   /// A type that mentions the pack.
   Code witness;
 };
@@ -135,7 +134,8 @@ struct PreludeItem {
     Declaration,  ///< `code;`
     Alias,        ///< `using alias = code;`
     Probe,        ///< An alias of type `result`, which is valid after the statement `code`.
-    Constant,     ///< A constant that `code` declares inside `contexts`.
+    Constant,     ///< A copy of the constant that `code` declares inside `contexts`.
+    Static,       ///< A reference to the static variable that `code` declares inside `contexts`.
     Factory,      ///< A function that returns the closure `code`.
   };
 
@@ -143,14 +143,15 @@ struct PreludeItem {
   EntityId entity = 0;
   Code code;
   Code result;
-  /// Whether `code` really uses `parameters`; if not it only asks for their types.
-  bool evaluates = false;
+  /// What a probe or a factory is passed. In the other kinds such names only stand for their types.
   std::vector<EntityId> parameters;
   struct Wrapper {
     Context::Kind kind;
     Code code;
   };
   std::vector<Wrapper> contexts;
+  /// The struct whose function holds `code`, for the kinds that need one.
+  std::string maker;
 };
 
 struct Plan {
@@ -177,6 +178,8 @@ struct Plan {
   std::vector<EntityId> arguments;
   /// The other fields, in order. Those of one group share their storage.
   std::vector<std::vector<EntityId>> fieldGroups;
+  /// Storage that no suspension needs, which is declared at the top of MoveNext().
+  std::vector<EntityId> stackStorage;
   /// Parameters that nothing needs, and names for the unnamed ones that must be kept.
   std::vector<std::string> unusedParameters;
   std::vector<std::pair<TokenIndex, EntityId>> parameterNames;
@@ -196,6 +199,7 @@ struct Plan {
   std::string stateName = "state";
   std::string currentName = "current";
   std::string selectorName;
+  std::string layoutName;
   /// How `mn::detail::` and `std::` must be spelled here.
   std::string detail = "mn::detail::";
   std::string standard = "std::";
@@ -205,6 +209,7 @@ struct Plan {
   std::vector<TokenRange> heldTemporaries;
   std::vector<TokenRange> convertedTemporaries;
   std::vector<TokenRange> extendedTemporaries;
+  std::vector<TokenRange> defaultedCalls;
   std::vector<TokenIndex> elementYields;
 };
 

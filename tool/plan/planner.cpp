@@ -51,8 +51,7 @@ void ChooseFixedNames(Planning& planning) {
 Plan PlanGenerator(const Generator& generator, const BodyIndex& index, const TokenStream& tokens,
                    EscapeAnalysis& escapes, Sema& sema, Diagnostics& diagnostics) {
   const FunctionDecl& function = *generator.function;
-  Planning planning{tokens, sema, diagnostics, generator, index, escapes.OfGenerator(function),
-                    NameTable(tokens, function, generator.tokens)};
+  Planning planning(tokens, sema, diagnostics, generator, index, escapes.OfGenerator(function));
   planning.plan.function = &function;
   planning.plan.kind = generator.kind;
   planning.plan.body = index.tokens;

@@ -15,6 +15,11 @@ class Sema;
 namespace mn::tool {
 
 struct Planning {
+  Planning(const TokenStream& tokens, clang::Sema& sema, Diagnostics& diagnostics, const Generator& generator,
+           const BodyIndex& index, const Escapes& escapes)
+      : tokens(tokens), sema(sema), diagnostics(diagnostics), generator(generator), index(index), escapes(escapes),
+        names(tokens, *generator.function, generator.tokens) {}
+
   const TokenStream& tokens;
   clang::Sema& sema;
   Diagnostics& diagnostics;
@@ -23,14 +28,14 @@ struct Planning {
   const Escapes& escapes;
   NameTable names;
 
-  Plan plan{};
-  llvm::DenseMap<const clang::Decl*, EntityId> entityOfDeclaration{};
-  llvm::DenseMap<const clang::Decl*, Declarator> declarators{};
+  Plan plan;
+  llvm::DenseMap<const clang::Decl*, EntityId> entityOfDeclaration;
+  llvm::DenseMap<const clang::Decl*, Declarator> declarators;
   /// The last token that names each entity.
-  llvm::DenseMap<EntityId, TokenIndex> lastUse{};
-  std::optional<EntityId> self{};
+  llvm::DenseMap<EntityId, TokenIndex> lastUse;
+  std::optional<EntityId> self;
   /// Entities that must be hoisted whether or not a type needs them.
-  std::vector<EntityId> mustHoist{};
+  std::vector<EntityId> mustHoist;
   /// How many rewrites only adjust names, and leave the control flow alone.
   unsigned nameRewrites = 0;
 
@@ -58,6 +63,8 @@ struct Planning {
     return {Piece::Kind::Source, {}, range, static_cast<unsigned>(plan.rewrites.size())};
   }
   Piece Source(const clang::Expr& expression) const { return Source(RangeOf(expression)); }
+  /// `range` as all rewrites inside it leave it, even those still to be made.
+  static Piece Final(TokenRange range) { return {Piece::Kind::Source, {}, range, UINT_MAX}; }
   /// `range` with its names adjusted and nothing else.
   Piece Written(TokenRange range) const { return {Piece::Kind::Source, {}, range, nameRewrites}; }
 

@@ -173,7 +173,7 @@ class ReferencePlanner {
       if (isThis || NamesConstant(capture)) {
         changed = true;
       } else {
-        captures.emplace_back(planning_.Source(capture));
+        captures.emplace_back(Planning::Final(capture));
       }
     }
 
@@ -211,7 +211,10 @@ class ReferencePlanner {
     llvm::sort(closures_, [](const auto& a, const auto& b) { return a.first.last < b.first.last; });
     for (const auto& [range, lambda] : closures_) {
       const EntityId id = planning_.AddEntity(Role::Closure, "closure", range.last);
-      planning_[id].expression = Code(planning_.Source(range));
+      // In two parts, so that no rewrite of the whole lambda applies.
+      const TokenIndex captures = tokens_.CloserOf(range.first);
+      planning_[id].expression = Code(Planning::Final({range.first, captures}), tokens_[captures + 1].followsSpace ? " " : "",
+                                      Planning::Final({captures + 1, range.last}));
       planning_[id].scope = range;
       planning_.entityOfDeclaration[lambda->getLambdaClass()] = id;
       planning_.Replace(range, Code(CallOf(id)), id);

@@ -35,6 +35,12 @@ class StatementPlanner {
     }
     Plan(*index.body);
     flow_.Finish();
+    for (Entity& entity : plan_.entities) {
+      // A declaration that is all of one branch of an `if` never meets the other branch's suspension.
+      if (entity.role != Role::Local || entity.built != 0) continue;
+      entity.storage = Storage::Native;
+      entity.declaredInPlace = false;
+    }
 
     // The machine is finished only once its locals are gone, and `goto done` cannot jump past them.
     const auto* block = dyn_cast<CompoundStmt>(index.body);
@@ -235,9 +241,7 @@ class StatementPlanner {
       const Flow::Scope scope(flow_);
       Plan(body);
     }
-    Step block = Step::Block({Step::Of(Step::Kind::Dispatch, gate), InsideOf(body)});
-    block.isUsersBlock = isa<CompoundStmt>(body);
-    Replace(body, {block});
+    Replace(body, {Step::Block({Step::Of(Step::Kind::Dispatch, gate), InsideOf(body)})});
   }
 
   bool PlanIf(const IfStmt& branch) {
@@ -276,7 +280,6 @@ class StatementPlanner {
 
   bool ReplaceWithLoop(const Stmt& loop, Steps before, Steps body, const Code& head = Code("while (true)")) {
     before.push_back(Step::Block(std::move(body), head));
-    before.back().isUsersBlock = true;
     const bool declares = llvm::any_of(before, [](const Step& step) { return step.kind == Step::Kind::Verbatim; });
     return declares ? Replace(loop, {Step::Block(std::move(before))}) : ReplaceScoped(loop, std::move(before));
   }

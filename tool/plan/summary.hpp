@@ -19,6 +19,7 @@ struct StateSummary {
 
 struct FieldSummary {
   std::string name;
+  std::string member;  ///< Its name in the class.
   std::string type;
   std::string reason;  ///< Why it is kept in the frame.
   int firstState = 0;  ///< It is live from this state to `lastState`.
@@ -31,6 +32,9 @@ struct GeneratorSummary {
   std::string returnType;
   std::string file;
   unsigned line = 0;
+  /// The generated class, and the line of the brace that its MoveNext() is said to start on.
+  std::string className;
+  unsigned bodyLine = 0;
   std::vector<StateSummary> states;
   std::vector<FieldSummary> fields;
   std::optional<std::uint64_t> frameSize;  ///< In bytes; none where it depends on template arguments.

@@ -38,6 +38,8 @@ class TokenStream::MacroWatcher : public PPCallbacks {
     if (name.getIdentifierInfo() == counter_) stream_.counterUses_.push_back(name.getLocation());
   }
 
+  void SourceRangeSkipped(SourceRange range, SourceLocation /*endif*/) override { stream_.skipped_.push_back(range); }
+
  private:
   TokenStream& stream_;
   const IdentifierInfo* mark_;
@@ -61,6 +63,8 @@ void TokenStream::Finish() {
   indices_.reserve(tokens_.size());
   for (TokenIndex index = 1; index + 1 < Size(); index++) indices_.try_emplace(tokens_[index].location, index);
 
+  llvm::sort(skipped_, [](SourceRange a, SourceRange b) { return a.getBegin() < b.getBegin(); });
+
   // A macro's arguments are expanded before any of its tokens is handed out, so a mark in one came early.
   const SourceManager& sources = Sources();
   for (Mark& mark : marks_) {
@@ -74,6 +78,11 @@ void TokenStream::Finish() {
     }
   }
   llvm::stable_sort(marks_, [](const Mark& a, const Mark& b) { return a.next < b.next; });
+}
+
+bool TokenStream::IsSkipped(SourceLocation location) const {
+  const auto range = llvm::partition_point(skipped_, [&](SourceRange each) { return each.getEnd() <= location; });
+  return range != skipped_.end() && range->getBegin() <= location;
 }
 
 const SourceManager& TokenStream::Sources() const { return preprocessor_.getSourceManager(); }

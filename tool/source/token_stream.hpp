@@ -93,6 +93,9 @@ class TokenStream {
   /// Where `__COUNTER__` was expanded.
   const std::vector<clang::SourceLocation>& CounterUses() const { return counterUses_; }
 
+  /// Whether a false `#if` skipped the text at `location`.
+  bool IsSkipped(clang::SourceLocation location) const;
+
   clang::Preprocessor& Preprocessor() const { return preprocessor_; }
   const clang::SourceManager& Sources() const;
 
@@ -104,6 +107,7 @@ class TokenStream {
   llvm::DenseMap<clang::SourceLocation, TokenIndex> indices_;
   std::vector<Mark> marks_;
   std::vector<clang::SourceLocation> counterUses_;
+  std::vector<clang::SourceRange> skipped_;
   mutable bool missed_ = false;
 };
 

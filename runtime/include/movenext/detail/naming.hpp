@@ -13,6 +13,7 @@ struct TypeTag {
 
 /// The type of whatever stands in a discarded branch of `if constexpr`.
 struct Discarded {};
+inline constexpr Discarded kDiscarded;
 
 template <class Result, class... Parameters>
 TypeTag<Result> ResultTag(Result (*function)(Parameters...));

@@ -83,6 +83,9 @@ struct Each {
   using Type = T;
 };
 
+template <class Storage>
+using ContentOf = typename std::remove_reference_t<Storage>::Content;
+
 /// Does nothing, but mentions the pack, so that a fold round it expands whatever else is in it.
 template <class Witness>
 void Skip() noexcept {}

@@ -1,0 +1,31 @@
+// Everything that is refused before planning or after it. Each check reports all that it finds.
+#pragma once
+
+#include "analysis/escape.hpp"
+#include "check/diagnostics.hpp"
+#include "find/find.hpp"
+#include "plan/plan.hpp"
+
+namespace clang {
+class Sema;
+}
+
+namespace mn::tool {
+
+/// Gives the generator that `coroutine` is. Nothing if it is someone else's coroutine, or refused.
+std::optional<Generator> CheckSignature(const Coroutine& coroutine, clang::Sema& sema, Diagnostics& diagnostics);
+
+/// `mn::Machine<T>` may be written only as a generator's return type, and used only after its definition.
+void CheckMachines(const Findings& findings, const TokenStream& tokens, Diagnostics& diagnostics);
+
+/// Refuses what no frame can hold.
+void CheckBody(const BodyIndex& index, const TokenStream& tokens, Diagnostics& diagnostics);
+
+/// Refuses an instantiation that needs something for which the template's text gave no room.
+void CheckInstantiation(const Plan& plan, const BodyIndex& pattern, const clang::FunctionDecl& instantiation,
+                        const TokenStream& tokens, EscapeAnalysis& escapes, Diagnostics& diagnostics);
+
+/// Refuses a generator that outlives a temporary which it refers to.
+void CheckDangling(const Findings& findings, Diagnostics& diagnostics);
+
+}  // namespace mn::tool

@@ -1,0 +1,206 @@
+//     {
+//       prelude
+//       struct Count_Machine {
+//         arguments, state, current, locals
+//         bool MoveNext() { bindings, switch, body }
+//         static constexpr auto Layout() { ... }
+//       };
+//       return Count_Machine{arguments};
+//     }
+#include "clang/AST/DeclCXX.h"
+#include "emit/emit.hpp"
+#include "emit/step_writer.hpp"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace mn::tool {
+namespace {
+
+class ClassWriter {
+ public:
+  ClassWriter(CodeWriter& code, const TokenStream& tokens, unsigned indent)
+      : code_(code), writer_(code.writer), plan_(code.plan), tokens_(tokens), steps_(code), indent_(indent) {}
+
+  void Write() {
+    writer_.Text("{");
+    WritePrelude(code_, Depth(1));
+    Line(1, "struct ", IsSplit() ? plan_.baseName : plan_.className, " {");
+    for (const EntityId id : plan_.arguments) Line(2, code_.StorageTypeOf(id), " ", FieldOf(id), ";");
+    if (!IsSplit()) WriteStateFields();
+    WriteLocalFields();
+    if (!plan_.runName.empty()) WriteRun();
+    if (IsSplit()) {
+      Line(1, "};");
+      Line(1, "struct ", plan_.className, " : ", plan_.baseName, " {");
+      WriteStateFields();
+    }
+    WriteMoveNext();
+    writer_.NewLine(0);
+    writer_.NewLine(0);
+    WriteLayout(code_, tokens_, Depth(2));
+    Line(1, "};");
+    WriteReturn();
+  }
+
+ private:
+  bool IsSplit() const { return !plan_.baseName.empty(); }
+  const Entity& Get(EntityId id) const { return plan_.entities[id]; }
+  unsigned Depth(unsigned depth) const { return indent_ + depth * code_.step; }
+  /// Without arguments the class is value-initialised as a whole.
+  const char* Zeroed() const { return plan_.arguments.empty() ? "" : "{}"; }
+
+  template <class... Parts>
+  void Line(unsigned depth, const Parts&... parts) {
+    writer_.StartLine(Depth(depth));
+    code_.Write(parts...);
+  }
+
+  /// A line of code that a debugger should show as the brace `token`.
+  template <class... Parts>
+  void Statement(TokenIndex token, unsigned depth, const Parts&... parts) {
+    writer_.Break(Depth(depth));
+    writer_.At(code_.copier.PositionOf(token));
+    code_.Write(parts...);
+  }
+
+  void WriteStateFields() {
+    Line(2, "int state = 0;");
+    Line(2, TypeOf(plan_.current), " current", Zeroed(), ";");
+  }
+
+  void WriteLocalFields() {
+    for (const std::vector<EntityId>& group : plan_.fieldGroups) {
+      const bool isUnion = group.size() > 1;
+      if (isUnion) Line(2, "union {");
+      for (const EntityId id : group) {
+        Line(isUnion ? 3 : 2, Get(id).alignment, code_.StorageTypeOf(id), " ", FieldOf(id), isUnion ? "" : Zeroed(), ";");
+      }
+      if (isUnion) Line(2, "};");
+    }
+  }
+
+  std::vector<EntityId> Packs() const {
+    std::vector<EntityId> packs;
+    llvm::copy_if(plan_.arguments, std::back_inserter(packs), [this](EntityId id) { return Get(id).IsPack(); });
+    return packs;
+  }
+
+  template <class... Parts>
+  void OpenMember(const Parts&... signature) {
+    writer_.NewLine(0);
+    writer_.NewLine(Depth(2));
+    writer_.At(code_.copier.PositionOf(plan_.body.first));
+    code_.Write(signature..., " {");
+  }
+
+  void WriteRun() {
+    Code parameters;
+    if (IsSplit()) {
+      parameters.Append("int& ", plan_.stateName, ", [[maybe_unused]] ", TypeOf(plan_.current), "& ", plan_.currentName);
+    }
+    for (const EntityId id : Packs()) {
+      parameters.Append(parameters.Empty() ? "" : ", ", "[[maybe_unused]] ",
+                        Get(id).isReference ? code_.SimpleTypeOf(id) : code_.ReferenceTo(id), "... ", NameOf(id));
+    }
+    OpenMember("bool ", plan_.runName, "(", parameters, ")");
+    WriteBody();
+  }
+
+  //     return items_.Apply([&](auto&... items) { return this->Run(*items...); });
+  void WriteMoveNext() {
+    OpenMember("bool MoveNext()");
+    if (plan_.runName.empty()) return WriteBody();
+    Code arguments(IsSplit() ? "state, current" : "");
+    for (const EntityId id : Packs()) {
+      arguments.Append(arguments.Empty() ? "" : ", ", Get(id).isReference ? Code(NameOf(id), ".Forward()") : Code("*", NameOf(id)),
+                       "...");
+    }
+    Code call("this->", plan_.runName, "(", arguments, ")");
+    for (const EntityId id : Packs()) {
+      call = Code("this->", FieldOf(id), ".Apply([&](auto&... ", NameOf(id), ") { return ", call, "; })");
+    }
+    Statement(plan_.body.first, 3, "return ", call, ";");
+    Statement(plan_.body.first, 2, "}");
+  }
+
+  void WriteBody() {
+    const TokenIndex open = plan_.body.first;
+    for (const EntityId id : plan_.stackStorage) {
+      Statement(open, 3, Get(id).alignment, code_.StorageTypeOf(id), " ", FieldOf(id),
+                Get(id).storage == Storage::Slot ? ";" : "{};");
+    }
+    for (const Entity& entity : plan_.entities) {
+      if (!entity.bound) continue;
+      Statement(open, 3, plan_.function->isDependentContext() ? "[[maybe_unused]] " : "", "auto& ", entity.name,
+                entity.storage == Storage::Plain ? " = " : " = *", entity.field, ";");
+    }
+    Statement(open, 3, "");
+    steps_.WriteEntry();
+    Statement(open, 3, plan_.stateName, " = -1;");
+    writer_.Break(Depth(3));
+    steps_.Write(plan_.steps);
+    code_.copier.FlushDirectives(plan_.body.last);
+    Statement(plan_.body.last, 3, plan_.stateName, " = -2;");
+    Statement(plan_.body.last, 3, "return false;");
+    Statement(plan_.body.last, 2, "}");
+  }
+
+  Code Argument(EntityId id) const {
+    const Entity& entity = Get(id);
+    if (entity.role == Role::Self) return Code("this");
+    const Code forwarded(plan_.standard, "forward<decltype(", entity.label, ")>(", entity.label, ")");
+    if (entity.IsPack()) return Code(code_.StorageTypeOf(id), "(", plan_.standard, "in_place, ", forwarded, "...)");
+    if (entity.role == Role::Capture || entity.type->isLValueReferenceType() || IsPlainScalar(entity.type) ||
+        entity.type->isPointerType()) {
+      return Code(entity.label);
+    }
+    return entity.type->isDependentType() ? forwarded : Code(plan_.standard, "move(", entity.label, ")");
+  }
+
+  Code Arguments() const {
+    Code list;
+    for (const EntityId id : plan_.arguments) list.Append(list.Empty() ? "" : ", ", Argument(id));
+    if (list.Empty()) return list;
+    // Compilers warn of an anonymous union that is left out, so all up to the last one is spelled.
+    std::size_t spelled = plan_.fieldGroups.size();
+    while (spelled > 0 && plan_.fieldGroups[spelled - 1].size() == 1) spelled--;
+    if (spelled > 0 && !IsSplit()) list.Append(", 0, {}");
+    for (; spelled > 0; spelled--) list.Append(", {}");
+    return IsSplit() ? Code("{", list, "}") : list;
+  }
+
+  void WriteReturn() {
+    const TokenIndex close = plan_.body.last;
+    writer_.StartLine(Depth(1));
+    for (const std::string& name : plan_.unusedParameters) Statement(close, 1, "static_cast<void>(", name, ");");
+    Code frame(plan_.className, "{", Arguments(), "}");
+    if (plan_.kind == GeneratorKind::Machine) {
+      frame = Code(plan_.detail, "MakeMachine<", TypeOf(plan_.element), ">(", frame, ")");
+    }
+    Statement(close, 1, "return ", frame, ";");
+    Statement(close, 0, "}");
+  }
+
+  CodeWriter& code_;
+  Writer& writer_;
+  const Plan& plan_;
+  const TokenStream& tokens_;
+  StepWriter steps_;
+  unsigned indent_;
+};
+
+/// How far the user indents, judging by the body's first line.
+unsigned IndentationStep(SourceCopier& copier, TokenRange body) {
+  constexpr unsigned kUsual = 2;
+  constexpr unsigned kWidest = 8;
+  const unsigned step = copier.IndentOf(body.first + 1) - copier.IndentOf(body.last);
+  return copier.StartsLine(body.first + 1) && step >= 1 && step <= kWidest ? step : kUsual;
+}
+
+}  // namespace
+
+void WriteFunctionBody(const Plan& plan, const TokenStream& tokens, SourceCopier& copier, Writer& writer) {
+  CodeWriter code(plan, tokens, copier, writer, IndentationStep(copier, plan.body));
+  ClassWriter(code, tokens, copier.IndentOf(plan.body.last)).Write();
+}
+
+}  // namespace mn::tool

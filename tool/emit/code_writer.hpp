@@ -1,0 +1,61 @@
+// Turns the plan's Code into text: fills in names and types, and copies the user's tokens.
+#pragma once
+
+#include <functional>
+
+#include "emit/source_copier.hpp"
+#include "plan/code_walker.hpp"
+
+namespace mn::tool {
+
+/// Where code is written, which decides how the objects in it are named.
+enum class Scope {
+  Body,
+  Maker,    ///< A probe or a factory, which is passed the objects.
+  Outside,  ///< Elsewhere in front of the class, where only the parameters exist.
+  Type,     ///< In a type that may be written anywhere, where none does.
+};
+
+class CodeWriter : private CodeWalker {
+ public:
+  CodeWriter(const Plan& plan, const TokenStream& tokens, SourceCopier& copier, Writer& writer, unsigned step)
+      : CodeWalker(plan), plan(plan), copier(copier), writer(writer), step(step), tokens_(tokens) {}
+
+  template <class... Parts>
+  void Write(const Parts&... parts) {
+    Walk(Code(parts...));
+  }
+  /// Writes `code` so that the user's lines in it keep their depth below the present line.
+  void WriteAligned(const Code& code);
+  /// Makes the user's next statement start a line.
+  void EndLine() { endsLine_ = writer.Indent(); }
+
+  /// The type of `id`, such that a name or a `&` can follow it.
+  Code SimpleTypeOf(EntityId id) const;
+  Code StorageTypeOf(EntityId id) const;
+  /// The type of a reference to what the body names by `id`.
+  Code ReferenceTo(EntityId id) const;
+
+  const Plan& plan;
+  SourceCopier& copier;
+  Writer& writer;
+  /// One level of indentation, in columns.
+  const unsigned step;
+  Scope scope = Scope::Body;
+  std::function<void(const Steps&)> writeSteps;
+
+ private:
+  void OnPiece(const Piece& piece) override;
+  void OnRun(TokenRange run) override;
+  void OnGap(TokenIndex token) override;
+
+  void WriteObject(EntityId id, bool storage);
+  void WriteType(EntityId id);
+  void WriteCall(EntityId closure);
+  std::optional<std::string> Edited(TokenIndex token);
+
+  const TokenStream& tokens_;
+  std::optional<unsigned> endsLine_;
+};
+
+}  // namespace mn::tool

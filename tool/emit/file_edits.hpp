@@ -1,0 +1,19 @@
+// Turns changes to tokens into edits of the user's files.
+#pragma once
+
+#include "lowering/lowering.hpp"
+#include "plan/plan.hpp"
+
+namespace mn::tool {
+
+struct Changes {
+  std::vector<Plan> plans;
+  /// Each `Machine<T>` that becomes `auto`.
+  std::vector<TokenRange> machineResults;
+  /// Those to erase.
+  std::vector<Mark> marks;
+};
+
+std::vector<FileEdit> EmitEdits(const Changes& changes, const TokenStream& tokens, bool lineDirectives);
+
+}  // namespace mn::tool

@@ -1,0 +1,252 @@
+#include "emit/step_writer.hpp"
+
+#include <fmt/core.h>
+
+#include "clang/AST/Attr.h"
+#include "llvm/Support/SaveAndRestore.h"
+#include "plan/mentions.hpp"
+
+namespace mn::tool {
+namespace {
+
+/// A `switch` with no more cases than this fits on one line.
+constexpr std::size_t kCasesOnOneLine = 3;
+
+bool IsResumedInto(const Gate& gate) { return gate.firstState <= gate.lastState; }
+
+}  // namespace
+
+StepWriter::StepWriter(CodeWriter& code) : code_(code), writer_(code.writer), plan_(code.plan) {
+  code.writeSteps = [this](const Steps& steps) { Write(steps); };
+}
+
+bool StepWriter::IsBlank(const Step& step) const {
+  if (step.ifHoisted) return *step.ifHoisted != plan_.entities[step.id].hoisted;
+  return step.kind == Step::Kind::Enter && !plan_.gates[step.id].IsNeeded();
+}
+
+void StepWriter::Write(const Steps& steps) {
+  if (steps.size() == 1 && steps.front().kind != Step::Kind::Suspend) {
+    if (!IsBlank(steps.front())) WriteStep(steps.front());
+    return;
+  }
+  WriteLines(steps, writer_.Indent());
+  code_.EndLine();
+}
+
+void StepWriter::WriteLines(const Steps& steps, unsigned indent) {
+  for (const Step& step : steps) {
+    if (IsBlank(step)) continue;
+    writer_.Break(indent);
+    WriteStep(step);
+  }
+  writer_.SetIndent(indent);
+}
+
+void StepWriter::WriteStep(const Step& step) {
+  switch (step.kind) {
+    case Step::Kind::Verbatim:
+      return code_.WriteAligned(step.code);
+    case Step::Kind::Inline:
+      return WriteInline(step);
+    case Step::Kind::Evaluate:
+      return WriteStatement(step, step.code);
+    case Step::Kind::Construct:
+      return WriteStatement(step, Constructed(step));
+    case Step::Kind::Declare: {
+      const Entity& entity = plan_.entities[step.id];
+      const bool mayBeUnused = entity.declaration->hasAttr<clang::UnusedAttr>() || !entity.used;
+      return code_.Write(mayBeUnused ? "[[maybe_unused]] " : "", entity.alignment, code_.StorageTypeOf(step.id), " ",
+                         entity.field, ";");
+    }
+    case Step::Kind::Block:
+      return WriteBlock(step);
+    case Step::Kind::Enter:
+      return WriteGate(plan_.gates[step.id]);
+    case Step::Kind::GateLabel:
+      return WriteLabel(plan_.gates[step.id].label);
+    case Step::Kind::Dispatch:
+      return WriteDispatch(plan_.gates[step.id]);
+    case Step::Kind::Label:
+      WriteLabel(plan_.jumpLabels[step.id]);
+      return writer_.Text(";");
+    case Step::Kind::Jump:
+      return code_.Write("goto ", plan_.jumpLabels[step.id], ";");
+    case Step::Kind::Suspend:
+      return WriteSuspend(step);
+  }
+}
+
+void StepWriter::WriteLabel(llvm::StringRef label) {
+  const unsigned indent = writer_.Indent();
+  writer_.ContinueBelow(indent - std::min(indent, code_.step));
+  code_.Write(label, ":");
+  writer_.SetIndent(indent);
+}
+
+void StepWriter::WriteInline(const Step& step) {
+  SourceCopier& copier = code_.copier;
+  const TokenRange braces = step.tokens;
+  const unsigned written = copier.StartsLine(braces.last) ? copier.IndentOf(braces.last) + code_.step
+                                                          : copier.IndentOf(braces.first + 1);
+  const llvm::SaveAndRestore shift(copier.shift, static_cast<int>(writer_.Indent()) - static_cast<int>(written));
+  if (!step.code.Empty()) copier.CopyGap(braces.first + 1);
+  code_.Write(step.code);
+  copier.CopyGap(braces.last);
+}
+
+void StepWriter::WriteBlock(const Step& step) {
+  const unsigned indent = writer_.Indent();
+  code_.WriteAligned(Code(step.code, step.code.Empty() ? "{" : " {"));
+  WriteLines(step.body, indent + code_.step);
+  writer_.Break(indent);
+  writer_.Text("}");
+}
+
+//       state = 1;
+//       return true;
+//     resume_1:
+//       state = -1;
+void StepWriter::WriteSuspend(const Step& step) {
+  const Steps leave{Step::Verbatim(Code(plan_.stateName, " = ", std::to_string(step.id), ";")),
+                    Step::Verbatim(Code("return true;"))};
+  const unsigned indent = writer_.Indent();
+  WriteLines(step.code.Empty() ? leave : Steps{Step::Block(leave, Code("if (", step.code, ")"))}, indent);
+  WriteLabel(plan_.suspensions[step.id - 1].label);
+  writer_.Break(indent);
+  code_.Write(plan_.stateName, " = -1;");
+}
+
+Code StepWriter::Constructed(const Step& step) const {
+  const Entity& entity = plan_.entities[step.id];
+  const Piece storage = FieldOf(step.id);
+  const Code type = entity.storage == Storage::PackMember ? Code(plan_.detail, "ContentOf<decltype(", storage, ")>")
+                                                          : code_.SimpleTypeOf(step.id);
+  Code built;
+  switch (step.construction) {
+    case Construction::Assign:
+      return Code(storage, " = ", step.code);
+    case Construction::Place:
+      built = Code("::new (", storage, ".Raw()) ", type, step.code);
+      break;
+    case Construction::PlaceArray:
+      built = Code("::new (", storage, ".Raw()) ", plan_.detail, "Array<", TypeOf(step.id), ">");
+      if (!step.code.Empty()) built.Append("{", step.code, "}");
+      break;
+    case Construction::Return:
+      built = Code(storage, ".Construct([&]() -> ", type, " { return ", step.code, "; })");
+      break;
+    case Construction::Bind:
+      built = Code(storage, ".Bind(", step.code, ")");
+      break;
+    case Construction::CopyArray:
+      built = Code(plan_.detail, "CopyArray(", storage, ", ", step.code, ")");
+      break;
+  }
+  const bool hasFlag = entity.storage == Storage::MaybeSlot || entity.storage == Storage::PackMember;
+  return hasFlag ? Code(storage, ".Filled(", built, ")") : built;
+}
+
+// In a pack expansion, where `value` stands for one slot for each element:
+//
+//     temporaries.Get<0>().Apply([&](auto&... value) {
+//       Selector element(index); ((element.Next() ? void(expression) : Skip<Args>()), ...); });
+void StepWriter::WriteStatement(const Step& step, const Code& expression) {
+  Code statement(expression, ";");
+  if (step.expansion) {
+    const Expansion& expansion = plan_.expansions[*step.expansion];
+    statement = Code("{ [[maybe_unused]] ", plan_.detail, "Selector ", plan_.selectorName, "(", FieldOf(expansion.index),
+                     "); ((", plan_.selectorName, ".Next() ? static_cast<void>(", expression, ") : ", plan_.detail,
+                     "Skip<", expansion.witness, ">()), ...); }");
+  }
+  const Mentions mentions = plan_.expansions.empty() ? Mentions() : MentionsOf(plan_, expression);
+  for (const EntityId id : mentions.objects) {
+    const Entity& entity = plan_.entities[id];
+    if (entity.storage != Storage::PackMember) continue;
+    const std::vector<EntityId>& members = plan_.entities[*entity.owner].members;
+    statement = Code(FieldOf(*entity.owner), ".template Get<", std::to_string(llvm::find(members, id) - members.begin()),
+                     ">().Apply([&]([[maybe_unused]] auto&... ", entity.field, ") { ", statement, " });");
+  }
+  code_.WriteAligned(statement);
+}
+
+//     enter_text:
+//       Guard text_guard(text_, state);
+//       if (state > 0) goto resume_1;
+void StepWriter::WriteGate(const Gate& gate) {
+  const unsigned indent = writer_.Indent();
+  if (IsResumedInto(gate)) WriteLabel(gate.label);
+  for (const auto [guarded, name] : llvm::zip(gate.guards, gate.guardNames)) {
+    writer_.Break(indent);
+    code_.Write(plan_.detail, "Guard ", name, "(", FieldOf(guarded), ", ", plan_.stateName, ");");
+  }
+  if (!gate.bindings.Empty()) {
+    const llvm::SaveAndRestore placement(code_.copier.placement, Placement::Inlined);
+    writer_.Break(indent);
+    code_.Write(gate.bindings);
+  }
+  if (!IsResumedInto(gate)) return;
+  writer_.Break(indent);
+  WriteDispatch(gate);
+}
+
+void StepWriter::AppendHops(const Gate& gate, std::vector<Hop>& hops) const {
+  for (const Gate::Target& target : gate.targets) {
+    if (!target.gate) {
+      hops.push_back({target.state, target.state, plan_.suspensions[target.state - 1].label});
+    } else if (const Gate& inner = plan_.gates[*target.gate]; !inner.IsNeeded()) {
+      AppendHops(inner, hops);
+    } else if (inner.sharesLabel) {
+      hops.back().last = inner.lastState;
+    } else if (IsResumedInto(inner)) {
+      hops.push_back({inner.firstState, inner.lastState, inner.label});
+    }
+  }
+}
+
+std::string StepWriter::CaseOf(const Hop& hop) {
+  std::string text;
+  for (int state = hop.first; state <= hop.last; state++) text += fmt::format("case {}: ", state);
+  return text + "goto " + hop.label.str() + ";";
+}
+
+void StepWriter::WriteSwitch(const std::vector<std::string>& cases) {
+  const unsigned indent = writer_.Indent();
+  const bool isShort = cases.size() <= kCasesOnOneLine;
+  code_.Write("switch (", plan_.stateName, ") {");
+  for (const std::string& each : cases) {
+    isShort ? writer_.Space() : writer_.Break(indent + code_.step);
+    writer_.Text(each);
+  }
+  isShort ? writer_.Space() : writer_.Break(indent);
+  writer_.Text("}");
+}
+
+void StepWriter::WriteDispatch(const Gate& gate) {
+  std::vector<Hop> hops;
+  AppendHops(gate, hops);
+  code_.Write("if (", plan_.stateName, " > 0) ");
+  if (hops.size() == 1) return code_.Write("goto ", hops.front().label, ";");
+  // With the widest as the default, nested gates do not each list all the states after them.
+  const Hop* widest = &hops.back();
+  for (const Hop& hop : hops) {
+    if (hop.last - hop.first > widest->last - widest->first) widest = &hop;
+  }
+  std::vector<std::string> cases;
+  for (const Hop& hop : hops) {
+    if (&hop != widest) cases.push_back(CaseOf(hop));
+  }
+  cases.push_back("default: goto " + widest->label.str() + ";");
+  WriteSwitch(cases);
+}
+
+void StepWriter::WriteEntry() {
+  std::vector<Hop> hops;
+  AppendHops(plan_.gates.front(), hops);
+  std::vector<std::string> cases{"case 0: break;"};
+  for (const Hop& hop : hops) cases.push_back(CaseOf(hop));
+  cases.emplace_back("default: return false;");
+  WriteSwitch(cases);
+}
+
+}  // namespace mn::tool

@@ -1,0 +1,35 @@
+// One walk over the user's code, which finds the generators and all that the checks look at.
+#pragma once
+
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/TypeLoc.h"
+#include "find/generator.hpp"
+
+namespace mn::tool {
+
+/// A function whose body is a coroutine.
+struct Coroutine {
+  const clang::FunctionDecl* function = nullptr;
+  const clang::LambdaExpr* lambda = nullptr;
+  /// The whole definition, and the part in front of the body where a mark can stand.
+  TokenRange tokens;
+  TokenRange head;
+  bool isMarked = false;
+  std::vector<const clang::FunctionDecl*> instantiations;
+};
+
+struct Findings {
+  /// As written, in the order of the text.
+  std::vector<Coroutine> coroutines;
+  /// Each `mn::Machine` that the user wrote.
+  std::vector<clang::SourceLocation> machineSpellings;
+  /// Each written declaration of a function that returns one, and each use of such a function.
+  std::vector<const clang::FunctionDecl*> machineFunctions;
+  std::vector<std::pair<const clang::FunctionDecl*, clang::SourceLocation>> machineUses;
+  /// Expressions whose value outlives their statement, and that may be generators.
+  std::vector<const clang::Expr*> stored;
+};
+
+Findings FindInUnit(clang::ASTContext& context, const TokenStream& tokens);
+
+}  // namespace mn::tool

@@ -1,0 +1,16 @@
+add_library(movenext_lowering STATIC)
+target_link_libraries(movenext_lowering PUBLIC movenext_clang)
+set_target_properties(movenext_lowering PROPERTIES UNITY_BUILD_MODE GROUP)
+
+function(add_stages group)
+  list(TRANSFORM ARGN PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/../")
+  list(TRANSFORM ARGN APPEND /*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  target_sources(movenext_lowering PRIVATE ${sources})
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+endfunction()
+
+add_stages(analysis source analysis)
+add_stages(find find check lowering)
+add_stages(plan plan)
+add_stages(emit emit)

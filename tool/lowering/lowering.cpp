@@ -1,0 +1,105 @@
+#include "lowering/lowering.hpp"
+
+#include "analysis/expressions.hpp"
+#include "check/checks.hpp"
+#include "clang/AST/ASTConsumer.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "emit/file_edits.hpp"
+#include "plan/planner.hpp"
+#include "plan/summarise.hpp"
+
+namespace mn::tool {
+using namespace clang;
+
+namespace {
+
+class LoweringConsumer : public ASTConsumer {
+ public:
+  LoweringConsumer(CompilerInstance& compiler, const LoweringOptions& options, LoweringResult& result)
+      : compiler_(compiler),
+        options_(options),
+        result_(result),
+        tokens_(compiler.getPreprocessor()),
+        diagnostics_(compiler.getDiagnostics()) {}
+
+  void HandleTranslationUnit(ASTContext& context) override {
+    tokens_.Finish();
+    if (compiler_.getDiagnostics().hasFatalErrorOccurred()) return;
+    const Findings findings = FindInUnit(context, tokens_);
+    CheckMachines(findings, tokens_, diagnostics_);
+    CheckDangling(findings, diagnostics_);
+
+    std::vector<Generator> generators;
+    for (const Coroutine& coroutine : findings.coroutines) {
+      if (auto generator = CheckSignature(coroutine, compiler_.getSema(), diagnostics_)) generators.push_back(*generator);
+    }
+    for (std::size_t i = 0; i < generators.size(); i++) {
+      const bool holdsAnother = i + 1 < generators.size() && generators[i].tokens.Contains(generators[i + 1].tokens);
+      holdsAnother ? Postpone(generators[i]) : Lower(generators[i]);
+    }
+    if (compiler_.getDiagnostics().hasErrorOccurred()) return;
+
+    llvm::copy_if(tokens_.Marks(), std::back_inserter(changes_.marks),
+                  [this](const Mark& mark) { return !postponedHeads_.contains(mark.next); });
+    result_.edits = EmitEdits(changes_, tokens_, options_.lineDirectives);
+  }
+
+ private:
+  void Postpone(const Generator& generator) {
+    result_.needsAnotherPass = true;
+    const TokenIndex body = tokens_.RangeOfStatement(*CoroutineBodyOf(*generator.function)).first;
+    for (TokenIndex token = generator.tokens.first; token <= body; token++) postponedHeads_.insert(token);
+    if (tokens_[generator.tokens.first].location.isMacroID()) {
+      const Origin call = tokens_.OriginOf(generator.tokens.first);
+      if (call.tokens.last <= body) return;
+      diagnostics_.Error(tokens_[generator.tokens.first].location,
+                         "one macro cannot define a generator with another inside it; define them apart");
+    }
+  }
+
+  void Lower(const Generator& generator) {
+    const unsigned errors = diagnostics_.ErrorCount();
+    const auto isClean = [&] { return diagnostics_.ErrorCount() == errors; };
+    tokens_.TakeMiss();
+    const BodyIndex index = IndexBody(tokens_, *generator.function);
+    if (index.hasErrors && compiler_.getDiagnostics().hasErrorOccurred()) return;
+    CheckBody(index, tokens_, diagnostics_);
+    if (!isClean()) return;
+
+    Plan plan = PlanGenerator(generator, index, tokens_, escapes_, compiler_.getSema(), diagnostics_);
+    if (isClean() && tokens_.TakeMiss()) {
+      diagnostics_.Error(generator.function->getLocation(), "this generator uses syntax that movenext cannot follow");
+    }
+    for (const FunctionDecl* instantiation : generator.instantiations) {
+      if (isClean()) CheckInstantiation(plan, index, *instantiation, tokens_, escapes_, diagnostics_);
+    }
+    if (!isClean()) return;
+
+    if (options_.summarise) result_.summaries.push_back(Summarise(plan, generator, tokens_));
+    if (generator.kind == GeneratorKind::Machine) {
+      for (const FunctionDecl* declaration : generator.function->redecls()) {
+        changes_.machineResults.push_back(tokens_.RangeOf(WrittenResultOf(*declaration).getSourceRange()));
+      }
+    }
+    changes_.plans.push_back(std::move(plan));
+  }
+
+  CompilerInstance& compiler_;
+  LoweringOptions options_;
+  LoweringResult& result_;
+  TokenStream tokens_;
+  Diagnostics diagnostics_;
+  EscapeAnalysis escapes_;
+  Changes changes_;
+  /// The tokens that a mark which must stay for the next pass can stand before.
+  llvm::DenseSet<TokenIndex> postponedHeads_;
+};
+
+}  // namespace
+
+std::unique_ptr<ASTConsumer> MakeLoweringConsumer(CompilerInstance& compiler, const LoweringOptions& options,
+                                                  LoweringResult& result) {
+  return std::make_unique<LoweringConsumer>(compiler, options, result);
+}
+
+}  // namespace mn::tool

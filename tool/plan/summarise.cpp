@@ -1,0 +1,55 @@
+#include "plan/summarise.hpp"
+
+#include "analysis/transitions.hpp"
+#include "clang/AST/ASTContext.h"
+
+namespace mn::tool {
+using namespace clang;
+
+namespace {
+
+FieldSummary SummariseField(const Entity& entity, int stateCount, const ASTContext& context) {
+  FieldSummary field;
+  field.name = entity.name;
+  field.member = entity.field;
+  if (!entity.type.isNull()) field.type = entity.type.getAsString(context.getPrintingPolicy());
+  field.reason = entity.reason;
+  field.firstState = entity.IsArgument() ? 0 : entity.firstState;
+  field.lastState = entity.IsArgument() ? stateCount : entity.lastState;
+  return field;
+}
+
+}  // namespace
+
+GeneratorSummary Summarise(const Plan& plan, const Generator& generator, const TokenStream& tokens) {
+  const FunctionDecl& function = *plan.function;
+  const ASTContext& context = function.getASTContext();
+  const SourceManager& sources = tokens.Sources();
+  const PresumedLoc place = sources.getPresumedLoc(function.getLocation());
+  GeneratorSummary summary;
+  summary.name = generator.lambda != nullptr ? "(lambda)" : function.getQualifiedNameAsString();
+  summary.returnType = function.getReturnType().getAsString(context.getPrintingPolicy());
+  summary.file = place.getFilename();
+  summary.line = place.getLine();
+  summary.className = plan.className;
+  summary.bodyLine = sources.getPresumedLoc(tokens[plan.body.first].location).getLine();
+
+  std::vector<const Expr*> suspensions;
+  summary.states.push_back({0, summary.line, "", {}});
+  for (const Suspension& suspension : plan.suspensions) {
+    const TokenRange range = tokens.RangeOf(suspension.expression->getSourceRange());
+    suspensions.push_back(suspension.expression);
+    summary.states.push_back({static_cast<int>(suspensions.size()), sources.getPresumedLoc(tokens[range.first].location).getLine(),
+                              tokens.Spelling(range), {}});
+  }
+  for (const auto [state, next] : llvm::zip(summary.states, TransitionsOf(generator, suspensions))) state.next = next;
+
+  std::vector<EntityId> fields = plan.arguments;
+  for (const std::vector<EntityId>& group : plan.fieldGroups) llvm::append_range(fields, group);
+  for (const EntityId id : fields) {
+    summary.fields.push_back(SummariseField(plan.entities[id], static_cast<int>(suspensions.size()), context));
+  }
+  return summary;
+}
+
+}  // namespace mn::tool

@@ -1,0 +1,220 @@
+#include "plan/type_printer.hpp"
+
+#include "clang/AST/DeclTemplate.h"
+#include "clang_compat.hpp"
+
+namespace mn::tool {
+using namespace clang;
+
+TypePrinter::TypePrinter(Planning& planning, Names names) : planning_(planning), names_(names) {
+  for (const Entity& entity : planning.plan.entities) {
+    if (entity.declaration != nullptr) labels_.insert(entity.label);
+  }
+}
+
+std::optional<SpelledType> TypePrinter::Print(QualType type) {
+  if (type.isNull()) return std::nullopt;
+  if (const auto known = printed_.find(type); known != printed_.end()) return known->second;
+  const Result result = PrintQualified(type);
+  return printed_[type] = result;
+}
+
+TypePrinter::Result TypePrinter::PrintQualified(QualType type) {
+  const Qualifiers qualifiers = type.getLocalQualifiers();
+  if (qualifiers.hasNonFastQualifiers()) return std::nullopt;
+  Result result = PrintUnqualified(*type.getTypePtr());
+  if (!result || type->isReferenceType() || !(qualifiers.hasConst() || qualifiers.hasVolatile())) return result;
+  const char* words = !qualifiers.hasVolatile() ? "const" : qualifiers.hasConst() ? "const volatile" : "volatile";
+  const bool holdsPointers = ElementOf(type)->isPointerType() || ElementOf(type)->isMemberPointerType();
+  if (!holdsPointers) return SpelledType{Code(words, " ", result->code), result->needsWrapping};
+  return PrintWith(type.getLocalUnqualifiedType(), Code(" ", words));
+}
+
+TypePrinter::Result TypePrinter::PrintWith(QualType type, const Code& suffix) {
+  const Result inner = Print(type);
+  if (!inner) return std::nullopt;
+  if (!inner->needsWrapping && !type->isReferenceType()) return SpelledType{Code(inner->code, suffix)};
+  return SpelledType{Code(planning_.plan.detail, "Identity<", inner->code, ">", suffix)};
+}
+
+TypePrinter::Result TypePrinter::PrintUnqualified(const Type& type) {
+  if (const auto* alias = dyn_cast<TypedefType>(&type)) return PrintAlias(*alias);
+  if (const auto* written = dyn_cast<TemplateSpecializationType>(&type); written && !written->isTypeAlias()) {
+    const TemplateDecl* pattern = written->getTemplateName().getAsTemplateDecl();
+    // The pattern of a member template does not say which instantiation it is a member of.
+    if (pattern != nullptr && pattern->getDeclContext()->getRedeclContext()->isFileContext()) {
+      if (Result result = PrintSpecialisation(pattern, written->template_arguments())) return result;
+    }
+  }
+  if (const QualType plainer = type.getLocallyUnqualifiedSingleStepDesugaredType(); plainer != QualType(&type, 0)) {
+    return Print(plainer);
+  }
+
+  if (const auto* builtin = dyn_cast<BuiltinType>(&type)) {
+    if (builtin->isDependentType() || builtin->isPlaceholderType()) return std::nullopt;
+    if (builtin->isNullPtrType()) return SpelledType{Code("decltype(nullptr)")};
+    return SpelledType{Code(builtin->getName(planning_.Ast().getPrintingPolicy()))};
+  }
+  if (const auto* pointer = dyn_cast<PointerType>(&type)) return PrintWith(pointer->getPointeeType(), Code("*"));
+  if (const auto* reference = dyn_cast<ReferenceType>(&type)) {
+    return PrintWith(reference->getPointeeType(), Code(isa<LValueReferenceType>(type) ? "&" : "&&"));
+  }
+  if (const auto* member = dyn_cast<MemberPointerType>(&type)) {
+    const Result owner = Print(OwnerOf(*member));
+    if (!owner) return std::nullopt;
+    return PrintWith(member->getPointeeType(), Code(" ", planning_.plan.detail, "Identity<", owner->code, ">::*"));
+  }
+  if (const auto* array = dyn_cast<ConstantArrayType>(&type)) return PrintArray(*array);
+  if (const auto* function = dyn_cast<FunctionProtoType>(&type)) return PrintFunction(*function);
+  if (const auto* tag = dyn_cast<TagType>(&type)) return PrintTag(*tag->getDecl());
+  if (const auto* parameter = dyn_cast<TemplateTypeParmType>(&type)) {
+    const TemplateTypeParmDecl* declaration = parameter->getDecl();
+    // Another declaration of the template may give the same name to another parameter.
+    if (declaration == nullptr || !planning_.names.IsOwnTemplateParameter(*declaration)) return std::nullopt;
+    return SpelledType{Code(declaration->getName())};
+  }
+  return std::nullopt;
+}
+
+TypePrinter::Result TypePrinter::PrintAlias(const TypedefType& alias) {
+  const TypedefNameDecl& declaration = *alias.getDecl();
+  const DeclContext* context = declaration.getDeclContext()->getRedeclContext();
+  if (Result named = context->isFileContext() ? PrintName(declaration) : std::nullopt) return named;
+  if (Result plainer = Print(alias.desugar())) return plainer;
+  return context->isRecord() ? PrintName(declaration) : std::nullopt;
+}
+
+TypePrinter::Result TypePrinter::PrintTag(const TagDecl& tag) {
+  if (const std::optional<EntityId> local = planning_.Find(&tag)) {
+    const Entity& entity = planning_[*local];
+    if (entity.role == Role::Closure) return SpelledType{Code(TypeOf(*local))};
+    if (!entity.label.empty() && tag.getTypedefNameForAnonDecl() == nullptr) return SpelledType{Code(NameOf(*local))};
+  }
+  if (const TypedefNameDecl* alias = tag.getTypedefNameForAnonDecl()) {
+    const std::optional<EntityId> local = planning_.Find(alias);
+    return local ? SpelledType{Code(NameOf(*local))} : PrintName(*alias);
+  }
+  const auto* specialisation = dyn_cast<ClassTemplateSpecializationDecl>(&tag);
+  if (specialisation == nullptr) return tag.isDependentContext() ? std::nullopt : PrintName(tag);
+
+  const ClassTemplateDecl* pattern = specialisation->getSpecializedTemplate();
+  const llvm::ArrayRef<TemplateArgument> all = specialisation->getTemplateArgs().asArray();
+  llvm::ArrayRef<TemplateArgument> needed = all;
+  const TemplateParameterList& parameters = *pattern->getMostRecentDecl()->getTemplateParameters();
+  while (!needed.empty() && isSubstitutedDefaultArgument(planning_.Ast(), needed.back(), parameters.getParam(needed.size() - 1),
+                                                         all, parameters.getDepth())) {
+    needed = needed.drop_back();
+  }
+  return PrintSpecialisation(pattern, needed);
+}
+
+TypePrinter::Result TypePrinter::PrintArray(const ConstantArrayType& array) {
+  std::string bounds;
+  QualType element(&array, 0);
+  while (const ConstantArrayType* level = planning_.Ast().getAsConstantArrayType(element)) {
+    bounds += "[" + std::to_string(level->getSize().getZExtValue()) + "]";
+    element = level->getElementType();
+  }
+  const Result result = PrintWith(element, Code(bounds));
+  return result ? Result({result->code, true}) : std::nullopt;
+}
+
+TypePrinter::Result TypePrinter::PrintFunction(const FunctionProtoType& function) {
+  if (function.isDependentType() || function.getCallConv() != CC_C) return std::nullopt;
+  Code list;
+  for (const QualType parameter : function.param_types()) {
+    const Result printed = Print(parameter);
+    if (!printed) return std::nullopt;
+    list.Append(list.Empty() ? "" : ", ", printed->code);
+  }
+  if (function.isVariadic()) list.Append(list.Empty() ? "..." : ", ...");
+  const RefQualifierKind reference = function.getRefQualifier();
+  const bool isNoexcept = !isUnresolvedExceptionSpec(function.getExceptionSpecType()) && function.isNothrow();
+  const Result result = PrintWith(
+      function.getReturnType(),
+      Code("(", list, ")", function.isConst() ? " const" : "", function.isVolatile() ? " volatile" : "",
+           reference == RQ_LValue ? " &" : "", reference == RQ_RValue ? " &&" : "", isNoexcept ? " noexcept" : ""));
+  return result ? Result({result->code, true}) : std::nullopt;
+}
+
+TypePrinter::Result TypePrinter::PrintSpecialisation(const TemplateDecl* pattern,
+                                                     llvm::ArrayRef<TemplateArgument> arguments) {
+  if (!isa<ClassTemplateDecl>(pattern) || (IsInLibrary(pattern) && pattern->getName() == "Machine")) return {};
+  const Result name = PrintName(*pattern);
+  Code list;
+  if (!name || !AppendArguments(arguments, list)) return std::nullopt;
+  return SpelledType{Code(name->code, "<", list, ">")};
+}
+
+bool TypePrinter::AppendArguments(llvm::ArrayRef<TemplateArgument> arguments, Code& list) {
+  return llvm::all_of(arguments, [&](const TemplateArgument& argument) {
+    if (argument.getKind() == TemplateArgument::Pack) return AppendArguments(argument.pack_elements(), list);
+    const std::optional<Code> printed = PrintArgument(argument);
+    if (printed) list.Append(list.Empty() ? "" : ", ", *printed);
+    return printed.has_value();
+  });
+}
+
+std::optional<Code> TypePrinter::PrintArgument(const TemplateArgument& argument) {
+  Result result;
+  if (argument.getKind() == TemplateArgument::Type) {
+    result = Print(argument.getAsType());
+  } else if (argument.getKind() == TemplateArgument::Template) {
+    const auto* pattern = dyn_cast_or_null<ClassTemplateDecl>(argument.getAsTemplate().getAsTemplateDecl());
+    if (pattern != nullptr) result = PrintName(*pattern);
+  } else if (argument.getKind() == TemplateArgument::Integral) {
+    const QualType type = argument.getIntegralType();
+    const llvm::APSInt value = argument.getAsIntegral();
+    if (type->isBooleanType()) return Code(value.isZero() ? "false" : "true");
+    if (value.getBitWidth() > 64 || (value.isSigned() && value.isMinSignedValue())) return std::nullopt;
+    const std::string digits = llvm::toString(value, 10);
+    // A parameter declared `auto` takes its type from the literal.
+    const ASTContext& context = planning_.Ast();
+    if (context.hasSameType(type, context.IntTy)) return Code(digits);
+    if (context.hasSameType(type, context.UnsignedIntTy)) return Code(digits, "U");
+    if (context.hasSameType(type, context.UnsignedLongTy)) return Code(digits, "UL");
+    result = Print(type);
+    if (result) return Code("static_cast<", result->code, ">(", digits, value.isSigned() ? ")" : "U)");
+  }
+  return result ? std::optional(result->code) : std::nullopt;
+}
+
+bool TypePrinter::IsAccessible(const NamedDecl& declaration) const {
+  return declaration.getAccess() == AS_public || declaration.getAccess() == AS_none ||
+         declaration.getDeclContext()->Encloses(&planning_.Function());
+}
+
+TypePrinter::Result TypePrinter::PrintName(const NamedDecl& declaration) {
+  if (declaration.getIdentifier() == nullptr || !IsAccessible(declaration)) return std::nullopt;
+  const llvm::StringRef name = declaration.getName();
+  const bool isReserved = name.starts_with("__") || (name.size() > 1 && name[0] == '_' && llvm::isUpper(name[1]));
+  if (isReserved && names_ == Names::Portable) return std::nullopt;
+
+  const DeclContext* context = declaration.getDeclContext()->getRedeclContext();
+  // An object or function of the same name hides a class, as `stat` does.
+  if (!context->isFunctionOrMethod() && llvm::any_of(context->lookup(declaration.getDeclName()), llvm::IsaPred<ValueDecl>)) {
+    return std::nullopt;
+  }
+  for (const NamespaceDecl* space = nullptr;
+       (space = dyn_cast<NamespaceDecl>(context)) && (space->isInline() || space->isAnonymousNamespace());) {
+    context = context->getParent()->getRedeclContext();
+  }
+
+  if (context->isTranslationUnit()) {
+    const bool isHidden = labels_.contains(name) || planning_.names.IsDeclaredInEnclosingScope(name);
+    if (!isHidden) planning_.names.Reserve(name);
+    return SpelledType{Code(isHidden ? "::" : "", name)};
+  }
+  if (context->isFunctionOrMethod()) {
+    const bool isVisible = context != &planning_.Function() && context->Encloses(&planning_.Function());
+    if (!isVisible || labels_.contains(name)) return std::nullopt;
+    planning_.names.Reserve(name);
+    return SpelledType{Code(name)};
+  }
+  Result owner;
+  if (const auto* space = dyn_cast<NamespaceDecl>(context)) owner = PrintName(*space);
+  if (const auto* tag = dyn_cast<TagDecl>(context); tag && !tag->isDependentContext()) owner = PrintTag(*tag);
+  return owner ? Result({Code(owner->code, "::", name)}) : std::nullopt;
+}
+
+}  // namespace mn::tool

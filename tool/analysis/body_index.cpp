@@ -46,7 +46,11 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
     const SaveAndRestore scope(scopeEnd_, OpensScope(*statement) ? tokens_.RangeOfStatement(*statement).last : scopeEnd_);
     if (IsOwnCode()) NoteControlFlow(*statement);
 
-    if (IsSuspension(statement)) return TraverseStmt(const_cast<Expr*>(OperandOf(*expression)));
+    if (IsSuspension(statement)) {
+      const Expr* operand = OperandOf(*expression);
+      if (operand->getType()->isArithmeticType()) read_.insert(operand->IgnoreParenImpCasts());
+      return TraverseStmt(const_cast<Expr*>(operand));
+    }
     if (auto* end = dyn_cast<CoreturnStmt>(statement)) return TraverseStmt(end->getOperand());
     if (auto* lambda = dyn_cast<LambdaExpr>(statement)) return TraverseLambda(*lambda);
     return Base::TraverseStmt(statement);
@@ -84,7 +88,14 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
   }
 
   bool VisitDeclRefExpr(DeclRefExpr* reference) {
+    const std::size_t known = index_.names.size();
     NoteName(reference->getDecl(), reference->getLocation());
+    if (index_.names.size() > known) index_.names.back().isOnlyRead = read_.contains(reference);
+    return true;
+  }
+
+  bool VisitImplicitCastExpr(ImplicitCastExpr* cast) {
+    if (cast->getCastKind() == CK_LValueToRValue) read_.insert(cast->getSubExpr()->IgnoreParens());
     return true;
   }
 
@@ -346,6 +357,7 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
   const Expr* fullExpression_ = nullptr;
   llvm::DenseSet<const Stmt*> constantExpressions_;
   llvm::DenseSet<const Stmt*> addressed_;
+  llvm::DenseSet<const Stmt*> read_;
   llvm::DenseMap<const Stmt*, TokenIndex> initialisedAt_;
   TokenIndex scopeEnd_ = 0;
   unsigned depth_ = 0;

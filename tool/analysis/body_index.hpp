@@ -39,6 +39,8 @@ struct NameUse {
   bool unevaluated = false;
   /// It is read where only a constant may be: as a template argument, say.
   bool mustBeConstant = false;
+  /// Only its value is taken, so nothing can tell whether it is const.
+  bool isOnlyRead = false;
 };
 
 struct ThisUse {

@@ -166,13 +166,19 @@ class EscapeWalker {
     const bool forgets = call.callee->isTrivial() || ForgetsAddresses(expression, call);
     const Escapes* callee = forgets ? nullptr : analysis_.OfCallee(*call.callee);
 
+    // A callee that forgets an object may still hand out the memory that the object owns.
+    const auto owns = [](const Expr* object) {
+      const QualType type = object->IgnoreParenImpCasts()->getType();
+      return NeedsDestruction(type->isPointerType() ? type->getPointeeType() : type) || NeedsDestruction(object->getType());
+    };
     if (call.object != nullptr) {
-      Walk(call.object, forgets ? throughResult : callee && !callee->self ? Address::Dropped : Address::Kept);
+      const bool dropped = callee != nullptr && !callee->self && !owns(call.object);
+      Walk(call.object, forgets ? throughResult : dropped ? Address::Dropped : Address::Kept);
     } else if (const auto* plainCall = dyn_cast<CallExpr>(&expression)) {
       Walk(plainCall->getCallee(), Address::Dropped);
     }
     for (const auto [index, argument] : llvm::enumerate(call.arguments)) {
-      const bool dropped = callee != nullptr && argument->isGLValue() && index < call.callee->getNumParams() &&
+      const bool dropped = callee != nullptr && argument->isGLValue() && !owns(argument) && index < call.callee->getNumParams() &&
                            !callee->variables.contains(call.callee->getParamDecl(index));
       Walk(argument, forgets ? throughResult : dropped ? Address::Dropped : Address::Kept);
     }

@@ -36,6 +36,12 @@ const Expr* OperandOf(const Expr& suspension) {
   if (const auto* dependent = dyn_cast<DependentCoawaitExpr>(&suspension)) return dependent->getOperand();
   const Expr* operand = cast<CoroutineSuspendExpr>(suspension).getOperand();
   if (isa<CoawaitExpr>(suspension)) return operand;
+  // In a template the call of `yield_value` is wrapped in an unresolved `operator co_await`.
+  if (const auto* unresolved = dyn_cast<UnaryOperator>(operand); unresolved && unresolved->getOpcode() == UO_Coawait) {
+    operand = unresolved->getSubExpr();
+  } else if (const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(operand); overloaded && overloaded->getOperator() == OO_Coawait) {
+    operand = overloaded->getArg(0);
+  }
   const Expr* argument = PromiseArgument(operand);
   return argument != nullptr ? argument : operand;
 }

@@ -37,7 +37,8 @@ class InstantiationCheck {
     });
     ForEachEvaluated(*variable.getInit(), [&](const Expr& part) {
       if (!TemporaryRules::IsExtended(part)) return;
-      const bool isKnown = !entity->type->isDependentType() && !cast<VarDecl>(entity->declaration)->getInit()->isTypeDependent();
+      const Expr* written = cast<VarDecl>(entity->declaration)->getInit();
+      const bool isKnown = !entity->type->isDependentType() && written != nullptr && !written->isTypeDependent();
       const bool isList = part.getType()->isArrayType();
       if (hasRoom && (isKnown || isList || !IsConverted(cast<MaterializeTemporaryExpr>(part)))) return;
       Refuse(variable.getLocation(), "this variable keeps a temporary alive", "declare a variable of the temporary's type");

@@ -125,12 +125,12 @@ class ClassWriter {
   void WriteBody() {
     const TokenIndex open = plan_.body.first;
     for (const EntityId id : plan_.stackStorage) {
-      Statement(open, 3, Get(id).alignment, code_.StorageTypeOf(id), " ", FieldOf(id),
+      Statement(open, 3, plan_.discardsBranches ? "[[maybe_unused]] " : "", Get(id).alignment, code_.StorageTypeOf(id), " ", FieldOf(id),
                 Get(id).storage == Storage::Slot ? ";" : "{};");
     }
     for (const Entity& entity : plan_.entities) {
       if (!entity.bound) continue;
-      Statement(open, 3, plan_.function->isDependentContext() ? "[[maybe_unused]] " : "", "auto& ", entity.name,
+      Statement(open, 3, plan_.discardsBranches || !plan_.expansions.empty() ? "[[maybe_unused]] " : "", "auto& ", entity.name,
                 entity.storage == Storage::Plain ? " = " : " = *", entity.field, ";");
     }
     Statement(open, 3, "");

@@ -70,7 +70,7 @@ void CodeWriter::WriteType(EntityId id) {
 
 void CodeWriter::WriteCall(EntityId closure) {
   const Entity& entity = plan.entities[closure];
-  Write(entity.maker, "::Make(");
+  Write(entity.maker, "()(");
   for (const EntityId argument : entity.members) {
     Write(argument == entity.members.front() ? "" : ", ", NameOf(argument), plan.entities[argument].IsPack() ? "..." : "");
   }

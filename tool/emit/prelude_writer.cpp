@@ -1,14 +1,14 @@
 // A factory, which gives a closure a type that the class can name, and a probe:
 //
 //     struct closure_factory {
-//       static auto Make(int& count) {
+//       auto operator()(int& count) const {
 //         return [&] { return count; };
 //       }
 //     };
 //     using closure_type = Made<closure_factory>;
 //
 //     struct item_probe {
-//       static auto Make(Range& range) {
+//       auto operator()(Range& range) const {
 //         [[maybe_unused]] const auto& item = *range.begin();
 //         return TypeTag<decltype(item)>();
 //       }
@@ -42,13 +42,17 @@ class PreludeWriter {
     Line(indent, "};");
     if (item_.kind == Kind::Constant || item_.kind == Kind::Static) {
       return Line(indent, item_.kind == Kind::Constant ? "static constexpr auto " : "static auto& ", entity_.name, " = ",
-                  item_.maker, "::Make();");
+                  item_.maker, "()();");
     }
-    Line(indent, "using ", entity_.alias, " [[maybe_unused]] = ", plan_.detail, item_.kind == Kind::Probe ? "Probed<" : "Made<",
+    if (!IsAliasUsed()) return;
+    Line(indent, "using ", entity_.alias, " = ", plan_.detail, item_.kind == Kind::Probe ? "Probed<" : "Made<",
          item_.maker, ">;");
   }
 
  private:
+  /// A closure may be hoisted only because an expression that makes it is repeated.
+  bool IsAliasUsed() const { return item_.kind != Kind::Factory || !entity_.spelledType.Empty(); }
+
   template <class... Parts>
   void Line(unsigned indent, const Parts&... parts) {
     code_.writer.StartLine(indent);
@@ -66,8 +70,7 @@ class PreludeWriter {
   }
 
   void WriteSignature(unsigned indent) {
-    Line(indent, item_.kind == Kind::Constant ? "static constexpr auto" : item_.kind == Kind::Static ? "static auto&" : "static auto",
-         " Make(");
+    Line(indent, item_.kind == Kind::Constant ? "constexpr auto" : item_.kind == Kind::Static ? "auto&" : "auto", " operator()(");
     for (const EntityId id : item_.parameters) {
       const Entity& parameter = plan_.entities[id];
       const bool mayBeUnused = item_.kind == Kind::Probe || !item_.contexts.empty() || parameter.IsPack() ||
@@ -75,7 +78,7 @@ class PreludeWriter {
       code_.Write(id == item_.parameters.front() ? "" : ", ", mayBeUnused ? "[[maybe_unused]] " : "", code_.ReferenceTo(id),
                   parameter.IsPack() ? "... " : " ", parameter.name);
     }
-    code_.Write(") {");
+    code_.Write(") const {");
   }
 
   void WriteInside(llvm::ArrayRef<PreludeItem::Wrapper> contexts, unsigned indent) {

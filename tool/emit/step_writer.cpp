@@ -68,7 +68,8 @@ void StepWriter::WriteStep(const Step& step) {
     case Step::Kind::Dispatch:
       return WriteDispatch(plan_.gates[step.id]);
     case Step::Kind::Label:
-      WriteLabel(plan_.jumpLabels[step.id]);
+      WriteLabel(plan_.jumpLabels[step.id], plan_.discardsBranches);
+      // Nothing need follow it.
       return writer_.Text(";");
     case Step::Kind::Jump:
       return code_.Write("goto ", plan_.jumpLabels[step.id], ";");
@@ -77,10 +78,10 @@ void StepWriter::WriteStep(const Step& step) {
   }
 }
 
-void StepWriter::WriteLabel(llvm::StringRef label) {
+void StepWriter::WriteLabel(llvm::StringRef label, bool mayBeUnused) {
   const unsigned indent = writer_.Indent();
   writer_.ContinueBelow(indent - std::min(indent, code_.step));
-  code_.Write(label, ":");
+  code_.Write(mayBeUnused ? "[[maybe_unused]] " : "", label, ":");
   writer_.SetIndent(indent);
 }
 

@@ -29,7 +29,7 @@ class StepWriter {
   void WriteSuspend(const Step& step);
   void WriteStatement(const Step& step, const Code& expression);
   Code Constructed(const Step& step) const;
-  void WriteLabel(llvm::StringRef label);
+  void WriteLabel(llvm::StringRef label, bool mayBeUnused = false);
 
   void WriteGate(const Gate& gate);
   void WriteDispatch(const Gate& gate);

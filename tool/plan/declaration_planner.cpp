@@ -118,9 +118,8 @@ void DeclarationPlanner::PlanVariable(const VarDecl& variable, const Initialiser
   }
   if (entity.storage == Storage::Native) {
     // It is built in the block that ends the temporaries of its initialiser, and has to outlive that block.
-    const bool plain = IsPlainScalar(entity.type) && !(entity.type.isConstQualified() && (entity.escapes || entity.bound));
-    entity.storage = plain ? Storage::Plain : Storage::Slot;
-    entity.declaredInPlace = plain;
+    entity.storage = entity.canBePlain ? Storage::Plain : Storage::Slot;
+    entity.declaredInPlace = entity.canBePlain;
   }
   if (const auto* aligned = variable.getAttr<AlignedAttr>()) {
     const TypeSourceInfo* type = aligned->isAlignmentExpr() ? nullptr : aligned->getAlignmentType();
@@ -141,7 +140,7 @@ void DeclarationPlanner::PlanVariable(const VarDecl& variable, const Initialiser
 
 bool DeclarationPlanner::ExtendsTemporaries(const Entity& entity, const Initialiser& init) {
   const bool dependent = entity.type.isNull() || entity.type->isDependentType() ||
-                         (init.resolved != nullptr && init.resolved->isTypeDependent());
+                         (init.resolved != nullptr ? init.resolved->isTypeDependent() : !init.madeUp.Empty());
   if (dependent && init.resolved != nullptr && IsDependentList(entity, *init.resolved)) return true;
   if (dependent && entity.isReference) {
     const bool bindsOnlyLvalues = entity.type->isLValueReferenceType() && !entity.type->getPointeeType().isConstQualified();
@@ -230,6 +229,10 @@ Step DeclarationPlanner::Construct(EntityId id, const Initialiser& init, const C
     const bool copies = isa_and_nonnull<DecompositionDecl>(variable);
     return Step::Construct(id, copies ? Construction::CopyArray : Construction::PlaceArray, value);
   }
+  // GCC warns of any `new` of an initializer_list, even one whose array the frame keeps.
+  if (IsStandardClass(type, {"initializer_list"}) || (init.resolved != nullptr && IsDependentList(entity, *init.resolved))) {
+    return Step::Construct(id, Construction::PlaceArray, value);
+  }
   if (init.form != InitForm::Copy) return Step::Construct(id, Construction::Place, value);
 
   const bool sameType = variable != nullptr && IsDeclaredPlainAuto(*variable) && type->isDependentType();
@@ -249,7 +252,7 @@ Code DeclarationPlanner::BindingsOf(EntityId id) {
   // In a template a variable of any type may turn out to be a reference, which cannot be bound ahead.
   if (!entity.isReference && !(MayBeReference(entity.type) && !IsDeclaredPlainAuto(*VariableOf(entity)))) return {};
   planning_[id].boundAtGate = true;
-  return Code(planning_.Function().isDependentContext() ? "[[maybe_unused]] " : "", "auto& ", NameOf(id), " = *",
+  return Code(plan_.discardsBranches ? "[[maybe_unused]] " : "", "auto& ", NameOf(id), " = *",
               FieldOf(id), ";");
 }
 

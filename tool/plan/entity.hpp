@@ -78,6 +78,8 @@ struct Entity {
 
   bool isReference = false;
   bool destructs = false;
+  /// It can be declared first and assigned its value later.
+  bool canBePlain = false;
   /// The body reaches it through a reference that is bound at the top of MoveNext().
   bool bound = false;
   /// The same, but it is bound where the entity is declared, since only then is there anything to refer to.

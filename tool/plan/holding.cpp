@@ -75,6 +75,7 @@ ExpressionPlanner::Holding ExpressionPlanner::ObjectFrom(const Expr* init, QualT
     holding.rule = written->isPRValue() ? TypeRule::Exact : TypeRule::Decayed;
   }
   if (braced || rules_.DirectInitIsSame(type, *init)) holding.construction = Construction::Place;
+  if (IsStandardClass(type, {"initializer_list"})) holding.construction = Construction::PlaceArray;
   return holding;
 }
 

@@ -20,7 +20,7 @@ class LocalCollector {
   explicit LocalCollector(Planning& planning) : planning_(planning), liveness_(planning.tokens, planning.index) {
     for (const NameUse& use : planning.index.names) {
       if (use.mustBeConstant) usedAsConstant_.insert(use.declaration);
-      if (use.inLambda) usedInLambda_.insert(use.declaration);
+      if (use.inLambda || !use.isOnlyRead) usedAsObject_.insert(use.declaration);
     }
   }
 
@@ -68,6 +68,9 @@ class LocalCollector {
     entity.isReference = entity.type->isReferenceType();
     entity.destructs = NeedsDestruction(entity.type);
     entity.escapes = planning_.escapes.variables.contains(&variable);
+    // A plain variable cannot be const, and whatever refers to it or captures it would notice.
+    entity.canBePlain = IsPlainScalar(entity.type) &&
+                        !(entity.type.isConstQualified() && (entity.escapes || usedAsObject_.contains(&variable)));
 
     Declarator parts;
     if (IsAnonymousUnion(variable)) {
@@ -150,17 +153,15 @@ class LocalCollector {
   void ChooseStorage(const LocalDeclaration& local, const VarDecl& variable, Entity& entity) const {
     entity.reason = ReasonToKeep(local, variable, entity);
     entity.stackable = entity.reason.empty();
-    // A plain field cannot be const, and whatever takes its address or copies it would notice.
-    const bool plain = IsPlainScalar(entity.type) &&
-                       !(entity.type.isConstQualified() && (entity.escapes || usedInLambda_.contains(&variable)));
+    const bool plain = entity.canBePlain;
     entity.storage = plain ? Storage::Plain : Storage::Slot;
     if (!entity.stackable) return;
 
     const auto* construction = dyn_cast_or_null<CXXConstructExpr>(variable.getInit());
-    const bool vacuous = !variable.hasInit() || (construction != nullptr && construction->getNumArgs() == 0 &&
-                                                 construction->getConstructor()->isTrivial() &&
-                                                 planning_.declarators[&variable].form == InitForm::None &&
-                                                 !variable.isCXXForRangeDecl());
+    const bool doesNothing = !variable.hasInit() || (construction != nullptr && construction->getNumArgs() == 0 &&
+                                                     construction->getConstructor()->isTrivial());
+    const bool vacuous = doesNothing && planning_.declarators[&variable].form == InitForm::None &&
+                         !variable.isCXXForRangeDecl();
     if (vacuous) {
       entity.storage = Storage::Native;
     } else if (plain) {
@@ -173,7 +174,7 @@ class LocalCollector {
   Planning& planning_;
   Liveness liveness_;
   llvm::DenseSet<const Decl*> usedAsConstant_;
-  llvm::DenseSet<const Decl*> usedInLambda_;
+  llvm::DenseSet<const Decl*> usedAsObject_;
 
   const DeclStmt* statement_ = nullptr;
   std::optional<Declarator> previous_;

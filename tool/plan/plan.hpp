@@ -189,6 +189,8 @@ struct Plan {
   /// Stands for `current` in a residue, which a probe may need to repeat.
   EntityId current = 0;
   bool currentIsScalar = false;
+  /// An instantiation may lose a branch of `if constexpr`, and the only use of something with it.
+  bool discardsBranches = false;
 
   std::string className;
   /// Set where the body needs a name that the class must also have, such as `state`. The body and the

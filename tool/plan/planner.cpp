@@ -55,6 +55,8 @@ Plan PlanGenerator(const Generator& generator, const BodyIndex& index, const Tok
   planning.plan.function = &function;
   planning.plan.kind = generator.kind;
   planning.plan.body = index.tokens;
+  planning.plan.discardsBranches =
+      llvm::any_of(index.contexts, [](const Context& context) { return context.kind != Context::Kind::Declaration; });
 
   const unsigned errors = diagnostics.ErrorCount();
   for (void (*stage)(Planning&) : {ChooseFixedNames, CollectArguments, CollectLocals, PlanReferences, PlanBody,

@@ -171,10 +171,10 @@ std::optional<Code> TypePrinter::PrintArgument(const TemplateArgument& argument)
     // A parameter declared `auto` takes its type from the literal.
     const ASTContext& context = planning_.Ast();
     if (context.hasSameType(type, context.IntTy)) return Code(digits);
-    if (context.hasSameType(type, context.UnsignedIntTy)) return Code(digits, "U");
-    if (context.hasSameType(type, context.UnsignedLongTy)) return Code(digits, "UL");
+    if (context.hasSameType(type, context.UnsignedIntTy)) return Code(digits + "U");
+    if (context.hasSameType(type, context.UnsignedLongTy)) return Code(digits + "UL");
     result = Print(type);
-    if (result) return Code("static_cast<", result->code, ">(", digits, value.isSigned() ? ")" : "U)");
+    if (result) return Code("static_cast<", result->code, ">(", digits + (value.isSigned() ? ")" : "U)"));
   }
   return result ? std::optional(result->code) : std::nullopt;
 }
@@ -188,7 +188,8 @@ TypePrinter::Result TypePrinter::PrintName(const NamedDecl& declaration) {
   if (declaration.getIdentifier() == nullptr || !IsAccessible(declaration)) return std::nullopt;
   const llvm::StringRef name = declaration.getName();
   const bool isReserved = name.starts_with("__") || (name.size() > 1 && name[0] == '_' && llvm::isUpper(name[1]));
-  if (isReserved && names_ == Names::Portable) return std::nullopt;
+  const bool isInternal = name == "detail" && IsInLibrary(&declaration);
+  if ((isReserved || isInternal) && names_ == Names::Portable) return std::nullopt;
 
   const DeclContext* context = declaration.getDeclContext()->getRedeclContext();
   // An object or function of the same name hides a class, as `stat` does.

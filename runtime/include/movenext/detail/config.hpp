@@ -18,11 +18,16 @@
 #define MN_DETAIL_NATIVE 0
 #endif
 
+// After a #line, GCC takes a lowered source for a header, and would warn of each field of a local type.
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic ignored "-Wsubobject-linkage"
+#endif
+
 #if defined(__GNUC__)
 #define MN_DETAIL_COLD __attribute__((cold, noinline))
 // For one-line forwarders, which would otherwise each cost a call and a debugger stop at -O0.
 #define MN_DETAIL_INLINE __attribute__((always_inline, artificial)) inline
-#define MN_DETAIL_ABI_TAG(name) __attribute__((abi_tag(name)))
+#define MN_DETAIL_ABI_TAG(name) [[gnu::abi_tag(name)]]
 #else
 #define MN_DETAIL_COLD
 #define MN_DETAIL_INLINE inline

@@ -15,14 +15,14 @@ struct TypeTag {
 struct Discarded {};
 inline constexpr Discarded kDiscarded;
 
-template <class Result, class... Parameters>
-TypeTag<Result> ResultTag(Result (*function)(Parameters...));
+template <class Result, class Factory, class... Parameters>
+TypeTag<Result> ResultTag(Result (Factory::*function)(Parameters...) const);
 
-/// The closure type that `Factory::Make` returns.
+/// The closure type that a `Factory` returns. Its call operator has no name that could hide a user's.
 template <class Factory>
-using Made = typename decltype(detail::ResultTag(&Factory::Make))::Type;
+using Made = typename decltype(detail::ResultTag(&Factory::operator()))::Type;
 
-/// The type whose tag `Probe::Make` returns.
+/// The type whose tag a `Probe` returns.
 template <class Probe>
 using Probed = typename Made<Probe>::Type;
 

@@ -220,10 +220,10 @@ std::initializer_list<T> ListOver(const T (&elements)[kSize]) noexcept {
     std::size_t size;
   } words{elements, kSize};
 #endif
-  std::initializer_list<T> list;
+  Array<std::initializer_list<T>> list;
   static_assert(sizeof list == sizeof words && std::is_trivially_copyable_v<std::initializer_list<T>>);
   std::memcpy(static_cast<void*>(&list), &words, sizeof list);
-  return list;
+  return list.elements;
 }
 
 }  // namespace mn::detail

@@ -38,12 +38,15 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
     }
     const auto* expression = dyn_cast<Expr>(statement);
     if (expression != nullptr && expression->containsErrors()) index_.hasErrors = true;
-    const SaveAndRestore full(fullExpression_, !expression ? nullptr : fullExpression_ ? fullExpression_ : expression);
-    const SaveAndRestore unevaluated(unevaluated_,
-                                     unevaluated_ || isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr>(statement));
-    const SaveAndRestore constant(constant_, constant_ || isa<ConstantExpr>(statement) ||
-                                                 constantExpressions_.contains(statement));
-    const SaveAndRestore scope(scopeEnd_, OpensScope(*statement) ? tokens_.RangeOfStatement(*statement).last : scopeEnd_);
+    const SaveAndRestore full(fullExpression_, !expression       ? nullptr
+                                               : fullExpression_ ? fullExpression_
+                                                                 : expression);
+    const SaveAndRestore unevaluated(
+        unevaluated_, unevaluated_ || isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr>(statement));
+    const SaveAndRestore constant(
+        constant_, constant_ || isa<ConstantExpr>(statement) || constantExpressions_.contains(statement));
+    const SaveAndRestore scope(
+        scopeEnd_, OpensScope(*statement) ? tokens_.RangeOfStatement(*statement).last : scopeEnd_);
     if (IsOwnCode()) NoteControlFlow(*statement);
 
     if (IsSuspension(statement)) {
@@ -83,7 +86,8 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
   }
 
   /// Captures belong to the code round a lambda, so TraverseLambda has seen to them.
-  static bool TraverseLambdaCapture(LambdaExpr* /*lambda*/, const LambdaCapture* /*capture*/, Expr* /*init*/) {
+  static bool TraverseLambdaCapture(LambdaExpr* /*lambda*/, const LambdaCapture* /*capture*/,
+                                    Expr* /*init*/) {
     return true;
   }
 
@@ -134,7 +138,8 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
   }
 
   bool VisitCXXDependentScopeMemberExpr(CXXDependentScopeMemberExpr* member) {
-    if (member->isImplicitAccess() && (!member->getQualifierLoc() || NamesOwnBase(member->getQualifierLoc()))) {
+    if (member->isImplicitAccess() &&
+        (!member->getQualifierLoc() || NamesOwnBase(member->getQualifierLoc()))) {
       NoteMember(*member, member->getMemberLoc());
     }
     return true;
@@ -159,7 +164,8 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
   }
 
   bool VisitSourceLocExpr(SourceLocExpr* name) {
-    if (IsOwnCode() && name->getIdentKind() == SourceLocIdentKind::Function) index_.functionNames.push_back(name);
+    if (IsOwnCode() && name->getIdentKind() == SourceLocIdentKind::Function)
+      index_.functionNames.push_back(name);
     return true;
   }
 
@@ -189,7 +195,8 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
     if (IsSuspension(&statement)) {
       index_.suspensions.push_back(tokens_.IndexOf(statement.getBeginLoc()));
       auto& expressions = index_.suspendingExpressions;
-      if (expressions.empty() || expressions.back() != fullExpression_) expressions.push_back(fullExpression_);
+      if (expressions.empty() || expressions.back() != fullExpression_)
+        expressions.push_back(fullExpression_);
     } else if (const auto* end = dyn_cast<CoreturnStmt>(&statement)) {
       index_.returns.push_back(end);
     } else if (const auto* declarations = dyn_cast<DeclStmt>(&statement)) {
@@ -202,12 +209,14 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
       index_.labels.push_back({tokens_.IndexOf(statement.getBeginLoc()), 0});
     } else if (const auto* choice = dyn_cast<SwitchStmt>(&statement)) {
       for (const SwitchCase* label = choice->getSwitchCaseList(); label; label = label->getNextSwitchCase()) {
-        index_.labels.push_back({tokens_.IndexOf(label->getBeginLoc()), tokens_.IndexOf(choice->getBeginLoc())});
+        index_.labels.push_back(
+            {tokens_.IndexOf(label->getBeginLoc()), tokens_.IndexOf(choice->getBeginLoc())});
         if (const auto* value = dyn_cast<CaseStmt>(label)) constantExpressions_.insert(value->getLHS());
       }
     } else if (const auto* loop = dyn_cast<ForStmt>(&statement)) {
       const Stmt* init = loop->getInit();
-      const TokenIndex head = init ? tokens_.RangeOfStatement(*init).last : tokens_.IndexOf(loop->getLParenLoc());
+      const TokenIndex head =
+          init ? tokens_.RangeOfStatement(*init).last : tokens_.IndexOf(loop->getLParenLoc());
       index_.loops.push_back({head + 1, scopeEnd_});
       // The increment reads a condition variable after the body has run.
       if (loop->getConditionVariable()) initialisedAt_[loop->getConditionVariableDeclStmt()] = head;
@@ -224,9 +233,11 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
     constantExpressions_.insert(branch.getCond());
     if (!branch.getCond()->isValueDependent()) return;
     const TokenRange condition = tokens_.RangeOf(branch.getCond()->getSourceRange());
-    index_.contexts.push_back({Context::Kind::IfConstexpr, condition, tokens_.RangeOfStatement(*branch.getThen())});
+    index_.contexts.push_back(
+        {Context::Kind::IfConstexpr, condition, tokens_.RangeOfStatement(*branch.getThen())});
     if (const Stmt* otherwise = branch.getElse()) {
-      index_.contexts.push_back({Context::Kind::ElseConstexpr, condition, tokens_.RangeOfStatement(*otherwise)});
+      index_.contexts.push_back(
+          {Context::Kind::ElseConstexpr, condition, tokens_.RangeOfStatement(*otherwise)});
     }
   }
 
@@ -246,7 +257,8 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
       note(cast<NamedDecl>(declaration));
       if (const auto* decomposition = dyn_cast<DecompositionDecl>(declaration)) {
         llvm::for_each(decomposition->bindings(), note);
-      } else if (const auto* enumeration = dyn_cast<EnumDecl>(declaration); enumeration && !enumeration->isScoped()) {
+      } else if (const auto* enumeration = dyn_cast<EnumDecl>(declaration);
+                 enumeration && !enumeration->isScoped()) {
         llvm::for_each(enumeration->enumerators(), note);
       }
     }
@@ -254,7 +266,8 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
 
   void NoteAssignment(const Stmt& statement) {
     const auto* expression = dyn_cast<Expr>(&statement);
-    const auto* assignment = dyn_cast_or_null<BinaryOperator>(expression ? expression->IgnoreImplicit() : nullptr);
+    const auto* assignment =
+        dyn_cast_or_null<BinaryOperator>(expression ? expression->IgnoreImplicit() : nullptr);
     if (assignment == nullptr || assignment->getOpcode() != BO_Assign) return;
     if (const auto* target = dyn_cast<DeclRefExpr>(assignment->getLHS())) {
       index_.assignments.push_back({target->getDecl(), tokens_.RangeOfStatement(statement), scopeEnd_});
@@ -308,8 +321,10 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
       const std::optional<TokenIndex> keyword = tokens_.Find(query.getDecltypeLoc());
       if (!keyword || !tokens_.Is(*keyword + 3, tok::r_paren) || !index_.tokens.Contains(*keyword)) return;
       const TokenRange range{*keyword, *keyword + 3};
-      if (const auto* name = dyn_cast<DeclRefExpr>(operand)) index_.decltypes.push_back({range, name->getDecl()});
-      if (isa<CXXThisExpr>(operand) && !inClass_ && copier_ == nullptr) index_.decltypes.push_back({range, nullptr});
+      if (const auto* name = dyn_cast<DeclRefExpr>(operand))
+        index_.decltypes.push_back({range, name->getDecl()});
+      if (isa<CXXThisExpr>(operand) && !inClass_ && copier_ == nullptr)
+        index_.decltypes.push_back({range, nullptr});
     }
   }
 
@@ -329,7 +344,9 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
     const Type* named = TypeNamedBy(qualifier);
     if (method == nullptr || method->isStatic() || named == nullptr) return false;
     const ASTContext& context = generator_.getASTContext();
-    const auto isNamed = [&](QualType type) { return context.hasSameUnqualifiedType(type, QualType(named, 0)); };
+    const auto isNamed = [&](QualType type) {
+      return context.hasSameUnqualifiedType(type, QualType(named, 0));
+    };
     if (isNamed(method->getFunctionObjectParameterType())) return true;
     return llvm::any_of(method->getParent()->bases(),
                         [&](const CXXBaseSpecifier& base) { return isNamed(base.getType()); });

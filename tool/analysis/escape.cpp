@@ -30,7 +30,8 @@ class EscapeWalker {
       Walk(result->getRetValue(), Address::Kept);
     } else if (const auto* end = dyn_cast<CoreturnStmt>(statement)) {
       const Expr* operand = OperandOf(*end);
-      if (operand != nullptr) Walk(operand, IsPlainScalar(operand->getType()) ? ValueUse(*operand) : Address::Kept);
+      if (operand != nullptr)
+        Walk(operand, IsPlainScalar(operand->getType()) ? ValueUse(*operand) : Address::Kept);
     } else if (isa<AsmStmt>(statement)) {
       for (const Stmt* child : statement->children()) Walk(dyn_cast<Expr>(child), Address::Kept);
     } else {
@@ -95,7 +96,9 @@ class EscapeWalker {
   }
 
   /// How an operand is used when only its value is taken.
-  static Address ValueUse(const Expr& operand) { return operand.isGLValue() ? Address::Dropped : Address::Kept; }
+  static Address ValueUse(const Expr& operand) {
+    return operand.isGLValue() ? Address::Dropped : Address::Kept;
+  }
 
   void NoteEscape(const ValueDecl& declaration) {
     escapes_.variables.insert(&declaration);
@@ -119,7 +122,8 @@ class EscapeWalker {
     if (GeneratorKindOf(result) != GeneratorKind::Routine) {
       const QualType element = TypeArgumentsOf(result).front();
       const bool same = element.getCanonicalType().getUnqualifiedType() == type.getUnqualifiedType();
-      copied = (same && !type->isDependentType()) || (element->isArithmeticType() && type->isArithmeticType());
+      copied =
+          (same && !type->isDependentType()) || (element->isArithmeticType() && type->isArithmeticType());
     }
     Walk(operand, copied ? ValueUse(*operand) : Address::Kept);
   }
@@ -169,7 +173,8 @@ class EscapeWalker {
     // A callee that forgets an object may still hand out the memory that the object owns.
     const auto owns = [](const Expr* object) {
       const QualType type = object->IgnoreParenImpCasts()->getType();
-      return NeedsDestruction(type->isPointerType() ? type->getPointeeType() : type) || NeedsDestruction(object->getType());
+      return NeedsDestruction(type->isPointerType() ? type->getPointeeType() : type) ||
+             NeedsDestruction(object->getType());
     };
     if (call.object != nullptr) {
       const bool dropped = callee != nullptr && !callee->self && !owns(call.object);
@@ -178,7 +183,8 @@ class EscapeWalker {
       Walk(plainCall->getCallee(), Address::Dropped);
     }
     for (const auto [index, argument] : llvm::enumerate(call.arguments)) {
-      const bool dropped = callee != nullptr && argument->isGLValue() && !owns(argument) && index < call.callee->getNumParams() &&
+      const bool dropped = callee != nullptr && argument->isGLValue() && !owns(argument) &&
+                           index < call.callee->getNumParams() &&
                            !callee->variables.contains(call.callee->getParamDecl(index));
       Walk(argument, forgets ? throughResult : dropped ? Address::Dropped : Address::Kept);
     }
@@ -222,11 +228,13 @@ const Escapes& EscapeAnalysis::OfGenerator(const FunctionDecl& generator) {
 const Escapes* EscapeAnalysis::OfCallee(const FunctionDecl& callee) {
   // Only a function that is defined where it is first declared looks the same from every unit.
   const FunctionDecl* pattern = callee.getTemplateInstantiationPattern();
-  if (!(pattern != nullptr ? pattern : &callee)->getFirstDecl()->isThisDeclarationADefinition()) return nullptr;
+  if (!(pattern != nullptr ? pattern : &callee)->getFirstDecl()->isThisDeclarationADefinition())
+    return nullptr;
   if (!callee.doesThisDeclarationHaveABody() || callee.isDependentContext()) return nullptr;
   const auto* method = dyn_cast<CXXMethodDecl>(&callee);
   const Stmt* body = callee.getBody();
-  if ((method != nullptr && method->isVirtual()) || body == nullptr || isa<CoroutineBodyStmt>(body)) return nullptr;
+  if ((method != nullptr && method->isVirtual()) || body == nullptr || isa<CoroutineBodyStmt>(body))
+    return nullptr;
   return Analyse(callee, *body);
 }
 

@@ -37,9 +37,11 @@ const Expr* OperandOf(const Expr& suspension) {
   const Expr* operand = cast<CoroutineSuspendExpr>(suspension).getOperand();
   if (isa<CoawaitExpr>(suspension)) return operand;
   // In a template the call of `yield_value` is wrapped in an unresolved `operator co_await`.
-  if (const auto* unresolved = dyn_cast<UnaryOperator>(operand); unresolved && unresolved->getOpcode() == UO_Coawait) {
+  if (const auto* unresolved = dyn_cast<UnaryOperator>(operand);
+      unresolved && unresolved->getOpcode() == UO_Coawait) {
     operand = unresolved->getSubExpr();
-  } else if (const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(operand); overloaded && overloaded->getOperator() == OO_Coawait) {
+  } else if (const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(operand);
+             overloaded && overloaded->getOperator() == OO_Coawait) {
     operand = overloaded->getArg(0);
   }
   const Expr* argument = PromiseArgument(operand);
@@ -55,7 +57,8 @@ llvm::SmallVector<const Expr*, 4> OperandsOf(const Expr& expression) {
   llvm::SmallVector<const Expr*, 4> operands;
   if (IsSuspension(&expression)) return {OperandOf(expression)};
   if (isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr, StmtExpr, OpaqueValueExpr>(expression)) return {};
-  if (const auto* typeId = dyn_cast<CXXTypeidExpr>(&expression); typeId && !typeId->isPotentiallyEvaluated()) {
+  if (const auto* typeId = dyn_cast<CXXTypeidExpr>(&expression);
+      typeId && !typeId->isPotentiallyEvaluated()) {
     return {};
   }
   if (const auto* fold = dyn_cast<CXXFoldExpr>(&expression)) {
@@ -83,7 +86,8 @@ llvm::SmallVector<const Expr*, 4> OperandsOf(const Expr& expression) {
 
 std::optional<CallShape> ShapeOfCall(const Expr& expression) {
   if (const auto* construction = dyn_cast<CXXConstructExpr>(&expression)) {
-    return CallShape{construction->getConstructor(), nullptr, {construction->getArgs(), construction->getNumArgs()}};
+    return CallShape{
+        construction->getConstructor(), nullptr, {construction->getArgs(), construction->getNumArgs()}};
   }
   const auto* call = dyn_cast<CallExpr>(&expression);
   if (call == nullptr) return std::nullopt;
@@ -167,11 +171,13 @@ void ForEachEvaluated(const Expr& expression, llvm::function_ref<void(const Expr
 
 bool IsElementsOf(const Expr& operand) {
   const auto* unresolved = dyn_cast<CXXUnresolvedConstructExpr>(operand.IgnoreParens());
-  return IsLibraryClass(unresolved != nullptr ? unresolved->getTypeAsWritten() : operand.getType(), "ElementsOf");
+  return IsLibraryClass(unresolved != nullptr ? unresolved->getTypeAsWritten() : operand.getType(),
+                        "ElementsOf");
 }
 
 TypeLoc WrittenResultOf(const FunctionDecl& function) {
-  if (const TypeSourceInfo* converted = isa<CXXConversionDecl>(function) ? function.getNameInfo().getNamedTypeInfo() : nullptr) {
+  if (const TypeSourceInfo* converted =
+          isa<CXXConversionDecl>(function) ? function.getNameInfo().getNamedTypeInfo() : nullptr) {
     return converted->getTypeLoc();
   }
   const FunctionTypeLoc type = function.getFunctionTypeLoc();

@@ -9,9 +9,11 @@ Liveness::Liveness(const TokenStream& tokens, const BodyIndex& index) : index_(i
   for (const NameUse& use : index.names) {
     if (!use.unevaluated) uses_[use.declaration].push_back(use.token);
   }
-  for (const Assignment& assignment : index.assignments) assignments_[assignment.variable].push_back(&assignment);
+  for (const Assignment& assignment : index.assignments)
+    assignments_[assignment.variable].push_back(&assignment);
   for (auto& [variable, assignments] : assignments_) {
-    llvm::sort(assignments, [](const auto* a, const auto* b) { return a->statement.first < b->statement.first; });
+    llvm::sort(assignments,
+               [](const auto* a, const auto* b) { return a->statement.first < b->statement.first; });
   }
   for (const Expr* expression : index.suspendingExpressions) {
     const TokenRange range = tokens.RangeOf(expression->getSourceRange());
@@ -29,12 +31,14 @@ Liveness::Liveness(const TokenStream& tokens, const BodyIndex& index) : index_(i
     covered = expression.tokens.last;
     return false;
   });
-  llvm::copy_if(index.loops, std::back_inserter(loops_), [&](TokenRange loop) { return index.Suspends(loop); });
+  llvm::copy_if(index.loops, std::back_inserter(loops_),
+                [&](TokenRange loop) { return index.Suspends(loop); });
   llvm::sort(loops_, [](TokenRange a, TokenRange b) { return a.first < b.first; });
 }
 
 TokenIndex Liveness::TimeOfRead(TokenIndex token) const {
-  const auto found = llvm::partition_point(expressions_, [&](const auto& each) { return each.tokens.last < token; });
+  const auto found =
+      llvm::partition_point(expressions_, [&](const auto& each) { return each.tokens.last < token; });
   if (found == expressions_.end() || !found->tokens.Contains(token)) return token;
   return found->suspendsLast ? found->tokens.first - 1 : found->tokens.last;
 }
@@ -44,7 +48,8 @@ bool Liveness::MaySuspendBetween(TokenIndex written, TokenIndex read) const {
   auto loop = llvm::partition_point(loops_, [&](TokenRange each) { return each.first <= written; });
   // No suspension lies before the read, so any suspending loop that starts before it also holds it.
   if (loop != loops_.end() && loop->first <= read) return true;
-  auto label = llvm::partition_point(index_.labels, [&](const JumpLabel& each) { return each.token <= written; });
+  auto label =
+      llvm::partition_point(index_.labels, [&](const JumpLabel& each) { return each.token <= written; });
   for (; label != index_.labels.end() && label->token < read; ++label) {
     if (label->source < written) return true;
   }

@@ -22,8 +22,8 @@ class TransitionFinder {
   void Add(const FunctionDecl& function) {
     CFG::BuildOptions options;
     options.setAllAlwaysAdd();
-    const std::unique_ptr<CFG> graph =
-        CFG::buildCFG(&function, const_cast<Stmt*>(CoroutineBodyOf(function)), &function.getASTContext(), options);
+    const std::unique_ptr<CFG> graph = CFG::buildCFG(&function, const_cast<Stmt*>(CoroutineBodyOf(function)),
+                                                     &function.getASTContext(), options);
     if (graph == nullptr) return;
     Search(graph->getEntry(), 0, next[0]);
     for (const CFGBlock* block : *graph) {
@@ -40,7 +40,9 @@ class TransitionFinder {
   std::vector<std::set<int>> next;
 
  private:
-  static bool YieldsElements(const Expr& suspension) { return IsElementsOf(*AsWritten(OperandOf(suspension))); }
+  static bool YieldsElements(const Expr& suspension) {
+    return IsElementsOf(*AsWritten(OperandOf(suspension)));
+  }
 
   static const Expr* SuspensionAt(const CFGBlock& block, std::size_t position) {
     const std::optional<CFGStmt> element = block[position].getAs<CFGStmt>();
@@ -73,7 +75,8 @@ class TransitionFinder {
 
 }  // namespace
 
-std::vector<std::vector<int>> TransitionsOf(const Generator& generator, llvm::ArrayRef<const Expr*> suspensions) {
+std::vector<std::vector<int>> TransitionsOf(const Generator& generator,
+                                            llvm::ArrayRef<const Expr*> suspensions) {
   TransitionFinder finder(suspensions);
   if (generator.instantiations.empty()) finder.Add(*generator.function);
   for (const FunctionDecl* instantiation : generator.instantiations) finder.Add(*instantiation);
@@ -81,7 +84,8 @@ std::vector<std::vector<int>> TransitionsOf(const Generator& generator, llvm::Ar
   std::vector<std::vector<int>> transitions;
   for (const std::set<int>& states : finder.next) {
     std::vector<int>& next = transitions.emplace_back(states.begin(), states.end());
-    if (!next.empty() && next.front() == kFinishedState) std::rotate(next.begin(), next.begin() + 1, next.end());
+    if (!next.empty() && next.front() == kFinishedState)
+      std::rotate(next.begin(), next.begin() + 1, next.end());
   }
   return transitions;
 }

@@ -43,7 +43,8 @@ class TypeSearch {
     const auto observable = [this](QualType part) { return DestructionIsObservable(part); };
     if (IsStandardValue(type)) return llvm::any_of(TypeArgumentsOf(type), observable);
     const CXXDestructorDecl* destructor = record->getDestructor();
-    return (destructor != nullptr && destructor->isUserProvided()) || llvm::any_of(PartsOf(*record), observable);
+    return (destructor != nullptr && destructor->isUserProvided()) ||
+           llvm::any_of(PartsOf(*record), observable);
   }
 
   bool CanHoldAddress(QualType type) {
@@ -80,12 +81,14 @@ bool IsInLibrary(const NamedDecl* declaration) {
   if (declaration == nullptr) return false;
   const auto* space = dyn_cast<NamespaceDecl>(declaration->getDeclContext()->getRedeclContext());
   while (space != nullptr && space->isInline()) space = dyn_cast<NamespaceDecl>(space->getParent());
-  return space != nullptr && space->getName() == "mn" && space->getParent()->getRedeclContext()->isTranslationUnit();
+  return space != nullptr && space->getName() == "mn" &&
+         space->getParent()->getRedeclContext()->isTranslationUnit();
 }
 
 bool IsLibraryClass(QualType type, llvm::StringRef name) {
   const NamedDecl* named = ClassOf(type);
-  return named != nullptr && named->getIdentifier() != nullptr && named->getName() == name && IsInLibrary(named);
+  return named != nullptr && named->getIdentifier() != nullptr && named->getName() == name &&
+         IsInLibrary(named);
 }
 
 bool IsStandardClass(QualType type, llvm::ArrayRef<llvm::StringRef> names) {
@@ -133,12 +136,34 @@ bool NeedsDestruction(QualType type) {
 bool DestructionIsObservable(QualType type) { return TypeSearch().DestructionIsObservable(type); }
 
 bool IsStandardValue(QualType type) {
-  static constexpr llvm::StringRef kNames[] = {
-      "allocator", "array",    "basic_string", "char_traits", "deque",         "equal_to",      "forward_list",
-      "greater",   "hash",     "less",         "list",        "map",           "multimap",      "multiset",
-      "optional",  "pair",     "queue",        "set",         "stack",         "tuple",         "unordered_map",
-      "variant",   "valarray", "vector",       "priority_queue", "unordered_set", "unordered_multimap",
-      "unordered_multiset"};
+  static constexpr llvm::StringRef kNames[] = {"allocator",
+                                               "array",
+                                               "basic_string",
+                                               "char_traits",
+                                               "deque",
+                                               "equal_to",
+                                               "forward_list",
+                                               "greater",
+                                               "hash",
+                                               "less",
+                                               "list",
+                                               "map",
+                                               "multimap",
+                                               "multiset",
+                                               "optional",
+                                               "pair",
+                                               "queue",
+                                               "set",
+                                               "stack",
+                                               "tuple",
+                                               "unordered_map",
+                                               "variant",
+                                               "valarray",
+                                               "vector",
+                                               "priority_queue",
+                                               "unordered_set",
+                                               "unordered_multimap",
+                                               "unordered_multiset"};
   return IsStandardClass(type, kNames);
 }
 
@@ -157,7 +182,8 @@ bool IsPlainScalar(QualType type) {
 }
 
 bool MayBeReference(QualType type) {
-  return type->isDependentType() && ClassOf(type) == nullptr && !type->isPointerType() && !type->isArrayType();
+  return type->isDependentType() && ClassOf(type) == nullptr && !type->isPointerType() &&
+         !type->isArrayType();
 }
 
 bool IsCopiedWait(QualType type) {

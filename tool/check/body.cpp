@@ -7,20 +7,25 @@ using namespace clang;
 
 namespace {
 
-void CheckLocal(const LocalDeclaration& local, const BodyIndex& index, const TokenStream& tokens, Diagnostics& diagnostics) {
+void CheckLocal(const LocalDeclaration& local, const BodyIndex& index, const TokenStream& tokens,
+                Diagnostics& diagnostics) {
   const NamedDecl& declaration = *local.declaration;
   if (!index.Suspends({tokens.IndexOf(declaration.getLocation()), local.scopeEnd})) return;
   const auto* variable = dyn_cast<VarDecl>(&declaration);
   const auto* alias = dyn_cast<TypedefNameDecl>(&declaration);
-  const QualType type = variable != nullptr ? variable->getType() : alias != nullptr ? alias->getUnderlyingType() : QualType();
+  const QualType type = variable != nullptr ? variable->getType()
+                        : alias != nullptr  ? alias->getUnderlyingType()
+                                            : QualType();
   if (!type.isNull() && type->isVariablyModifiedType()) {
-    diagnostics.Error(declaration.getLocation(), "a frame has a fixed size, so the variable-length array %0 cannot be in "
-                                                 "scope at a suspension; use std::vector")
+    diagnostics.Error(declaration.getLocation(),
+                      "a frame has a fixed size, so the variable-length array %0 cannot be in "
+                      "scope at a suspension; use std::vector")
         << &declaration;
   }
   if (declaration.hasAttr<CleanupAttr>()) {
-    diagnostics.Error(declaration.getLocation(), "%0 has a 'cleanup' attribute, which cannot wait for a suspension to "
-                                                 "end; use mn::Finally")
+    diagnostics.Error(declaration.getLocation(),
+                      "%0 has a 'cleanup' attribute, which cannot wait for a suspension to "
+                      "end; use mn::Finally")
         << &declaration;
   }
 }
@@ -29,12 +34,15 @@ void CheckLocal(const LocalDeclaration& local, const BodyIndex& index, const Tok
 
 void CheckBody(const BodyIndex& index, const TokenStream& tokens, Diagnostics& diagnostics) {
   if (index.tooDeep.isValid()) {
-    diagnostics.Error(index.tooDeep, "statements and expressions nest more than %0 deep here; split this generator")
+    diagnostics.Error(index.tooDeep,
+                      "statements and expressions nest more than %0 deep here; split this generator")
         << kNestingLimit;
     return;
   }
   const SourceManager& sources = tokens.Sources();
-  const auto fileOf = [&](TokenIndex token) { return sources.getFileID(sources.getExpansionLoc(tokens[token].location)); };
+  const auto fileOf = [&](TokenIndex token) {
+    return sources.getFileID(sources.getExpansionLoc(tokens[token].location));
+  };
   const FileID file = fileOf(index.tokens.first);
   for (TokenIndex token = index.tokens.first; token <= index.tokens.last; token++) {
     if (fileOf(token) == file) continue;
@@ -48,12 +56,14 @@ void CheckBody(const BodyIndex& index, const TokenStream& tokens, Diagnostics& d
     const TokenIndex token = tokens.IndexOf(call->getBeginLoc());
     const auto repeats = [&](TokenRange loop) { return loop.Contains(token) && index.Suspends(loop); };
     const auto isTarget = [](const JumpLabel& label) { return label.source == 0; };
-    if (!index.Suspends({token, index.tokens.last}) && llvm::none_of(index.loops, repeats) && llvm::none_of(index.labels, isTarget)) {
+    if (!index.Suspends({token, index.tokens.last}) && llvm::none_of(index.loops, repeats) &&
+        llvm::none_of(index.labels, isTarget)) {
       continue;
     }
-    diagnostics.Error(sources.getExpansionLoc(call->getBeginLoc()),
-                      "%0 relies on a native stack frame, which is gone at the next suspension; move this into an "
-                      "ordinary function, or use a container in place of alloca")
+    diagnostics.Error(
+        sources.getExpansionLoc(call->getBeginLoc()),
+        "%0 relies on a native stack frame, which is gone at the next suspension; move this into an "
+        "ordinary function, or use a container in place of alloca")
         << call->getDirectCallee();
   }
 }

@@ -13,7 +13,8 @@ class Sema;
 namespace mn::tool {
 
 /// Gives the generator that `coroutine` is. Nothing if it is someone else's coroutine, or refused.
-std::optional<Generator> CheckSignature(const Coroutine& coroutine, clang::Sema& sema, Diagnostics& diagnostics);
+std::optional<Generator> CheckSignature(const Coroutine& coroutine, clang::Sema& sema,
+                                        Diagnostics& diagnostics);
 
 /// `mn::Machine<T>` may be written only as a generator's return type, and used only after its definition.
 void CheckMachines(const Findings& findings, const TokenStream& tokens, Diagnostics& diagnostics);

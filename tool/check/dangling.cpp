@@ -7,7 +7,9 @@ using namespace clang;
 
 namespace {
 
-bool IsView(QualType type) { return IsStandardClass(type, {"basic_string_view", "span", "initializer_list"}); }
+bool IsView(QualType type) {
+  return IsStandardClass(type, {"basic_string_view", "span", "initializer_list"});
+}
 
 /// The temporary that `expression` names, or names a part of, if it dies with the statement.
 const MaterializeTemporaryExpr* DyingTemporary(const Expr* expression) {
@@ -32,12 +34,14 @@ const MaterializeTemporaryExpr* ViewedTemporary(const Expr* expression) {
   } else if (const auto* call = dyn_cast<CXXMemberCallExpr>(expression)) {
     const CXXMethodDecl* method = call->getMethodDecl();
     if (method != nullptr && IsStandardValue(call->getObjectType()) && CanHoldAddress(call->getType()) &&
-        (isa<CXXConversionDecl>(method) || method->getNameAsString() == "c_str" || method->getNameAsString() == "data")) {
+        (isa<CXXConversionDecl>(method) || method->getNameAsString() == "c_str" ||
+         method->getNameAsString() == "data")) {
       viewed = call->getImplicitObjectArgument();
     }
   }
   if (viewed == nullptr) return nullptr;
-  return IsView(viewed->getType()) || viewed->getType()->isPointerType() ? ViewedTemporary(viewed) : DyingTemporary(viewed);
+  return IsView(viewed->getType()) || viewed->getType()->isPointerType() ? ViewedTemporary(viewed)
+                                                                         : DyingTemporary(viewed);
 }
 
 bool HasState(const MaterializeTemporaryExpr& temporary) {
@@ -46,7 +50,8 @@ bool HasState(const MaterializeTemporaryExpr& temporary) {
 }
 
 bool MentionsThis(const Stmt* statement) {
-  return statement != nullptr && (isa<CXXThisExpr>(statement) || llvm::any_of(statement->children(), MentionsThis));
+  return statement != nullptr &&
+         (isa<CXXThisExpr>(statement) || llvm::any_of(statement->children(), MentionsThis));
 }
 
 class DanglingCheck {
@@ -61,7 +66,8 @@ class DanglingCheck {
       Follow(choice->getFalseExpr());
     } else if (isa<InitListExpr, ParenExpr>(expression)) {
       for (const Expr* operand : OperandsOf(*expression)) Follow(operand);
-    } else if (const std::optional<CallShape> call = ShapeOfCall(*expression); call && call->callee != nullptr) {
+    } else if (const std::optional<CallShape> call = ShapeOfCall(*expression);
+               call && call->callee != nullptr) {
       FollowCall(*expression, *call);
     }
   }
@@ -70,24 +76,28 @@ class DanglingCheck {
   /// Whether a call is known to put the generators that it is given into its result.
   static bool Wraps(const Expr& expression, const FunctionDecl& callee) {
     if (isa<CXXConstructExpr>(expression)) {
-      return IsInLibrary(ClassOf(expression.getType())) || IsStandardClass(expression.getType(), {"optional", "pair", "tuple"});
+      return IsInLibrary(ClassOf(expression.getType())) ||
+             IsStandardClass(expression.getType(), {"optional", "pair", "tuple"});
     }
     const std::string name = callee.getNameAsString();
-    return IsInLibrary(&callee) || name == "GetEnumerator" || (callee.isInStdNamespace() && (name == "move" || name == "make_unique"));
+    return IsInLibrary(&callee) || name == "GetEnumerator" ||
+           (callee.isInStdNamespace() && (name == "move" || name == "make_unique"));
   }
 
   void FollowCall(const Expr& expression, const CallShape& call) {
     const FunctionDecl* definition = call.callee->getDefinition();
     const Stmt* body = definition != nullptr ? CoroutineBodyOf(*definition) : nullptr;
     const bool wraps = Wraps(expression, *call.callee);
-    const bool isGenerator = !wraps && !isa<CXXConstructExpr>(expression) && GeneratorKindOf(call.callee->getReturnType()) &&
+    const bool isGenerator = !wraps && !isa<CXXConstructExpr>(expression) &&
+                             GeneratorKindOf(call.callee->getReturnType()) &&
                              (definition == nullptr || body != nullptr);
     if (!wraps && !isGenerator) return;
     if (wraps && call.object != nullptr) Follow(call.object);
     for (const auto [position, argument] : llvm::enumerate(call.arguments)) {
       Follow(argument);
       const FunctionDecl& callee = definition != nullptr ? *definition : *call.callee;
-      if (isGenerator && position < callee.getNumParams()) CheckArgument(expression, *argument, *callee.getParamDecl(position), body);
+      if (isGenerator && position < callee.getNumParams())
+        CheckArgument(expression, *argument, *callee.getParamDecl(position), body);
     }
     if (isGenerator && call.object != nullptr) CheckObject(*call.object, body);
   }
@@ -95,19 +105,24 @@ class DanglingCheck {
   void CheckArgument(const Expr& call, const Expr& argument, const ParmVarDecl& parameter, const Stmt* body) {
     if (body != nullptr && !IsNamedIn(body, parameter)) return;
     const QualType type = parameter.getType();
-    const MaterializeTemporaryExpr* temporary = type->isReferenceType()                 ? DyingTemporary(&argument)
-                                                : IsView(type) || type->isPointerType() ? ViewedTemporary(&argument)
-                                                                                        : nullptr;
-    const SourceLocation location = isa<CXXDefaultArgExpr>(argument) ? call.getExprLoc() : argument.getBeginLoc();
+    const MaterializeTemporaryExpr* temporary = type->isReferenceType() ? DyingTemporary(&argument)
+                                                : IsView(type) || type->isPointerType()
+                                                    ? ViewedTemporary(&argument)
+                                                    : nullptr;
+    const SourceLocation location =
+        isa<CXXDefaultArgExpr>(argument) ? call.getExprLoc() : argument.getBeginLoc();
     if (temporary == nullptr || !HasState(*temporary) || !reported_.insert(location).second) return;
     if (body == nullptr) {
-      diagnostics_.Warning(location, "if this function is a generator, its parameter of type %0 will dangle: the "
-                                     "temporary dies at the end of this statement")
+      diagnostics_.Warning(location,
+                           "if this function is a generator, its parameter of type %0 will dangle: the "
+                           "temporary dies at the end of this statement")
           << type << argument.getSourceRange();
       return;
     }
-    diagnostics_.Error(location, "this temporary dies at the end of the statement, so the generator's parameter %0 would "
-                                 "dangle; take the parameter by value, or keep the argument in a variable")
+    diagnostics_.Error(
+        location,
+        "this temporary dies at the end of the statement, so the generator's parameter %0 would "
+        "dangle; take the parameter by value, or keep the argument in a variable")
         << &parameter << argument.getSourceRange();
     diagnostics_.Note(parameter.getLocation(), "%0 is declared here as %1") << &parameter << type;
   }
@@ -116,7 +131,8 @@ class DanglingCheck {
     if (statement == nullptr) return false;
     if (const auto* name = dyn_cast<DeclRefExpr>(statement)) return name->getDecl() == &parameter;
     if (IsSuspension(statement)) return IsNamedIn(OperandOf(*cast<Expr>(statement)), parameter);
-    return llvm::any_of(statement->children(), [&](const Stmt* child) { return IsNamedIn(child, parameter); });
+    return llvm::any_of(statement->children(),
+                        [&](const Stmt* child) { return IsNamedIn(child, parameter); });
   }
 
   void CheckObject(const Expr& object, const Stmt* body) {
@@ -125,10 +141,11 @@ class DanglingCheck {
     const CXXRecordDecl* record = temporary->getType()->getAsCXXRecordDecl();
     const bool isClosure = record != nullptr && record->isLambda();
     if ((!isClosure && !MentionsThis(body)) || !reported_.insert(object.getBeginLoc()).second) return;
-    diagnostics_.Error(object.getBeginLoc(),
-                       "this temporary %select{object|closure}0 dies at the end of the statement, so the generator's "
-                       "%select{'this'|captures}0 would dangle; keep it in a variable%select{|, or pass the captures "
-                       "as parameters}0")
+    diagnostics_.Error(
+        object.getBeginLoc(),
+        "this temporary %select{object|closure}0 dies at the end of the statement, so the generator's "
+        "%select{'this'|captures}0 would dangle; keep it in a variable%select{|, or pass the captures "
+        "as parameters}0")
         << isClosure;
   }
 

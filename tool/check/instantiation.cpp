@@ -12,8 +12,8 @@ namespace {
 
 class InstantiationCheck {
  public:
-  InstantiationCheck(const Plan& plan, const FunctionDecl& function, const TokenStream& tokens, const Escapes& escapes,
-                     Diagnostics& diagnostics)
+  InstantiationCheck(const Plan& plan, const FunctionDecl& function, const TokenStream& tokens,
+                     const Escapes& escapes, Diagnostics& diagnostics)
       : plan_(plan), function_(function), tokens_(tokens), escapes_(escapes), diagnostics_(diagnostics) {}
 
   void CheckExpression(const Expr& expression) {
@@ -27,26 +27,29 @@ class InstantiationCheck {
     });
     if (entity == plan_.entities.end() || entity->storage == Storage::Native || !variable.hasInit()) return;
     const auto* decomposition = dyn_cast<DecompositionDecl>(&variable);
-    if (decomposition != nullptr && CallsUsersGet(*decomposition) && !CallsUsersGet(*cast<DecompositionDecl>(entity->declaration))) {
+    if (decomposition != nullptr && CallsUsersGet(*decomposition) &&
+        !CallsUsersGet(*cast<DecompositionDecl>(entity->declaration))) {
       Refuse(variable.getLocation(), "each name of this structured binding comes from a call of 'get'",
              "keep the whole object in a local, and call 'get' on that");
     }
     const TokenRange declaration{entity->scope.first, entity->position};
-    const bool hasRoom = llvm::any_of(plan_.extendedTemporaries, [&](TokenRange range) {
-      return declaration.Contains(range.first);
-    });
+    const bool hasRoom = llvm::any_of(plan_.extendedTemporaries,
+                                      [&](TokenRange range) { return declaration.Contains(range.first); });
     ForEachEvaluated(*variable.getInit(), [&](const Expr& part) {
       if (!TemporaryRules::IsExtended(part)) return;
       const Expr* written = cast<VarDecl>(entity->declaration)->getInit();
-      const bool isKnown = !entity->type->isDependentType() && written != nullptr && !written->isTypeDependent();
+      const bool isKnown =
+          !entity->type->isDependentType() && written != nullptr && !written->isTypeDependent();
       const bool isList = part.getType()->isArrayType();
       if (hasRoom && (isKnown || isList || !IsConverted(cast<MaterializeTemporaryExpr>(part)))) return;
-      Refuse(variable.getLocation(), "this variable keeps a temporary alive", "declare a variable of the temporary's type");
+      Refuse(variable.getLocation(), "this variable keeps a temporary alive",
+             "declare a variable of the temporary's type");
     });
   }
 
   void Refuse(SourceLocation location, llvm::StringRef cause, llvm::StringRef remedy) {
-    diagnostics_.Error(location, "in this instantiation %0, which the template's text does not show; %1") << cause << remedy;
+    diagnostics_.Error(location, "in this instantiation %0, which the template's text does not show; %1")
+        << cause << remedy;
     if (function_.getPointOfInstantiation().isValid()) {
       diagnostics_.Note(function_.getPointOfInstantiation(), "%q0 is instantiated here") << &function_;
     }
@@ -55,7 +58,8 @@ class InstantiationCheck {
  private:
   bool IsConverted(const MaterializeTemporaryExpr& temporary) const {
     const Expr* written = AsWritten(&temporary);
-    return !written->isPRValue() || !function_.getASTContext().hasSameUnqualifiedType(written->getType(), temporary.getType());
+    return !written->isPRValue() ||
+           !function_.getASTContext().hasSameUnqualifiedType(written->getType(), temporary.getType());
   }
 
   bool HasRoom(const MaterializeTemporaryExpr& temporary) const {
@@ -69,17 +73,21 @@ class InstantiationCheck {
   }
 
   TokenRange Unbracketed(TokenRange range) const {
-    while (tokens_.Is(range.first, tok::l_paren) && tokens_.CloserOf(range.first) == range.last) range = {range.first + 1, range.last - 1};
+    while (tokens_.Is(range.first, tok::l_paren) && tokens_.CloserOf(range.first) == range.last)
+      range = {range.first + 1, range.last - 1};
     return range;
   }
 
   /// The operand of a suspension that is copied out at once, and so needs no room.
   const Expr* ConsumedBy(const Expr& suspension) {
     const Expr* operand = OperandOf(suspension);
-    if (plan_.kind == GeneratorKind::Routine) return IsCopiedWait(operand->getType()) ? AsTemporary(operand) : nullptr;
+    if (plan_.kind == GeneratorKind::Routine)
+      return IsCopiedWait(operand->getType()) ? AsTemporary(operand) : nullptr;
     const bool yieldsElements = IsElementsOf(*AsWritten(operand));
-    if (yieldsElements && !llvm::is_contained(plan_.elementYields, tokens_.IndexOf(suspension.getBeginLoc()))) {
-      Refuse(operand->getBeginLoc(), "this is an ElementsOf", "write mn::ElementsOf(...) right after co_yield");
+    if (yieldsElements &&
+        !llvm::is_contained(plan_.elementYields, tokens_.IndexOf(suspension.getBeginLoc()))) {
+      Refuse(operand->getBeginLoc(), "this is an ElementsOf",
+             "write mn::ElementsOf(...) right after co_yield");
     }
     const bool yieldsReferences = TypeArgumentsOf(function_.getReturnType()).front()->isReferenceType();
     return yieldsElements || !yieldsReferences ? AsTemporary(operand) : nullptr;
@@ -89,15 +97,18 @@ class InstantiationCheck {
     if (const auto* defaulted = dyn_cast<CXXDefaultArgExpr>(&expression)) return WalkDefault(*defaulted);
     for (const Expr* operand : OperandsOf(expression)) Walk(*operand);
     const auto* temporary = dyn_cast<MaterializeTemporaryExpr>(&expression);
-    if (temporary != nullptr && !TemporaryRules::IsExtended(expression) && escapes_.MustKeep(*temporary) && !HasRoom(*temporary)) {
+    if (temporary != nullptr && !TemporaryRules::IsExtended(expression) && escapes_.MustKeep(*temporary) &&
+        !HasRoom(*temporary)) {
       pending_.emplace_back(temporary, temporary->getBeginLoc());
     }
     if (!IsSuspension(&expression)) return;
     const Expr* consumed = ConsumedBy(expression);
     for (const auto& [unplanned, location] : std::exchange(pending_, {})) {
       if (unplanned == consumed) continue;
-      Refuse(location, "a temporary '" + unplanned->getType().getAsString(function_.getASTContext().getPrintingPolicy()) +
-                           "' made here outlives a suspension",
+      Refuse(location,
+             "a temporary '" +
+                 unplanned->getType().getAsString(function_.getASTContext().getPrintingPolicy()) +
+                 "' made here outlives a suspension",
              "keep it in a local, or write the conversion out");
     }
   }
@@ -131,9 +142,11 @@ void CheckInstantiation(const Plan& plan, const BodyIndex& pattern, const Functi
     if (const auto* variable = dyn_cast<VarDecl>(local.declaration)) check.CheckLocal(*variable);
   }
   for (const ThisUse& use : index.thisUses) {
-    const auto planned = llvm::partition_point(pattern.thisUses, [&](const ThisUse& each) { return each.token < use.token; });
+    const auto planned =
+        llvm::partition_point(pattern.thisUses, [&](const ThisUse& each) { return each.token < use.token; });
     if (planned != pattern.thisUses.end() && planned->token == use.token) continue;
-    check.Refuse(tokens[use.token].location, "this names a member of the object", "write 'this->' in front of it");
+    check.Refuse(tokens[use.token].location, "this names a member of the object",
+                 "write 'this->' in front of it");
   }
 }
 

@@ -14,14 +14,16 @@ bool IsCopyable(QualType type, Sema& sema) {
   const CXXConstructorDecl* copy = sema.LookupCopyingConstructor(record->getDefinition(), Qualifiers::Const);
   if (copy == nullptr || copy->isDeleted()) return false;
   // A container declares a copy constructor whatever it holds.
-  return !IsStandardValue(type) || llvm::all_of(TypeArgumentsOf(type), [&](QualType part) { return IsCopyable(part, sema); });
+  return !IsStandardValue(type) ||
+         llvm::all_of(TypeArgumentsOf(type), [&](QualType part) { return IsCopyable(part, sema); });
 }
 
 void CheckRecipe(const FunctionDecl& function, Sema& sema, Diagnostics& diagnostics) {
   for (const ParmVarDecl* parameter : function.parameters()) {
     if (IsCopyable(parameter->getType(), sema)) continue;
-    diagnostics.Error(parameter->getLocation(), "each pass over an Enumerable copies its arguments, but %0 of type %1 "
-                                                "cannot be copied; return mn::Enumerator, or take a reference")
+    diagnostics.Error(parameter->getLocation(),
+                      "each pass over an Enumerable copies its arguments, but %0 of type %1 "
+                      "cannot be copied; return mn::Enumerator, or take a reference")
         << parameter << parameter->getType() << parameter->getSourceRange();
   }
 }
@@ -32,18 +34,22 @@ std::optional<Generator> CheckSignature(const Coroutine& coroutine, Sema& sema, 
   const FunctionDecl& function = *coroutine.function;
   const std::optional<GeneratorKind> kind = GeneratorKindOf(function.getReturnType());
   if (!coroutine.isMarked) {
-    const auto isOurs = [](const FunctionDecl* each) { return GeneratorKindOf(each->getReturnType()).has_value(); };
+    const auto isOurs = [](const FunctionDecl* each) {
+      return GeneratorKindOf(each->getReturnType()).has_value();
+    };
     if (kind || llvm::any_of(coroutine.instantiations, isOurs)) {
-      diagnostics.Error(coroutine.lambda != nullptr ? coroutine.lambda->getBeginLoc() : function.getLocation(),
-                        "this generator is not marked; write MN_GENERATOR %select{in front of its definition|after "
-                        "the lambda's parameters}0")
+      diagnostics.Error(
+          coroutine.lambda != nullptr ? coroutine.lambda->getBeginLoc() : function.getLocation(),
+          "this generator is not marked; write MN_GENERATOR %select{in front of its definition|after "
+          "the lambda's parameters}0")
           << (coroutine.lambda != nullptr);
     }
     return std::nullopt;
   }
   if (!kind) {
-    diagnostics.Error(function.getLocation(), "a generator returns mn::Enumerator, mn::Enumerable, mn::Machine or "
-                                              "mn::Routine, not %0")
+    diagnostics.Error(function.getLocation(),
+                      "a generator returns mn::Enumerator, mn::Enumerable, mn::Machine or "
+                      "mn::Routine, not %0")
         << function.getReturnType() << function.getReturnTypeSourceRange();
     return std::nullopt;
   }
@@ -62,28 +68,36 @@ void CheckMachines(const Findings& findings, const TokenStream& tokens, Diagnost
   for (const FunctionDecl* function : findings.machineFunctions) {
     const auto written = WrittenResultOf(*function).getAsAdjusted<TemplateSpecializationTypeLoc>();
     const FunctionDecl* definition = function->getDefinition();
-    const bool isPlain = definition != nullptr && !definition->isInvalidDecl() && isa_and_nonnull<CompoundStmt>(definition->getBody());
+    const bool isPlain = definition != nullptr && !definition->isInvalidDecl() &&
+                         isa_and_nonnull<CompoundStmt>(definition->getBody());
     if (!written || isPlain) continue;
     allowed.insert(written.getTemplateNameLoc());
-    if (const auto* method = dyn_cast<CXXMethodDecl>(function); method != nullptr && method->isVirtual() && method->isFirstDecl()) {
-      diagnostics.Error(function->getLocation(), "a virtual function cannot return mn::Machine, since each is a class "
-                                                 "of its own; return mn::Enumerator");
+    if (const auto* method = dyn_cast<CXXMethodDecl>(function);
+        method != nullptr && method->isVirtual() && method->isFirstDecl()) {
+      diagnostics.Error(function->getLocation(),
+                        "a virtual function cannot return mn::Machine, since each is a class "
+                        "of its own; return mn::Enumerator");
     }
   }
   for (const SourceLocation spelling : findings.machineSpellings) {
     if (!allowed.insert(spelling).second) continue;
-    diagnostics.Error(spelling, "mn::Machine stands for a generated class, and can only be a generator's return type; "
-                                "write 'auto' or 'decltype(...)' here, or use mn::Enumerator");
+    diagnostics.Error(spelling,
+                      "mn::Machine stands for a generated class, and can only be a generator's return type; "
+                      "write 'auto' or 'decltype(...)' here, or use mn::Enumerator");
   }
   for (const auto& [function, location] : findings.machineUses) {
     const FunctionDecl* pattern = function->getTemplateInstantiationPattern();
     const FunctionDecl* definition = (pattern != nullptr ? pattern : function)->getDefinition();
-    const bool isDefined = definition != nullptr && tokens.Find(definition->getEndLoc()) < tokens.Find(location);
-    if (isDefined || function->isInvalidDecl() || (definition != nullptr && definition->getBody() == nullptr)) continue;
+    const bool isDefined =
+        definition != nullptr && tokens.Find(definition->getEndLoc()) < tokens.Find(location);
+    if (isDefined || function->isInvalidDecl() || (definition != nullptr && definition->getBody() == nullptr))
+      continue;
     // A member of a class template is instantiated when it is needed, wherever it stands in the class.
-    if (definition != nullptr && pattern != nullptr && definition->getLexicalDeclContext()->isRecord()) continue;
-    diagnostics.Error(location, "%0 returns mn::Machine, so like a function that returns 'auto' it cannot be used "
-                                "before its definition ends; move the definition up, or return mn::Enumerator")
+    if (definition != nullptr && pattern != nullptr && definition->getLexicalDeclContext()->isRecord())
+      continue;
+    diagnostics.Error(location,
+                      "%0 returns mn::Machine, so like a function that returns 'auto' it cannot be used "
+                      "before its definition ends; move the definition up, or return mn::Enumerator")
         << function;
   }
 }

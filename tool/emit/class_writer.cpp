@@ -72,7 +72,8 @@ class ClassWriter {
       const bool isUnion = group.size() > 1;
       if (isUnion) Line(2, "union {");
       for (const EntityId id : group) {
-        Line(isUnion ? 3 : 2, Get(id).alignment, code_.StorageTypeOf(id), " ", FieldOf(id), isUnion ? "" : Zeroed(), ";");
+        Line(isUnion ? 3 : 2, Get(id).alignment, code_.StorageTypeOf(id), " ", FieldOf(id),
+             isUnion ? "" : Zeroed(), ";");
       }
       if (isUnion) Line(2, "};");
     }
@@ -80,7 +81,8 @@ class ClassWriter {
 
   std::vector<EntityId> Packs() const {
     std::vector<EntityId> packs;
-    llvm::copy_if(plan_.arguments, std::back_inserter(packs), [this](EntityId id) { return Get(id).IsPack(); });
+    llvm::copy_if(plan_.arguments, std::back_inserter(packs),
+                  [this](EntityId id) { return Get(id).IsPack(); });
     return packs;
   }
 
@@ -95,11 +97,13 @@ class ClassWriter {
   void WriteRun() {
     Code parameters;
     if (IsSplit()) {
-      parameters.Append("int& ", plan_.stateName, ", [[maybe_unused]] ", TypeOf(plan_.current), "& ", plan_.currentName);
+      parameters.Append("int& ", plan_.stateName, ", [[maybe_unused]] ", TypeOf(plan_.current), "& ",
+                        plan_.currentName);
     }
     for (const EntityId id : Packs()) {
       parameters.Append(parameters.Empty() ? "" : ", ", "[[maybe_unused]] ",
-                        Get(id).isReference ? code_.SimpleTypeOf(id) : code_.ReferenceTo(id), "... ", NameOf(id));
+                        Get(id).isReference ? code_.SimpleTypeOf(id) : code_.ReferenceTo(id), "... ",
+                        NameOf(id));
     }
     OpenMember("bool ", plan_.runName, "(", parameters, ")");
     WriteBody();
@@ -111,8 +115,8 @@ class ClassWriter {
     if (plan_.runName.empty()) return WriteBody();
     Code arguments(IsSplit() ? "state, current" : "");
     for (const EntityId id : Packs()) {
-      arguments.Append(arguments.Empty() ? "" : ", ", Get(id).isReference ? Code(NameOf(id), ".Forward()") : Code("*", NameOf(id)),
-                       "...");
+      arguments.Append(arguments.Empty() ? "" : ", ",
+                       Get(id).isReference ? Code(NameOf(id), ".Forward()") : Code("*", NameOf(id)), "...");
     }
     Code call("this->", plan_.runName, "(", arguments, ")");
     for (const EntityId id : Packs()) {
@@ -125,13 +129,13 @@ class ClassWriter {
   void WriteBody() {
     const TokenIndex open = plan_.body.first;
     for (const EntityId id : plan_.stackStorage) {
-      Statement(open, 3, plan_.discardsBranches ? "[[maybe_unused]] " : "", Get(id).alignment, code_.StorageTypeOf(id), " ", FieldOf(id),
-                Get(id).storage == Storage::Slot ? ";" : "{};");
+      Statement(open, 3, plan_.discardsBranches ? "[[maybe_unused]] " : "", Get(id).alignment,
+                code_.StorageTypeOf(id), " ", FieldOf(id), Get(id).storage == Storage::Slot ? ";" : "{};");
     }
     for (const Entity& entity : plan_.entities) {
       if (!entity.bound) continue;
-      Statement(open, 3, plan_.discardsBranches || !plan_.expansions.empty() ? "[[maybe_unused]] " : "", "auto& ", entity.name,
-                entity.storage == Storage::Plain ? " = " : " = *", entity.field, ";");
+      Statement(open, 3, plan_.discardsBranches || !plan_.expansions.empty() ? "[[maybe_unused]] " : "",
+                "auto& ", entity.name, entity.storage == Storage::Plain ? " = " : " = *", entity.field, ";");
     }
     Statement(open, 3, "");
     steps_.WriteEntry();
@@ -148,7 +152,8 @@ class ClassWriter {
     const Entity& entity = Get(id);
     if (entity.role == Role::Self) return Code("this");
     const Code forwarded(plan_.standard, "forward<decltype(", entity.label, ")>(", entity.label, ")");
-    if (entity.IsPack()) return Code(code_.StorageTypeOf(id), "(", plan_.standard, "in_place, ", forwarded, "...)");
+    if (entity.IsPack())
+      return Code(code_.StorageTypeOf(id), "(", plan_.standard, "in_place, ", forwarded, "...)");
     if (entity.role == Role::Capture || entity.type->isLValueReferenceType() || IsPlainScalar(entity.type) ||
         entity.type->isPointerType()) {
       return Code(entity.label);
@@ -171,7 +176,8 @@ class ClassWriter {
   void WriteReturn() {
     const TokenIndex close = plan_.body.last;
     writer_.StartLine(Depth(1));
-    for (const std::string& name : plan_.unusedParameters) Statement(close, 1, "static_cast<void>(", name, ");");
+    for (const std::string& name : plan_.unusedParameters)
+      Statement(close, 1, "static_cast<void>(", name, ");");
     Code frame(plan_.className, "{", Arguments(), "}");
     if (plan_.kind == GeneratorKind::Machine) {
       frame = Code(plan_.detail, "MakeMachine<", TypeOf(plan_.element), ">(", frame, ")");

@@ -6,29 +6,28 @@ namespace mn::tool {
 using llvm::SaveAndRestore;
 
 void CodeWriter::WriteAligned(const Code& code) {
-  const auto source = llvm::find_if(code.Pieces(), [](const Piece& piece) { return piece.kind == Piece::Kind::Source; });
+  const auto source =
+      llvm::find_if(code.Pieces(), [](const Piece& piece) { return piece.kind == Piece::Kind::Source; });
   const SaveAndRestore shift(copier.shift);
   if (source != code.Pieces().end()) {
-    copier.shift = static_cast<int>(writer.Indent()) - static_cast<int>(copier.IndentOf(source->tokens.first));
+    copier.shift =
+        static_cast<int>(writer.Indent()) - static_cast<int>(copier.IndentOf(source->tokens.first));
   }
   Walk(code);
 }
 
 Code CodeWriter::SimpleTypeOf(EntityId id) const {
-  return plan.entities[id].typeNeedsWrapping ? Code(plan.detail, "Identity<", TypeOf(id), ">") : Code(TypeOf(id));
+  return plan.entities[id].typeNeedsWrapping ? Code(plan.detail, "Identity<", TypeOf(id), ">")
+                                             : Code(TypeOf(id));
 }
 
 Code CodeWriter::StorageTypeOf(EntityId id) const {
   const Entity& entity = plan.entities[id];
   switch (entity.storage) {
-    case Storage::Slot:
-      return Code(plan.detail, "Slot<", TypeOf(id), ">");
-    case Storage::MaybeSlot:
-      return Code(plan.detail, "MaybeSlot<", TypeOf(id), ">");
-    case Storage::Parameter:
-      return Code(plan.detail, "Parameter<", TypeOf(id), ">");
-    case Storage::ParameterPack:
-      return Code(plan.detail, "ParameterPack<", TypeOf(id), "...>");
+    case Storage::Slot: return Code(plan.detail, "Slot<", TypeOf(id), ">");
+    case Storage::MaybeSlot: return Code(plan.detail, "MaybeSlot<", TypeOf(id), ">");
+    case Storage::Parameter: return Code(plan.detail, "Parameter<", TypeOf(id), ">");
+    case Storage::ParameterPack: return Code(plan.detail, "ParameterPack<", TypeOf(id), "...>");
     case Storage::PackMember: {
       const auto owns = [&](const Expansion& expansion) { return expansion.storage == entity.owner; };
       return Code(plan.detail, "MaybeSlot<typename ", plan.detail, "Each<", TypeOf(id), ", ",
@@ -36,8 +35,7 @@ Code CodeWriter::StorageTypeOf(EntityId id) const {
     }
     case Storage::Native:
     case Storage::Plain:
-    case Storage::Expansion:
-      break;
+    case Storage::Expansion: break;
   }
   return SimpleTypeOf(id);
 }
@@ -46,7 +44,8 @@ Code CodeWriter::ReferenceTo(EntityId id) const {
   const Entity& entity = plan.entities[id];
   if (entity.IsNamedByStorage()) return Code(StorageTypeOf(id), "&");
   const bool mayBeReference = entity.isReference || entity.role == Role::Binding;
-  if (entity.isReference && entity.type->isLValueReferenceType() && !entity.typeNeedsWrapping) return Code(TypeOf(id));
+  if (entity.isReference && entity.type->isLValueReferenceType() && !entity.typeNeedsWrapping)
+    return Code(TypeOf(id));
   return mayBeReference ? Code(plan.detail, "Identity<", TypeOf(id), ">&") : Code(SimpleTypeOf(id), "&");
 }
 
@@ -72,7 +71,8 @@ void CodeWriter::WriteCall(EntityId closure) {
   const Entity& entity = plan.entities[closure];
   Write(entity.maker, "()(");
   for (const EntityId argument : entity.members) {
-    Write(argument == entity.members.front() ? "" : ", ", NameOf(argument), plan.entities[argument].IsPack() ? "..." : "");
+    Write(argument == entity.members.front() ? "" : ", ", NameOf(argument),
+          plan.entities[argument].IsPack() ? "..." : "");
   }
   Write(")");
 }
@@ -81,19 +81,13 @@ void CodeWriter::OnPiece(const Piece& piece) {
   endsLine_.reset();
   switch (piece.kind) {
     case Piece::Kind::Name:
-    case Piece::Kind::Field:
-      return WriteObject(piece.id, piece.kind == Piece::Kind::Field);
-    case Piece::Kind::Type:
-      return WriteType(piece.id);
-    case Piece::Kind::Alias:
-      return writer.Text(plan.entities[piece.id].alias);
-    case Piece::Kind::Call:
-      return WriteCall(piece.id);
-    case Piece::Kind::Steps:
-      return writeSteps(plan.stepLists[piece.id]);
+    case Piece::Kind::Field: return WriteObject(piece.id, piece.kind == Piece::Kind::Field);
+    case Piece::Kind::Type: return WriteType(piece.id);
+    case Piece::Kind::Alias: return writer.Text(plan.entities[piece.id].alias);
+    case Piece::Kind::Call: return WriteCall(piece.id);
+    case Piece::Kind::Steps: return writeSteps(plan.stepLists[piece.id]);
     case Piece::Kind::Text:
-    case Piece::Kind::Source:
-      return writer.Text(piece.text);
+    case Piece::Kind::Source: return writer.Text(piece.text);
   }
 }
 
@@ -102,7 +96,9 @@ std::optional<std::string> CodeWriter::Edited(TokenIndex token) {
   if (found == plan.tokenEdits.end()) return std::nullopt;
   const TokenEdit& edit = found->second;
   const std::string spelling = tokens_.Spelling(token);
-  const Code own = edit.entity ? Code(NameOf(*edit.entity)) : edit.replacement.Empty() ? Code(spelling) : edit.replacement;
+  const Code own = edit.entity                ? Code(NameOf(*edit.entity))
+                   : edit.replacement.Empty() ? Code(spelling)
+                                              : edit.replacement;
 
   Writer aside(std::nullopt, 0, "\n");
   SourceCopier asideCopier = copier.Into(aside);

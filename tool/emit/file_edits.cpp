@@ -33,7 +33,8 @@ Call CallOf(const Mark& mark, const TokenStream& tokens) {
   const SourceManager& sources = tokens.Sources();
   const CharSourceRange range = sources.getExpansionRange(mark.location);
   const auto [file, begin] = sources.getDecomposedLoc(range.getBegin());
-  const unsigned length = Lexer::MeasureTokenLength(range.getEnd(), sources, tokens.Preprocessor().getLangOpts());
+  const unsigned length =
+      Lexer::MeasureTokenLength(range.getEnd(), sources, tokens.Preprocessor().getLangOpts());
   return {file, begin, sources.getFileOffset(range.getEnd()) + length};
 }
 
@@ -41,7 +42,8 @@ std::optional<TokenIndex> TokenFromSameCall(const Mark& mark, const TokenStream&
   const SourceManager& sources = tokens.Sources();
   for (const TokenIndex token : {mark.next, mark.next - 1}) {
     const SourceLocation location = tokens[token].location;
-    if (location.isMacroID() && sources.getExpansionLoc(location) == sources.getExpansionLoc(mark.location)) return token;
+    if (location.isMacroID() && sources.getExpansionLoc(location) == sources.getExpansionLoc(mark.location))
+      return token;
   }
   return std::nullopt;
 }
@@ -54,11 +56,15 @@ std::vector<Cluster> ClustersOf(const Changes& changes, const TokenStream& token
       replacements.push_back({{token, token}, nullptr, " " + plan.entities[id].label, true});
     }
   }
-  for (const TokenRange result : changes.machineResults) replacements.push_back({result, nullptr, "auto", false});
+  for (const TokenRange result : changes.machineResults)
+    replacements.push_back({result, nullptr, "auto", false});
   for (const Mark& mark : changes.marks) {
-    if (const auto token = TokenFromSameCall(mark, tokens)) replacements.push_back({{*token, *token}, nullptr, "", true});
+    if (const auto token = TokenFromSameCall(mark, tokens))
+      replacements.push_back({{*token, *token}, nullptr, "", true});
   }
-  llvm::stable_sort(replacements, [](const Replacement& a, const Replacement& b) { return a.tokens.first < b.tokens.first; });
+  llvm::stable_sort(replacements, [](const Replacement& a, const Replacement& b) {
+    return a.tokens.first < b.tokens.first;
+  });
 
   std::vector<Cluster> clusters;
   for (const Replacement& replacement : replacements) {
@@ -66,7 +72,8 @@ std::vector<Cluster> ClustersOf(const Changes& changes, const TokenStream& token
       clusters.push_back({tokens.OriginOf(replacement.tokens.first).tokens, {}});
     }
     Cluster& cluster = clusters.back();
-    if (replacement.tokens.last > cluster.tokens.last) cluster.tokens.last = tokens.OriginOf(replacement.tokens.last).tokens.last;
+    if (replacement.tokens.last > cluster.tokens.last)
+      cluster.tokens.last = tokens.OriginOf(replacement.tokens.last).tokens.last;
     const bool onlyExpands = replacement.keepsTokens && replacement.text.empty();
     if (!onlyExpands) cluster.replacements.push_back(replacement);
   }
@@ -80,7 +87,8 @@ FileEdit WriteCluster(const Cluster& cluster, const TokenStream& tokens, bool li
     const PresumedLoc presumed = sources.getPresumedLoc(sources.getComposedLoc(region.File(), offset));
     return Position{presumed.getFilename(), presumed.getLine()};
   };
-  Writer writer(lineDirectives ? std::optional(positionAt(region.Begin())) : std::nullopt, 0, region.LineEnd());
+  Writer writer(lineDirectives ? std::optional(positionAt(region.Begin())) : std::nullopt, 0,
+                region.LineEnd());
   SourceCopier copier(tokens, region, writer);
   writer.SetIndent(copier.IndentOf(cluster.tokens.first));
 
@@ -113,7 +121,8 @@ FileEdit Erase(const Call& call, const TokenStream& tokens) {
   std::string lineEnds;
   llvm::copy_if(text.slice(call.begin, call.end), std::back_inserter(lineEnds), isVerticalWhitespace);
   const bool followsSpace = call.begin == 0 || isWhitespace(text[call.begin - 1]);
-  const std::size_t blanks = followsSpace ? text.substr(call.end).take_while(isHorizontalWhitespace).size() : 0;
+  const std::size_t blanks =
+      followsSpace ? text.substr(call.end).take_while(isHorizontalWhitespace).size() : 0;
   return {call.file, call.begin, static_cast<unsigned>(call.end + blanks), lineEnds};
 }
 
@@ -121,16 +130,20 @@ FileEdit Erase(const Call& call, const TokenStream& tokens) {
 
 std::vector<FileEdit> EmitEdits(const Changes& changes, const TokenStream& tokens, bool lineDirectives) {
   std::vector<FileEdit> edits;
-  for (const Cluster& cluster : ClustersOf(changes, tokens)) edits.push_back(WriteCluster(cluster, tokens, lineDirectives));
+  for (const Cluster& cluster : ClustersOf(changes, tokens))
+    edits.push_back(WriteCluster(cluster, tokens, lineDirectives));
   for (const Mark& mark : changes.marks) {
     if (!TokenFromSameCall(mark, tokens)) edits.push_back(Erase(CallOf(mark, tokens), tokens));
   }
 
   // A mark inside another edit has gone with it.
-  llvm::stable_sort(edits, [](const FileEdit& a, const FileEdit& b) { return std::tie(a.file, a.begin) < std::tie(b.file, b.begin); });
+  llvm::stable_sort(edits, [](const FileEdit& a, const FileEdit& b) {
+    return std::tie(a.file, a.begin) < std::tie(b.file, b.begin);
+  });
   std::vector<FileEdit> separate;
   for (FileEdit& edit : edits) {
-    const bool isInside = !separate.empty() && separate.back().file == edit.file && edit.begin < separate.back().end;
+    const bool isInside =
+        !separate.empty() && separate.back().file == edit.file && edit.begin < separate.back().end;
     if (!isInside) separate.push_back(std::move(edit));
   }
   return separate;

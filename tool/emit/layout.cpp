@@ -17,8 +17,8 @@ void WriteLayout(CodeWriter& code, const TokenStream& tokens, unsigned indent) {
   };
   const auto describe = [&](const char* kind, EntityId id, const std::string& facts) {
     const Entity& entity = plan.entities[id];
-    line(2, plan.layoutName, ".", kind, "(", Quoted(entity.label), ", &", plan.baseName.empty() ? plan.className : plan.baseName,
-         "::", entity.field, facts, ");");
+    line(2, plan.layoutName, ".", kind, "(", Quoted(entity.label), ", &",
+         plan.baseName.empty() ? plan.className : plan.baseName, "::", entity.field, facts, ");");
   };
 
   // These lines are not the user's, so no breakpoint should land in them.
@@ -29,9 +29,11 @@ void WriteLayout(CodeWriter& code, const TokenStream& tokens, unsigned indent) {
   const Position start = code.copier.PositionOf(plan.body.first);
   std::string lines = std::to_string(start.line);
   for (const Suspension& suspension : plan.suspensions) {
-    lines += ", " + std::to_string(code.copier.PositionOf(tokens.IndexOf(suspension.expression->getBeginLoc())).line);
+    lines += ", " + std::to_string(
+                        code.copier.PositionOf(tokens.IndexOf(suspension.expression->getBeginLoc())).line);
   }
-  line(2, plan.layoutName, ".Function(", Quoted(plan.function->getNameAsString()), ", ", Quoted(start.file), ", {", lines, "});");
+  line(2, plan.layoutName, ".Function(", Quoted(plan.function->getNameAsString()), ", ", Quoted(start.file),
+       ", {", lines, "});");
 
   std::vector<EntityId> locals;
   for (const std::vector<EntityId>& group : plan.fieldGroups) llvm::append_range(locals, group);

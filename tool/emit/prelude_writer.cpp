@@ -41,12 +41,12 @@ class PreludeWriter {
     Line(indent + code_.step, "}");
     Line(indent, "};");
     if (item_.kind == Kind::Constant || item_.kind == Kind::Static) {
-      return Line(indent, item_.kind == Kind::Constant ? "static constexpr auto " : "static auto& ", entity_.name, " = ",
-                  item_.maker, "()();");
+      return Line(indent, item_.kind == Kind::Constant ? "static constexpr auto " : "static auto& ",
+                  entity_.name, " = ", item_.maker, "()();");
     }
     if (!IsAliasUsed()) return;
-    Line(indent, "using ", entity_.alias, " = ", plan_.detail, item_.kind == Kind::Probe ? "Probed<" : "Made<",
-         item_.maker, ">;");
+    Line(indent, "using ", entity_.alias, " = ", plan_.detail,
+         item_.kind == Kind::Probe ? "Probed<" : "Made<", item_.maker, ">;");
   }
 
  private:
@@ -70,13 +70,17 @@ class PreludeWriter {
   }
 
   void WriteSignature(unsigned indent) {
-    Line(indent, item_.kind == Kind::Constant ? "constexpr auto" : item_.kind == Kind::Static ? "auto&" : "auto", " operator()(");
+    Line(indent,
+         item_.kind == Kind::Constant ? "constexpr auto"
+         : item_.kind == Kind::Static ? "auto&"
+                                      : "auto",
+         " operator()(");
     for (const EntityId id : item_.parameters) {
       const Entity& parameter = plan_.entities[id];
       const bool mayBeUnused = item_.kind == Kind::Probe || !item_.contexts.empty() || parameter.IsPack() ||
                                plan_.function->isDependentContext();
-      code_.Write(id == item_.parameters.front() ? "" : ", ", mayBeUnused ? "[[maybe_unused]] " : "", code_.ReferenceTo(id),
-                  parameter.IsPack() ? "... " : " ", parameter.name);
+      code_.Write(id == item_.parameters.front() ? "" : ", ", mayBeUnused ? "[[maybe_unused]] " : "",
+                  code_.ReferenceTo(id), parameter.IsPack() ? "... " : " ", parameter.name);
     }
     code_.Write(") const {");
   }
@@ -92,7 +96,8 @@ class PreludeWriter {
     Line(indent, "if constexpr (", isElse ? "!(" : "", context.code, isElse ? ")" : "", ") {");
     WriteInside(contexts.drop_front(), indent + code_.step);
     Line(indent, "} else {");
-    const Code discarded = item_.kind == Kind::Probe ? Code("TypeTag<", plan_.detail, "Discarded>()") : Code("kDiscarded");
+    const Code discarded =
+        item_.kind == Kind::Probe ? Code("TypeTag<", plan_.detail, "Discarded>()") : Code("kDiscarded");
     Line(indent + code_.step, "return ", plan_.detail, discarded, ";");
     Line(indent, "}");
   }

@@ -27,7 +27,8 @@ std::vector<RawToken> LexRaw(const TokenStream& tokens, FileID file, unsigned be
     lexer.LexFromRawLexer(token);
     const unsigned offset = sources.getFileOffset(token.getLocation());
     if (token.is(tok::eof) || offset >= end) return found;
-    found.push_back({offset, token.isAtStartOfLine(), token.is(tok::hash) ? "#" : text.substr(offset, token.getLength())});
+    found.push_back({offset, token.isAtStartOfLine(),
+                     token.is(tok::hash) ? "#" : text.substr(offset, token.getLength())});
   }
 }
 
@@ -69,7 +70,8 @@ void Region::NoteOffset(SourceLocation location, std::vector<unsigned>& offsets)
 
 std::string Region::NoteDirective(TokenIndex next, llvm::StringRef keyword, llvm::StringRef operand) {
   if (keyword == "define" || keyword == "undef") redefined_.insert(operand);
-  changesMacros_ |= keyword == "define" || keyword == "undef" || keyword == "include" || operand == "pop_macro";
+  changesMacros_ |=
+      keyword == "define" || keyword == "undef" || keyword == "include" || operand == "pop_macro";
   if (keyword.starts_with("if")) conditionals_.push_back({next, false});
   if (conditionals_.empty()) return "";
   conditionals_.back().hasElse |= keyword == "else";
@@ -89,7 +91,9 @@ void Region::ScanGap(TokenIndex next, unsigned begin, unsigned end) {
   bool guarded = true;
   for (std::size_t i = 0; i < raw.size(); i++) {
     if (!raw[i].startsLine) continue;
-    const auto word = [&](std::size_t at) { return at < raw.size() && !raw[at].startsLine ? raw[at].text : ""; };
+    const auto word = [&](std::size_t at) {
+      return at < raw.size() && !raw[at].startsLine ? raw[at].text : "";
+    };
     std::string inserted;
     if (raw[i].text == "#") {
       inserted = NoteDirective(next, word(i + 1), word(i + 2));
@@ -108,7 +112,9 @@ void Region::ScanGap(TokenIndex next, unsigned begin, unsigned end) {
   lines += text_.slice(copied, end).rtrim(" \t");
   // The rest of the line before the first directive is not part of it.
   const llvm::StringRef whole = llvm::StringRef(lines).ltrim(" \t");
-  directives_[next] = (whole.starts_with("\r\n") ? whole.drop_front(2) : whole.drop_front(whole.starts_with("\n") ? 1 : 0)).str();
+  directives_[next] =
+      (whole.starts_with("\r\n") ? whole.drop_front(2) : whole.drop_front(whole.starts_with("\n") ? 1 : 0))
+          .str();
 }
 
 }  // namespace mn::tool

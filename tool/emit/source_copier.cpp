@@ -41,10 +41,13 @@ llvm::StringRef SourceCopier::GapBefore(TokenIndex token) {
   return before.tokens.Contains(token) ? "" : region_.Text().slice(before.end, OriginOf(token).begin);
 }
 
-bool SourceCopier::StartsLine(TokenIndex token) { return GapBefore(token).find_first_of("\r\n") != llvm::StringRef::npos; }
+bool SourceCopier::StartsLine(TokenIndex token) {
+  return GapBefore(token).find_first_of("\r\n") != llvm::StringRef::npos;
+}
 
 void SourceCopier::FlushDirectives(TokenIndex token) {
-  for (; nextDirectives_ != region_.Directives().end() && nextDirectives_->first <= token; ++nextDirectives_) {
+  for (; nextDirectives_ != region_.Directives().end() && nextDirectives_->first <= token;
+       ++nextDirectives_) {
     writer_.Directives(nextDirectives_->second);
   }
 }
@@ -85,15 +88,18 @@ void SourceCopier::CopyGap(TokenIndex token) {
 }
 
 std::optional<std::string> SourceCopier::EditedCall(const Origin& call, Edits edits) const {
-  if (region_.ChangesMacros() || region_.HoldsMark(call.begin, call.end) || region_.HoldsCounter(call.begin, call.end)) {
+  if (region_.ChangesMacros() || region_.HoldsMark(call.begin, call.end) ||
+      region_.HoldsCounter(call.begin, call.end)) {
     return std::nullopt;
   }
   const SourceManager& sources = tokens_.Sources();
   const llvm::StringRef written = region_.Text().slice(call.begin, call.end);
   // What `assert` makes a string of, and its line, are only for its last words.
-  const bool isAssert = written.take_until([](char each) { return !isAsciiIdentifierContinue(each); }) == "assert";
+  const bool isAssert =
+      written.take_until([](char each) { return !isAsciiIdentifierContinue(each); }) == "assert";
   const bool keepsLine = placement != Placement::Inlined && writer_.WritesLineDirectives();
-  if (placement == Placement::Inlined && written.find_first_of("\r\n") != llvm::StringRef::npos) return std::nullopt;
+  if (placement == Placement::Inlined && written.find_first_of("\r\n") != llvm::StringRef::npos)
+    return std::nullopt;
 
   std::map<unsigned, std::pair<unsigned, std::optional<std::string>>> arguments;
   bool isEdited = false;
@@ -104,7 +110,8 @@ std::optional<std::string> SourceCopier::EditedCall(const Origin& call, Edits ed
     const std::optional<std::string> edit = edits(token);
     isEdited |= edit.has_value();
     if (file == call.file && call.begin <= offset && offset < call.end) {
-      const unsigned length = Lexer::MeasureTokenLength(spelling, sources, tokens_.Preprocessor().getLangOpts());
+      const unsigned length =
+          Lexer::MeasureTokenLength(spelling, sources, tokens_.Preprocessor().getLangOpts());
       if (arguments.try_emplace(offset, length, edit).first->second.second != edit) return std::nullopt;
     } else if (edit) {
       return std::nullopt;
@@ -144,7 +151,8 @@ void SourceCopier::CopyToken(TokenIndex token, Edits edits) {
   const std::string text = edits(token).value_or(tokens_.Spelling(token));
   const bool meetsMacro = tokens_[token].location.isMacroID() || tokens_[token - 1].location.isMacroID();
   const SourceManager& sources = tokens_.Sources();
-  if (meetsMacro && kOperatorCharacters.contains(writer_.LastCharacter()) && kOperatorCharacters.contains(text.front()) &&
+  if (meetsMacro && kOperatorCharacters.contains(writer_.LastCharacter()) &&
+      kOperatorCharacters.contains(text.front()) &&
       sources.getFileID(tokens_[token].location) != sources.getFileID(tokens_[token - 1].location)) {
     writer_.Space();
   }
@@ -161,7 +169,8 @@ void SourceCopier::Copy(TokenRange run, Edits edits) {
     if (token != run.first) CopyGap(token);
     if (placement != Placement::Inlined) writer_.At(PositionOf(token));
     std::optional<std::string> call;
-    if (tokens_[token].location.isMacroID() && OriginOf(token).tokens.first == token && run.Contains(origin_.tokens)) {
+    if (tokens_[token].location.isMacroID() && OriginOf(token).tokens.first == token &&
+        run.Contains(origin_.tokens)) {
       call = EditedCall(origin_, edits);
     }
     if (call) {

@@ -45,36 +45,26 @@ void StepWriter::WriteLines(const Steps& steps, unsigned indent) {
 
 void StepWriter::WriteStep(const Step& step) {
   switch (step.kind) {
-    case Step::Kind::Verbatim:
-      return code_.WriteAligned(step.code);
-    case Step::Kind::Inline:
-      return WriteInline(step);
-    case Step::Kind::Evaluate:
-      return WriteStatement(step, step.code);
-    case Step::Kind::Construct:
-      return WriteStatement(step, Constructed(step));
+    case Step::Kind::Verbatim: return code_.WriteAligned(step.code);
+    case Step::Kind::Inline: return WriteInline(step);
+    case Step::Kind::Evaluate: return WriteStatement(step, step.code);
+    case Step::Kind::Construct: return WriteStatement(step, Constructed(step));
     case Step::Kind::Declare: {
       const Entity& entity = plan_.entities[step.id];
-      const bool mayBeUnused = entity.declaration->hasAttr<clang::UnusedAttr>() || !entity.used;
-      return code_.Write(mayBeUnused ? "[[maybe_unused]] " : "", entity.alignment, code_.StorageTypeOf(step.id), " ",
-                         entity.field, ";");
+      const bool mayBeUnused = entity.declaration->hasAttr<clang::UnusedAttr>() || !entity.evaluated;
+      return code_.Write(mayBeUnused ? "[[maybe_unused]] " : "", entity.alignment,
+                         code_.StorageTypeOf(step.id), " ", entity.field, ";");
     }
-    case Step::Kind::Block:
-      return WriteBlock(step);
-    case Step::Kind::Enter:
-      return WriteGate(plan_.gates[step.id]);
-    case Step::Kind::GateLabel:
-      return WriteLabel(plan_.gates[step.id].label);
-    case Step::Kind::Dispatch:
-      return WriteDispatch(plan_.gates[step.id]);
+    case Step::Kind::Block: return WriteBlock(step);
+    case Step::Kind::Enter: return WriteGate(plan_.gates[step.id]);
+    case Step::Kind::GateLabel: return WriteLabel(plan_.gates[step.id].label);
+    case Step::Kind::Dispatch: return WriteDispatch(plan_.gates[step.id]);
     case Step::Kind::Label:
       WriteLabel(plan_.jumpLabels[step.id], plan_.discardsBranches);
       // Nothing need follow it.
       return writer_.Text(";");
-    case Step::Kind::Jump:
-      return code_.Write("goto ", plan_.jumpLabels[step.id], ";");
-    case Step::Kind::Suspend:
-      return WriteSuspend(step);
+    case Step::Kind::Jump: return code_.Write("goto ", plan_.jumpLabels[step.id], ";");
+    case Step::Kind::Suspend: return WriteSuspend(step);
   }
 }
 
@@ -90,7 +80,8 @@ void StepWriter::WriteInline(const Step& step) {
   const TokenRange braces = step.tokens;
   const unsigned written = copier.StartsLine(braces.last) ? copier.IndentOf(braces.last) + code_.step
                                                           : copier.IndentOf(braces.first + 1);
-  const llvm::SaveAndRestore shift(copier.shift, static_cast<int>(writer_.Indent()) - static_cast<int>(written));
+  const llvm::SaveAndRestore shift(copier.shift,
+                                   static_cast<int>(writer_.Indent()) - static_cast<int>(written));
   if (!step.code.Empty()) copier.CopyGap(braces.first + 1);
   code_.Write(step.code);
   copier.CopyGap(braces.last);
@@ -121,15 +112,13 @@ void StepWriter::WriteSuspend(const Step& step) {
 Code StepWriter::Constructed(const Step& step) const {
   const Entity& entity = plan_.entities[step.id];
   const Piece storage = FieldOf(step.id);
-  const Code type = entity.storage == Storage::PackMember ? Code(plan_.detail, "ContentOf<decltype(", storage, ")>")
-                                                          : code_.SimpleTypeOf(step.id);
+  const Code type = entity.storage == Storage::PackMember
+                        ? Code(plan_.detail, "ContentOf<decltype(", storage, ")>")
+                        : code_.SimpleTypeOf(step.id);
   Code built;
   switch (step.construction) {
-    case Construction::Assign:
-      return Code(storage, " = ", step.code);
-    case Construction::Place:
-      built = Code("::new (", storage, ".Raw()) ", type, step.code);
-      break;
+    case Construction::Assign: return Code(storage, " = ", step.code);
+    case Construction::Place: built = Code("::new (", storage, ".Raw()) ", type, step.code); break;
     case Construction::PlaceArray:
       built = Code("::new (", storage, ".Raw()) ", plan_.detail, "Array<", TypeOf(step.id), ">");
       if (!step.code.Empty()) built.Append("{", step.code, "}");
@@ -137,9 +126,7 @@ Code StepWriter::Constructed(const Step& step) const {
     case Construction::Return:
       built = Code(storage, ".Construct([&]() -> ", type, " { return ", step.code, "; })");
       break;
-    case Construction::Bind:
-      built = Code(storage, ".Bind(", step.code, ")");
-      break;
+    case Construction::Bind: built = Code(storage, ".Bind(", step.code, ")"); break;
     case Construction::CopyArray:
       built = Code(plan_.detail, "CopyArray(", storage, ", ", step.code, ")");
       break;
@@ -156,16 +143,17 @@ void StepWriter::WriteStatement(const Step& step, const Code& expression) {
   Code statement(expression, ";");
   if (step.expansion) {
     const Expansion& expansion = plan_.expansions[*step.expansion];
-    statement = Code("{ [[maybe_unused]] ", plan_.detail, "Selector ", plan_.selectorName, "(", FieldOf(expansion.index),
-                     "); ((", plan_.selectorName, ".Next() ? static_cast<void>(", expression, ") : ", plan_.detail,
-                     "Skip<", expansion.witness, ">()), ...); }");
+    statement = Code("{ [[maybe_unused]] ", plan_.detail, "Selector ", plan_.selectorName, "(",
+                     FieldOf(expansion.index), "); ((", plan_.selectorName, ".Next() ? static_cast<void>(",
+                     expression, ") : ", plan_.detail, "Skip<", expansion.witness, ">()), ...); }");
   }
   const Mentions mentions = plan_.expansions.empty() ? Mentions() : MentionsOf(plan_, expression);
   for (const EntityId id : mentions.objects) {
     const Entity& entity = plan_.entities[id];
     if (entity.storage != Storage::PackMember) continue;
     const std::vector<EntityId>& members = plan_.entities[*entity.owner].members;
-    statement = Code(FieldOf(*entity.owner), ".template Get<", std::to_string(llvm::find(members, id) - members.begin()),
+    statement = Code(FieldOf(*entity.owner), ".template Get<",
+                     std::to_string(llvm::find(members, id) - members.begin()),
                      ">().Apply([&]([[maybe_unused]] auto&... ", entity.field, ") { ", statement, " });");
   }
   code_.WriteAligned(statement);

@@ -16,7 +16,9 @@ bool IsWordCharacter(char character) {
   return clang::isAsciiIdentifierContinue(character, true) || !clang::isASCII(character);
 }
 
-unsigned CountLineEnds(llvm::StringRef text) { return text.count('\n') + text.count('\r') - text.count("\r\n"); }
+unsigned CountLineEnds(llvm::StringRef text) {
+  return text.count('\n') + text.count('\r') - text.count("\r\n");
+}
 
 }  // namespace
 
@@ -88,7 +90,8 @@ void Writer::Synchronise() {
   }
   StartLine(indent_);
   if (llvm::StringRef(text_).rtrim().ends_with("\\")) NewLine(indent_);
-  text_ += fmt::format("#line {}{}{}", wanted->line, isSameFile ? "" : " " + Quoted(wanted->file), lineEnd_.str());
+  text_ +=
+      fmt::format("#line {}{}{}", wanted->line, isSameFile ? "" : " " + Quoted(wanted->file), lineEnd_.str());
   position_ = wanted;
 }
 

@@ -63,12 +63,18 @@ class Finder : public RecursiveASTVisitor<Finder> {
   }
 
   bool VisitTemplateSpecializationTypeLoc(TemplateSpecializationTypeLoc type) { return NoteTemplate(type); }
-  bool VisitDeducedTemplateSpecializationTypeLoc(DeducedTemplateSpecializationTypeLoc type) { return NoteTemplate(type); }
+  bool VisitDeducedTemplateSpecializationTypeLoc(DeducedTemplateSpecializationTypeLoc type) {
+    return NoteTemplate(type);
+  }
 
   bool VisitDeclRefExpr(DeclRefExpr* name) { return NoteUse(*name->getDecl(), name->getLocation()); }
-  bool VisitMemberExpr(MemberExpr* member) { return NoteUse(*member->getMemberDecl(), member->getMemberLoc()); }
+  bool VisitMemberExpr(MemberExpr* member) {
+    return NoteUse(*member->getMemberDecl(), member->getMemberLoc());
+  }
 
-  bool VisitVarDecl(VarDecl* variable) { return isa<ParmVarDecl>(variable) || NoteStored(variable->getInit()); }
+  bool VisitVarDecl(VarDecl* variable) {
+    return isa<ParmVarDecl>(variable) || NoteStored(variable->getInit());
+  }
   bool VisitFieldDecl(FieldDecl* field) { return NoteStored(field->getInClassInitializer()); }
   bool VisitReturnStmt(ReturnStmt* result) { return NoteStored(result->getRetValue()); }
   bool VisitCoreturnStmt(CoreturnStmt* result) { return NoteStored(result->getOperand()); }
@@ -95,34 +101,42 @@ class Finder : public RecursiveASTVisitor<Finder> {
     for (auto& [body, coroutine] : coroutines_) {
       if (coroutine.function != nullptr) findings_.coroutines.push_back(std::move(coroutine));
     }
-    llvm::sort(findings_.coroutines, [](const Coroutine& a, const Coroutine& b) { return a.tokens.first < b.tokens.first; });
+    llvm::sort(findings_.coroutines,
+               [](const Coroutine& a, const Coroutine& b) { return a.tokens.first < b.tokens.first; });
     return std::move(findings_);
   }
 
  private:
   bool HoldsMark(TokenRange range) const {
-    const auto mark = llvm::partition_point(tokens_.Marks(), [&](const Mark& each) { return each.next < range.first; });
+    const auto mark =
+        llvm::partition_point(tokens_.Marks(), [&](const Mark& each) { return each.next < range.first; });
     return mark != tokens_.Marks().end() && mark->next <= range.last;
   }
 
   /// The first token of a declaration, attributes and marks included.
   TokenIndex StartOf(SourceLocation begin) const {
     TokenIndex first = tokens_.Find(begin).value_or(1);
-    while (first > 1 && !llvm::is_contained({tok::semi, tok::l_brace, tok::r_brace, tok::colon}, tokens_[first - 1].kind)) first--;
+    while (first > 1 &&
+           !llvm::is_contained({tok::semi, tok::l_brace, tok::r_brace, tok::colon}, tokens_[first - 1].kind))
+      first--;
     return first;
   }
 
   /// Most of a translation unit is the standard library, which is not worth the walk.
   bool IsForeign(const Decl& declaration) const {
-    if (declaration.getLexicalDeclContext() == nullptr || !declaration.getLexicalDeclContext()->isTranslationUnit()) return false;
+    if (declaration.getLexicalDeclContext() == nullptr ||
+        !declaration.getLexicalDeclContext()->isTranslationUnit())
+      return false;
     const auto* space = dyn_cast<NamespaceDecl>(&declaration);
     const bool isLibrary = space != nullptr && space->getName() == "mn";
     if (!isLibrary && !tokens_.Sources().isInSystemHeader(declaration.getLocation())) return false;
-    return !HoldsMark({StartOf(declaration.getBeginLoc()), tokens_.Find(declaration.getEndLoc()).value_or(0)});
+    return !HoldsMark(
+        {StartOf(declaration.getBeginLoc()), tokens_.Find(declaration.getEndLoc()).value_or(0)});
   }
 
   void NoteFunction(const FunctionDecl& function, const LambdaExpr* lambda) {
-    if (!instantiated_ && IsLibraryClass(function.getDeclaredReturnType(), "Machine") && !function.isImplicit()) {
+    if (!instantiated_ && IsLibraryClass(function.getDeclaredReturnType(), "Machine") &&
+        !function.isImplicit()) {
       findings_.machineFunctions.push_back(&function);
     }
     const Stmt* body = CoroutineBodyOf(function);
@@ -133,7 +147,8 @@ class Finder : public RecursiveASTVisitor<Finder> {
       if (!function.isDependentContext()) coroutine.instantiations.push_back(&function);
       return;
     }
-    const TokenIndex first = lambda != nullptr ? tokens_.IndexOf(lambda->getBeginLoc()) : StartOf(function.getOuterLocStart());
+    const TokenIndex first =
+        lambda != nullptr ? tokens_.IndexOf(lambda->getBeginLoc()) : StartOf(function.getOuterLocStart());
     coroutine.function = &function;
     coroutine.lambda = lambda;
     coroutine.tokens = {first, braces.last};
@@ -152,7 +167,8 @@ class Finder : public RecursiveASTVisitor<Finder> {
   bool NoteUse(const ValueDecl& declaration, SourceLocation location) {
     const auto* function = dyn_cast<FunctionDecl>(&declaration);
     // An instantiation is made after the whole unit is read, when every definition is known.
-    if (function != nullptr && !instantiated_ && IsLibraryClass(function->getDeclaredReturnType(), "Machine")) {
+    if (function != nullptr && !instantiated_ &&
+        IsLibraryClass(function->getDeclaredReturnType(), "Machine")) {
       findings_.machineUses.emplace_back(function, location);
     }
     return true;

@@ -31,10 +31,12 @@ class LoweringConsumer : public ASTConsumer {
 
     std::vector<Generator> generators;
     for (const Coroutine& coroutine : findings.coroutines) {
-      if (auto generator = CheckSignature(coroutine, compiler_.getSema(), diagnostics_)) generators.push_back(*generator);
+      if (auto generator = CheckSignature(coroutine, compiler_.getSema(), diagnostics_))
+        generators.push_back(*generator);
     }
     for (std::size_t i = 0; i < generators.size(); i++) {
-      const bool holdsAnother = i + 1 < generators.size() && generators[i].tokens.Contains(generators[i + 1].tokens);
+      const bool holdsAnother =
+          i + 1 < generators.size() && generators[i].tokens.Contains(generators[i + 1].tokens);
       holdsAnother ? Postpone(generators[i]) : Lower(generators[i]);
     }
     if (compiler_.getDiagnostics().hasErrorOccurred()) return;
@@ -68,7 +70,8 @@ class LoweringConsumer : public ASTConsumer {
 
     Plan plan = PlanGenerator(generator, index, tokens_, escapes_, compiler_.getSema(), diagnostics_);
     if (isClean() && tokens_.TakeMiss()) {
-      diagnostics_.Error(generator.function->getLocation(), "this generator uses syntax that movenext cannot follow");
+      diagnostics_.Error(generator.function->getLocation(),
+                         "this generator uses syntax that movenext cannot follow");
     }
     for (const FunctionDecl* instantiation : generator.instantiations) {
       if (isClean()) CheckInstantiation(plan, index, *instantiation, tokens_, escapes_, diagnostics_);

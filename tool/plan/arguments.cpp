@@ -20,7 +20,8 @@ void CollectParameter(Planning& planning, const ParmVarDecl& parameter, bool use
   }
 
   const TokenIndex position = planning.tokens.IndexOf(parameter.getLocation());
-  const std::string label = parameter.getIdentifier() ? parameter.getName().str() : planning.names.Fresh("unnamed");
+  const std::string label =
+      parameter.getIdentifier() ? parameter.getName().str() : planning.names.Fresh("unnamed");
   const EntityId id = planning.AddEntity(Role::Parameter, label, position);
   Entity& entity = planning[id];
   entity.declaration = &parameter;
@@ -48,7 +49,8 @@ bool IsCaptured(const Planning& planning, const NameUse& use) {
   const auto* variable = dyn_cast<VarDecl>(use.declaration);
   if (variable != nullptr && !variable->hasLocalStorage()) return false;
   if (llvm::is_contained(planning.Function().parameters(), use.declaration)) return false;
-  if (planning.index.tokens.Contains(planning.tokens.Find(use.declaration->getLocation()).value_or(0))) return false;
+  if (planning.index.tokens.Contains(planning.tokens.Find(use.declaration->getLocation()).value_or(0)))
+    return false;
   if (use.mustBeConstant) return false;
   const bool constant = variable != nullptr && !variable->isInitCapture() && variable->hasInit() &&
                         !variable->getInit()->isValueDependent() &&
@@ -59,8 +61,9 @@ bool IsCaptured(const Planning& planning, const NameUse& use) {
 void CollectCapture(Planning& planning, const ValueDecl& variable) {
   const LambdaExpr& lambda = *planning.generator.lambda;
   if (variable.isParameterPack()) {
-    planning.diagnostics.Error(lambda.getBeginLoc(), "a generator lambda cannot capture the pack %0; pass it as "
-                                                     "a parameter")
+    planning.diagnostics.Error(lambda.getBeginLoc(),
+                               "a generator lambda cannot capture the pack %0; pass it as "
+                               "a parameter")
         << &variable;
     return;
   }
@@ -95,15 +98,15 @@ void CollectSelf(Planning& planning) {
   entity.reason = "the object whose member this is";
   entity.typeRule = TypeRule::GivenAlias;
   entity.expression = Code("decltype(this)");
-  if (planning.generator.lambda == nullptr) entity.type = cast<CXXMethodDecl>(planning.Function()).getThisType();
+  if (planning.generator.lambda == nullptr)
+    entity.type = cast<CXXMethodDecl>(planning.Function()).getThisType();
   planning.self = id;
 }
 
 /// The `T` of the return type.
 void CollectElement(Planning& planning) {
   const FunctionDecl& function = planning.Function();
-  const EntityId id = planning.AddEntity(Role::TypeOnly,
-                                         "element", planning.generator.tokens.first);
+  const EntityId id = planning.AddEntity(Role::TypeOnly, "element", planning.generator.tokens.first);
   planning.plan.element = id;
   Entity& entity = planning[id];
   entity.type = TypeArgumentsOf(function.getReturnType()).front();
@@ -111,8 +114,8 @@ void CollectElement(Planning& planning) {
       written != nullptr && !written->isTypeAlias() && !written->template_arguments().empty()) {
     entity.type = written->template_arguments().front().getAsType();
   }
-  planning.plan.currentIsScalar =
-      planning.plan.kind != GeneratorKind::Routine && IsPlainScalar(entity.type) && !entity.type.hasQualifiers();
+  planning.plan.currentIsScalar = planning.plan.kind != GeneratorKind::Routine &&
+                                  IsPlainScalar(entity.type) && !entity.type.hasQualifiers();
 
   const TypeLoc result = WrittenResultOf(function);
   entity.typeRule = TypeRule::GivenAlias;
@@ -127,8 +130,8 @@ void CollectCurrent(Planning& planning) {
   entity.name = entity.field = plan.currentName;
   entity.typeRule = TypeRule::Given;
   const char* holder = plan.kind == GeneratorKind::Routine ? "Waiting<" : "Yielded<";
-  entity.expression =
-      plan.currentIsScalar ? Code(TypeOf(plan.element)) : Code(plan.detail, holder, TypeOf(plan.element), ">");
+  entity.expression = plan.currentIsScalar ? Code(TypeOf(plan.element))
+                                           : Code(plan.detail, holder, TypeOf(plan.element), ">");
 }
 
 }  // namespace
@@ -138,14 +141,16 @@ void CollectArguments(Planning& planning) {
   CollectCurrent(planning);
   const BodyIndex& index = planning.index;
   const auto capturesThis = [](const LambdaUse& use) {
-    return llvm::any_of(use.lambda->explicit_captures(), [](const LambdaCapture& each) { return each.capturesThis(); });
+    return llvm::any_of(use.lambda->explicit_captures(),
+                        [](const LambdaCapture& each) { return each.capturesThis(); });
   };
   if (!index.thisUses.empty() || llvm::any_of(index.lambdas, capturesThis)) CollectSelf(planning);
 
   llvm::DenseSet<const Decl*> used;
   for (const NameUse& use : index.names) {
     used.insert(use.declaration);
-    if (planning.generator.lambda != nullptr && !planning.Find(use.declaration) && IsCaptured(planning, use)) {
+    if (planning.generator.lambda != nullptr && !planning.Find(use.declaration) &&
+        IsCaptured(planning, use)) {
       CollectCapture(planning, *cast<ValueDecl>(use.declaration));
     }
   }

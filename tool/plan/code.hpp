@@ -59,7 +59,9 @@ class Code {
   void AppendOne(const Piece& piece) {
     if (piece.kind != Piece::Kind::Source || !piece.tokens.Empty()) pieces_.push_back(piece);
   }
-  void AppendOne(const Code& code) { pieces_.insert(pieces_.end(), code.pieces_.begin(), code.pieces_.end()); }
+  void AppendOne(const Code& code) {
+    pieces_.insert(pieces_.end(), code.pieces_.begin(), code.pieces_.end());
+  }
 
   std::vector<Piece> pieces_;
 };

@@ -63,13 +63,15 @@ void DeclarationPlanner::Plan(const DeclStmt& statement, Steps& steps) {
   for (const Decl* declaration : statement.decls()) {
     if (const auto* variable = dyn_cast<VarDecl>(declaration)) {
       const TokenRange specifiers = planning_.declarators.lookup(variable).specifiers;
-      PlanVariable(*variable, InitialiserOf(*variable), specifiers.Empty() ? TokenRange() : TokenRange{first, specifiers.first - 1}, steps);
+      PlanVariable(*variable, InitialiserOf(*variable),
+                   specifiers.Empty() ? TokenRange() : TokenRange{first, specifiers.first - 1}, steps);
     } else if (isa<TagDecl>(declaration)) {
       // Each variable now repeats the specifiers, so a type that they define has to move out of them.
       planning_.mustHoist.push_back(*planning_.Find(declaration));
     } else {
-      planning_.diagnostics.Error(declaration->getLocation(), "declare this function in a statement of its own, "
-                                                              "apart from variables that outlive a suspension");
+      planning_.diagnostics.Error(declaration->getLocation(),
+                                  "declare this function in a statement of its own, "
+                                  "apart from variables that outlive a suspension");
     }
   }
 }
@@ -89,9 +91,11 @@ void DeclarationPlanner::PlanStatic(EntityId id, TokenRange attributes, Steps& s
   Entity& entity = planning_[id];
   const VarDecl& variable = *VariableOf(entity);
   // A constant of a template is known to be one only from its uses, so the compiler is made to check.
-  const bool unproven = !variable.isConstexpr() && variable.hasInit() && variable.getInit()->isValueDependent();
+  const bool unproven =
+      !variable.isConstexpr() && variable.hasInit() && variable.getInit()->isValueDependent();
   const char* specifiers = variable.isStaticLocal() ? "" : unproven ? "static constexpr " : "static ";
-  entity.statement = Code(planning_.Source(attributes), attributes.Empty() ? "" : " ", specifiers, entity.statement);
+  entity.statement =
+      Code(planning_.Source(attributes), attributes.Empty() ? "" : " ", specifiers, entity.statement);
 
   Step declaration = Step::Of(Step::Kind::Verbatim, id, Code(entity.statement, ";"));
   if (entity.role == Role::Constant) declaration.ifHoisted = false;
@@ -99,9 +103,10 @@ void DeclarationPlanner::PlanStatic(EntityId id, TokenRange attributes, Steps& s
   if (entity.role == Role::Constant) return;
 
   const char* duration = variable.getTLSKind() == VarDecl::TLS_None ? "static" : "thread_local";
-  Step publish = Step::Of(Step::Kind::Verbatim, id,
-                          Code("{ [[maybe_unused]] ", duration, " const auto ", planning_.names.Fresh("published"), " = (",
-                               FieldOf(id), " = ", plan_.detail, "AddressOf(", entity.label, ")); }"));
+  Step publish =
+      Step::Of(Step::Kind::Verbatim, id,
+               Code("{ [[maybe_unused]] ", duration, " const auto ", planning_.names.Fresh("published"),
+                    " = (", FieldOf(id), " = ", plan_.detail, "AddressOf(", entity.label, ")); }"));
   publish.ifHoisted = true;
   steps.push_back(publish);
 }
@@ -113,7 +118,8 @@ void DeclarationPlanner::PlanVariable(const VarDecl& variable, const Initialiser
   if (!entity.IsPerCall()) return PlanStatic(id, attributes, steps);
 
   if (entity.storage == Storage::Native && !planning_.index.Suspends(init.tokens)) {
-    steps.push_back(Step::Verbatim(Code(planning_.Source(attributes), attributes.Empty() ? "" : " ", entity.statement, ";")));
+    steps.push_back(Step::Verbatim(
+        Code(planning_.Source(attributes), attributes.Empty() ? "" : " ", entity.statement, ";")));
     return;
   }
   if (entity.storage == Storage::Native) {
@@ -124,16 +130,19 @@ void DeclarationPlanner::PlanVariable(const VarDecl& variable, const Initialiser
   if (const auto* aligned = variable.getAttr<AlignedAttr>()) {
     const TypeSourceInfo* type = aligned->isAlignmentExpr() ? nullptr : aligned->getAlignmentType();
     const SourceRange operand = type ? type->getTypeLoc().getSourceRange()
-                                : aligned->isAlignmentDependent() ? aligned->getAlignmentExpr()->getSourceRange()
-                                                                  : SourceRange();
-    const Code value = aligned->isAlignmentDependent()
-                           ? Code(planning_.Written(planning_.tokens.RangeOf(operand)))
-                           : Code(std::to_string(variable.getMaxAlignment() / planning_.Ast().getCharWidth()));
+                                : aligned->isAlignmentDependent()
+                                    ? aligned->getAlignmentExpr()->getSourceRange()
+                                    : SourceRange();
+    const Code value =
+        aligned->isAlignmentDependent()
+            ? Code(planning_.Written(planning_.tokens.RangeOf(operand)))
+            : Code(std::to_string(variable.getMaxAlignment() / planning_.Ast().getCharWidth()));
     entity.alignment = Code("alignas(", value, ") ");
   }
   if (entity.declaredInPlace) steps.push_back(Step::Of(Step::Kind::Declare, id));
   Build(id, init, steps);
-  if (const auto* decomposition = dyn_cast<DecompositionDecl>(&variable); decomposition && CallsUsersGet(*decomposition)) {
+  if (const auto* decomposition = dyn_cast<DecompositionDecl>(&variable);
+      decomposition && CallsUsersGet(*decomposition)) {
     PlanTupleBindings(*decomposition, steps);
   }
 }
@@ -143,8 +152,10 @@ bool DeclarationPlanner::ExtendsTemporaries(const Entity& entity, const Initiali
                          (init.resolved != nullptr ? init.resolved->isTypeDependent() : !init.madeUp.Empty());
   if (dependent && init.resolved != nullptr && IsDependentList(entity, *init.resolved)) return true;
   if (dependent && entity.isReference) {
-    const bool bindsOnlyLvalues = entity.type->isLValueReferenceType() && !entity.type->getPointeeType().isConstQualified();
-    return !bindsOnlyLvalues && init.form == InitForm::Copy && (init.tokens.Empty() || !IsStableName(init.resolved));
+    const bool bindsOnlyLvalues =
+        entity.type->isLValueReferenceType() && !entity.type->getPointeeType().isConstQualified();
+    return !bindsOnlyLvalues && init.form == InitForm::Copy &&
+           (init.tokens.Empty() || !IsStableName(init.resolved));
   }
   bool extends = false;
   if (init.resolved != nullptr) {
@@ -153,16 +164,19 @@ bool DeclarationPlanner::ExtendsTemporaries(const Entity& entity, const Initiali
   return extends;
 }
 
-Code DeclarationPlanner::ExtendUnseen(const Entity& entity, const Initialiser& init, GateId owner, Steps& steps) {
+Code DeclarationPlanner::ExtendUnseen(const Entity& entity, const Initialiser& init, GateId owner,
+                                      Steps& steps) {
   const Code source = CodeOf(init);
   const auto hold = [&](QualType type, const Code& from, const Expr* resolved) {
     plan_.extendedTemporaries.push_back(init.tokens.Empty() ? entity.scope : init.tokens);
     return FieldOf(expressions_.HoldExtended(owner, type, from, resolved, entity.position, steps));
   };
   if (init.resolved != nullptr && IsDependentList(entity, *init.resolved)) {
-    return Code(plan_.detail, "ListOver(", hold({}, Code(plan_.detail, "ArrayOf(", source, ")"), nullptr), "->elements)");
+    return Code(plan_.detail, "ListOver(", hold({}, Code(plan_.detail, "ArrayOf(", source, ")"), nullptr),
+                "->elements)");
   }
-  if (entity.isReference && (entity.type->isDependentType() || !init.resolved || init.resolved->isTypeDependent())) {
+  if (entity.isReference &&
+      (entity.type->isDependentType() || !init.resolved || init.resolved->isTypeDependent())) {
     return Code(hold({}, source, nullptr), ".Forward()");
   }
   const MaterializeTemporaryExpr* temporary = init.tokens.Empty() ? AsTemporary(init.resolved) : nullptr;
@@ -175,7 +189,8 @@ void DeclarationPlanner::Build(EntityId id, const Initialiser& init, Steps& step
   flow_.StartBuilding(id);
   const bool extends = ExtendsTemporaries(entity, init);
   // A temporary that throws as it dies finds the variable built, so the guard must be there already.
-  const bool guardsAhead = entity.destructs && init.resolved != nullptr && HasThrowingTemporary(*init.resolved);
+  const bool guardsAhead =
+      entity.destructs && init.resolved != nullptr && HasThrowingTemporary(*init.resolved);
   std::optional<GateId> owner;
   if (extends || guardsAhead) {
     owner = flow_.OpenGate("enter_" + entity.label + "_temporaries");
@@ -185,16 +200,19 @@ void DeclarationPlanner::Build(EntityId id, const Initialiser& init, Steps& step
   Steps inner;
   {
     const Flow::Scope scope(flow_);
-    if (!init.tokens.Empty() && init.resolved != nullptr) expressions_.SplitInitialiser(*init.resolved, owner, inner);
+    if (!init.tokens.Empty() && init.resolved != nullptr)
+      expressions_.SplitInitialiser(*init.resolved, owner, inner);
     const VarDecl* variable = VariableOf(entity);
-    if (variable != nullptr && planning_.index.Suspends(init.tokens)) entity.statement = DeclarationOf(planning_, *variable);
+    if (variable != nullptr && planning_.index.Suspends(init.tokens))
+      entity.statement = DeclarationOf(planning_, *variable);
     const Code source = CodeOf(init);
     const Code value = extends ? ExtendUnseen(entity, init, *owner, inner) : source;
     const bool isList = init.resolved != nullptr && IsDependentList(entity, *init.resolved);
     if (entity.expression.Empty()) entity.expression = isList ? value : source;
     if (guardsAhead) entity.storage = Storage::MaybeSlot;
     if (init.form != InitForm::None || entity.storage != Storage::Plain) {
-      inner.push_back(Construct(id, isList ? Initialiser{InitForm::Copy, init.resolved, {}, {}} : init, value));
+      inner.push_back(
+          Construct(id, isList ? Initialiser{InitForm::Copy, init.resolved, {}, {}} : init, value));
     }
   }
   AppendScoped(steps, std::move(inner), plan_);
@@ -217,8 +235,9 @@ Step DeclarationPlanner::Construct(EntityId id, const Initialiser& init, const C
   if (entity.storage == Storage::Plain) {
     // Direct-initialisation allows conversions that assignment does not.
     const Expr* resolved = init.resolved != nullptr ? init.resolved->IgnoreImplicit() : nullptr;
-    const auto operands = isa_and_nonnull<InitListExpr, ParenListExpr>(resolved) ? OperandsOf(*resolved)
-                                                                                 : llvm::SmallVector<const Expr*, 4>{resolved};
+    const auto operands = isa_and_nonnull<InitListExpr, ParenListExpr>(resolved)
+                              ? OperandsOf(*resolved)
+                              : llvm::SmallVector<const Expr*, 4>{resolved};
     const bool converts = init.form != InitForm::Copy && !operands.empty() &&
                           (type->isEnumeralType() || !IsPlainScalar(AsWritten(operands.front())->getType()) ||
                            AsWritten(operands.front())->getType()->isNullPtrType());
@@ -230,13 +249,15 @@ Step DeclarationPlanner::Construct(EntityId id, const Initialiser& init, const C
     return Step::Construct(id, copies ? Construction::CopyArray : Construction::PlaceArray, value);
   }
   // GCC warns of any `new` of an initializer_list, even one whose array the frame keeps.
-  if (IsStandardClass(type, {"initializer_list"}) || (init.resolved != nullptr && IsDependentList(entity, *init.resolved))) {
+  if (IsStandardClass(type, {"initializer_list"}) ||
+      (init.resolved != nullptr && IsDependentList(entity, *init.resolved))) {
     return Step::Construct(id, Construction::PlaceArray, value);
   }
   if (init.form != InitForm::Copy) return Step::Construct(id, Construction::Place, value);
 
   const bool sameType = variable != nullptr && IsDeclaredPlainAuto(*variable) && type->isDependentType();
-  const bool direct = sameType || (!type.isNull() && init.resolved && expressions_.Rules().DirectInitIsSame(type, *init.resolved));
+  const bool direct = sameType || (!type.isNull() && init.resolved &&
+                                   expressions_.Rules().DirectInitIsSame(type, *init.resolved));
   return direct ? Step::Construct(id, Construction::Place, Code("(", value, ")"))
                 : Step::Construct(id, Construction::Return, value);
 }
@@ -250,10 +271,11 @@ Code DeclarationPlanner::BindingsOf(EntityId id) {
   }
   if (entity.role == Role::Generated || !entity.used) return {};
   // In a template a variable of any type may turn out to be a reference, which cannot be bound ahead.
-  if (!entity.isReference && !(MayBeReference(entity.type) && !IsDeclaredPlainAuto(*VariableOf(entity)))) return {};
+  if (!entity.isReference && !(MayBeReference(entity.type) && !IsDeclaredPlainAuto(*VariableOf(entity))))
+    return {};
   planning_[id].boundAtGate = true;
-  return Code(plan_.discardsBranches ? "[[maybe_unused]] " : "", "auto& ", NameOf(id), " = *",
-              FieldOf(id), ";");
+  return Code(plan_.discardsBranches || !entity.evaluated ? "[[maybe_unused]] " : "", "auto& ", NameOf(id),
+              " = *", FieldOf(id), ";");
 }
 
 void DeclarationPlanner::PlanTupleBindings(const DecompositionDecl& decomposition, Steps& steps) {
@@ -266,7 +288,8 @@ void DeclarationPlanner::PlanTupleBindings(const DecompositionDecl& decompositio
     entity.isReference = true;
     entity.type = holder.getType();
     entity.reason = "a name of a structured binding";
-    const Code element(plan_.detail, "GetElement<", std::to_string(position), ">(", FieldOf(whole), ".Forward(), 0)");
+    const Code element(plan_.detail, "GetElement<", std::to_string(position), ">(", FieldOf(whole),
+                       ".Forward(), 0)");
     entity.typeRule = TypeRule::Given;
     entity.expression = Code("decltype(", element, ")&&");
     Build(id, {InitForm::Copy, holder.getInit(), {}, element}, steps);
@@ -277,7 +300,8 @@ DeclarationPlanner::Range DeclarationPlanner::PlanRange(const CXXForRangeStmt& l
   const Expr& init = *loop.getRangeInit();
   const TokenRange tokens{planning_.tokens.IndexOf(loop.getColonLoc()) + 1,
                           planning_.tokens.IndexOf(loop.getRParenLoc()) - 1};
-  if (IsStableName(&init)) return {Code(planning_.Source(tokens)), expressions_.TypeOfExpression(init, "range")};
+  if (IsStableName(&init))
+    return {Code(planning_.Source(tokens)), expressions_.TypeOfExpression(init, "range")};
 
   const EntityId id = planning_.AddEntity(Role::Generated, "range", tokens.last);
   Entity& entity = planning_[id];

@@ -42,7 +42,8 @@ class DeclarationPlanner {
   Initialiser InitialiserOf(const clang::VarDecl& variable) const;
   Code CodeOf(const Initialiser& init) const;
   bool MustChange(const clang::VarDecl& variable) const;
-  void PlanVariable(const clang::VarDecl& variable, const Initialiser& init, TokenRange attributes, Steps& steps);
+  void PlanVariable(const clang::VarDecl& variable, const Initialiser& init, TokenRange attributes,
+                    Steps& steps);
   void PlanStatic(EntityId id, TokenRange attributes, Steps& steps);
   /// Evaluates `init` and builds the entity from it.
   void Build(EntityId id, const Initialiser& init, Steps& steps);

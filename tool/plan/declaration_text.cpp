@@ -38,7 +38,8 @@ Code DeclarationOf(const Planning& planning, const VarDecl& variable) {
   const Declarator parts = planning.declarators.lookup(&variable);
   if (parts.specifiers.Empty()) return {};
   const TokenRange rest{parts.declarator.first, parts.Last()};
-  if (parts.specifiers.last + 1 == rest.first) return Code(planning.Source({parts.specifiers.first, rest.last}));
+  if (parts.specifiers.last + 1 == rest.first)
+    return Code(planning.Source({parts.specifiers.first, rest.last}));
   return Code(planning.Source(parts.specifiers), " ", planning.Source(rest));
 }
 
@@ -55,7 +56,8 @@ std::optional<SpelledType> WrittenTypeOf(const Planning& planning, const VarDecl
   const Declarator parts = planning.declarators.lookup(&variable);
   if (parts.specifiers.Empty() || TypeIsDeduced(variable) || variable.isConstexpr()) return std::nullopt;
   if (const auto* parameter = dyn_cast<ParmVarDecl>(&variable)) {
-    if (parameter->getOriginalType() != parameter->getType() || isa<DecayedType>(parameter->getType())) return {};
+    if (parameter->getOriginalType() != parameter->getType() || isa<DecayedType>(parameter->getType()))
+      return {};
     // The `auto` of a parameter stands for a template parameter that has no name.
     for (TokenIndex token = parts.specifiers.first; token <= parts.specifiers.last; token++) {
       if (tokens.Is(token, tok::kw_auto)) return std::nullopt;
@@ -77,7 +79,8 @@ bool TypeIsDeduced(const VarDecl& variable) {
 }
 
 bool IsDeclaredPlainAuto(const VarDecl& variable) {
-  const auto placeholder = variable.getTypeSourceInfo()->getTypeLoc().getUnqualifiedLoc().getAs<AutoTypeLoc>();
+  const auto placeholder =
+      variable.getTypeSourceInfo()->getTypeLoc().getUnqualifiedLoc().getAs<AutoTypeLoc>();
   return placeholder && !placeholder.isDecltypeAuto() && !variable.getType().isVolatileQualified();
 }
 

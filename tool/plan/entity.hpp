@@ -90,6 +90,8 @@ struct Entity {
   bool stackable = false;
   bool escapes = false;
   bool used = false;
+  /// It is used other than as the operand of `decltype` or the like.
+  bool evaluated = false;
   bool hoisted = false;
   bool inFrame = false;
   std::string reason;

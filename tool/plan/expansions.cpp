@@ -16,7 +16,8 @@ const NamedDecl* FirstPackIn(const Expr& pattern, Sema& sema) {
   for (const UnexpandedParameterPack& pack : packs) {
     const auto* type = llvm::dyn_cast<const TemplateTypeParmType*>(pack.first);
     const NamedDecl* named = type != nullptr ? type->getDecl() : llvm::dyn_cast<NamedDecl*>(pack.first);
-    if (named != nullptr && named->getIdentifier() != nullptr && !isa<TemplateTemplateParmDecl>(named)) return named;
+    if (named != nullptr && named->getIdentifier() != nullptr && !isa<TemplateTemplateParmDecl>(named))
+      return named;
   }
   return nullptr;
 }
@@ -34,8 +35,9 @@ void ExpressionPlanner::Expand(const Expr& pattern, const Code& proceed, Steps& 
                                llvm::function_ref<void(Steps&)> planElement) {
   const NamedDecl* pack = FirstPackIn(pattern, planning_.sema);
   if (expansion_ || pack == nullptr) {
-    planning_.diagnostics.Error(pattern.getExprLoc(), "a pack expansion that suspends cannot stand inside another; "
-                                                      "move the inner one into a generator of its own");
+    planning_.diagnostics.Error(pattern.getExprLoc(),
+                                "a pack expansion that suspends cannot stand inside another; "
+                                "move the inner one into a generator of its own");
     return;
   }
   const TokenIndex position = planning_.RangeOf(pattern).last;
@@ -59,8 +61,9 @@ void ExpressionPlanner::Expand(const Expr& pattern, const Code& proceed, Steps& 
     planElement(body);
   }
   SelectElement(body, number);
-  steps.push_back(Step::Block(std::move(body), Code("for (; ", proceed, proceed.Empty() ? "" : " && ", FieldOf(index),
-                                                    " != sizeof...(", name, "); ++", FieldOf(index), ")")));
+  steps.push_back(
+      Step::Block(std::move(body), Code("for (; ", proceed, proceed.Empty() ? "" : " && ", FieldOf(index),
+                                        " != sizeof...(", name, "); ++", FieldOf(index), ")")));
 
   Entity& entity = planning_[storage];
   if (entity.members.empty()) return;
@@ -99,15 +102,17 @@ void ExpressionPlanner::SplitFold(const CXXFoldExpr& fold, Steps& steps) {
     return;
   }
   if (after != nullptr && rules_.Suspends(*after)) {
-    planning_.diagnostics.Error(after->getExprLoc(), "the last operand of this fold cannot suspend; move it out of "
-                                                     "the fold");
+    planning_.diagnostics.Error(after->getExprLoc(),
+                                "the last operand of this fold cannot suspend; move it out of "
+                                "the fold");
     return;
   }
   const Code start = before != nullptr ? Code(planning_.Source(*before)) : Code(isAnd ? "true" : "false");
   const EntityId flag = HoldFlag(start, planning_.RangeOf(fold).first, steps);
   Expand(pattern, Code(isAnd ? "" : "!", FieldOf(flag)), steps, [&](Steps& each) {
     Split(pattern, true, each);
-    each.push_back(Step::Construct(flag, Construction::Assign, Code("static_cast<bool>(", planning_.Source(pattern), ")")));
+    each.push_back(Step::Construct(flag, Construction::Assign,
+                                   Code("static_cast<bool>(", planning_.Source(pattern), ")")));
   });
   const Code rest = after != nullptr ? Code(isAnd ? " && " : " || ", planning_.Source(*after)) : Code();
   planning_.Replace(planning_.RangeOf(fold), Code("bool(", FieldOf(flag), rest, ")"));

@@ -18,7 +18,8 @@ bool IsWritten(const Expr* operand) {
 
 /// Whether only this tool, and not the language, would put the operands in order.
 bool OrderIsOpen(const Expr& expression) {
-  if (const auto* construction = dyn_cast<CXXConstructExpr>(&expression)) return !construction->isListInitialization();
+  if (const auto* construction = dyn_cast<CXXConstructExpr>(&expression))
+    return !construction->isListInitialization();
   if (const auto* binary = dyn_cast<BinaryOperator>(&expression)) {
     return !binary->isAssignmentOp() && !binary->isShiftOp();
   }
@@ -30,7 +31,8 @@ bool OrderIsOpen(const Expr& expression) {
 
 }  // namespace
 
-ExpressionPlanner::ExpressionPlanner(Planning& planning, Flow& flow, std::function<void(const Stmt&)> planStatement)
+ExpressionPlanner::ExpressionPlanner(Planning& planning, Flow& flow,
+                                     std::function<void(const Stmt&)> planStatement)
     : planning_(planning),
       plan_(planning.plan),
       flow_(flow),
@@ -71,8 +73,9 @@ void ExpressionPlanner::Split(const Expr& expression, bool keep, Steps& steps) {
   } else if (const auto* block = dyn_cast<StmtExpr>(&expression)) {
     SplitStatementExpression(*block, steps);
   } else if (isa<BinaryConditionalOperator, ChooseExpr, GenericSelectionExpr>(expression)) {
-    planning_.diagnostics.Error(expression.getExprLoc(), "this extension to C++ cannot hold a suspension, or a "
-                                                         "temporary that outlives one; write it with 'if' or '?:'");
+    planning_.diagnostics.Error(expression.getExprLoc(),
+                                "this extension to C++ cannot hold a suspension, or a "
+                                "temporary that outlives one; write it with 'if' or '?:'");
   } else {
     SplitOperands(expression, keep, steps);
   }
@@ -89,13 +92,16 @@ void ExpressionPlanner::Discard(const Expr& expression, bool keep, Steps& steps)
     Discard(*binary->getLHS(), true, steps);
     return Discard(*binary->getRHS(), keep, steps);
   }
-  if (fold != nullptr && fold->getOperator() == BO_Comma && fold->getInit() == nullptr && rules_.Suspends(*fold)) {
-    return Expand(*fold->getPattern(), Code(), steps, [&](Steps& each) { Discard(*fold->getPattern(), true, each); });
+  if (fold != nullptr && fold->getOperator() == BO_Comma && fold->getInit() == nullptr &&
+      rules_.Suspends(*fold)) {
+    return Expand(*fold->getPattern(), Code(), steps,
+                  [&](Steps& each) { Discard(*fold->getPattern(), true, each); });
   }
 
   // A value that is thrown away is a temporary like any other.
-  const bool isTemporary = inner->isTypeDependent() ? isa<CallExpr, CXXUnresolvedConstructExpr>(inner)
-                                                    : inner->isPRValue() && DestructionIsObservable(inner->getType());
+  const bool isTemporary = inner->isTypeDependent()
+                               ? isa<CallExpr, CXXUnresolvedConstructExpr>(inner)
+                               : inner->isPRValue() && DestructionIsObservable(inner->getType());
   if (keep && isTemporary) {
     Split(*inner, true, steps);
     return KeepTemporary(*inner, {inner->isTypeDependent() ? QualType() : inner->getType()}, steps);
@@ -103,7 +109,8 @@ void ExpressionPlanner::Discard(const Expr& expression, bool keep, Steps& steps)
   Split(expression, keep, steps);
   if (isa<CoyieldExpr>(inner) || IsSettled(expression)) return;
   const Piece residue = planning_.Source(expression);
-  const bool hasEffect = isa<CallExpr>(inner) || IsSuspension(inner) || (binary != nullptr && binary->isAssignmentOp());
+  const bool hasEffect =
+      isa<CallExpr>(inner) || IsSuspension(inner) || (binary != nullptr && binary->isAssignmentOp());
   steps.push_back(Step::Evaluate(hasEffect ? Code(residue) : Code("static_cast<void>(", residue, ")")));
 }
 
@@ -131,7 +138,8 @@ void ExpressionPlanner::SplitOperands(const Expr& expression, bool keep, Steps& 
   for (std::size_t position = 0; position <= last; position++) {
     const Expr& operand = *operands[position];
     if (isa<CXXDefaultArgExpr>(operand)) {
-      return SplitDefaultArguments(expression, llvm::ArrayRef(operands).slice(position, last + 1 - position), steps);
+      return SplitDefaultArguments(expression, llvm::ArrayRef(operands).slice(position, last + 1 - position),
+                                   steps);
     }
     if (!IsWritten(&operand)) continue;
     SplitOperand(operand, expression, keep || position < last, steps);
@@ -152,8 +160,9 @@ GateId ExpressionPlanner::Reserve(Steps& steps) {
 void ExpressionPlanner::SplitBranches(const Expr& parent, const Expr& condition, const Expr* ifTrue,
                                       const Expr* ifFalse, bool keep, Steps& steps) {
   const auto splits = [&](const Expr* branch) {
-    return branch != nullptr && (rules_.NeedsSplitting(*branch, keep) || TemporaryRules::IsExtended(*branch) ||
-                                 (keep && rules_.Kept(*branch, parent)));
+    return branch != nullptr &&
+           (rules_.NeedsSplitting(*branch, keep) || TemporaryRules::IsExtended(*branch) ||
+            (keep && rules_.Kept(*branch, parent)));
   };
   const bool branchesSplit = splits(ifTrue) || splits(ifFalse);
   SplitOperand(condition, parent, keep || branchesSplit, steps);
@@ -166,7 +175,8 @@ void ExpressionPlanner::SplitBranches(const Expr& parent, const Expr& condition,
     if (!splits(branch)) continue;
     Steps body;
     SplitOperand(*branch, parent, keep, body);
-    steps.push_back(Step::Block(std::move(body), Code(branch == ifTrue ? "if (" : "if (!", FieldOf(flag), ")")));
+    steps.push_back(
+        Step::Block(std::move(body), Code(branch == ifTrue ? "if (" : "if (!", FieldOf(flag), ")")));
   }
 }
 
@@ -178,7 +188,8 @@ void ExpressionPlanner::SplitList(const CXXStdInitializerListExpr& list, bool ke
   if (kept) Settle(list, Code("(", plan_.detail, "ListOver(", planning_.Source(list), "))"));
 }
 
-void ExpressionPlanner::SplitDefaultArguments(const Expr& call, llvm::ArrayRef<const Expr*> defaults, Steps& steps) {
+void ExpressionPlanner::SplitDefaultArguments(const Expr& call, llvm::ArrayRef<const Expr*> defaults,
+                                              Steps& steps) {
   const TokenIndex closer = planning_.RangeOf(call).last;
   const TokenStream& tokens = planning_.tokens;
   const auto* construction = dyn_cast<CXXConstructExpr>(&call);
@@ -191,13 +202,15 @@ void ExpressionPlanner::SplitDefaultArguments(const Expr& call, llvm::ArrayRef<c
     const Expr& value = temporary != nullptr ? *temporary->getSubExpr() : *argument.getExpr();
     const std::optional<std::string> text = PrintDefaultArgument(*AsWritten(&value), planning_.Ast());
     if (!hasBrackets || !text || rules_.NeedsSplitting(value, true)) {
-      planning_.diagnostics.Error(call.getExprLoc(), "the default argument for %0 makes a temporary that must outlive "
-                                                     "a suspension; write the argument out in this call")
+      planning_.diagnostics.Error(call.getExprLoc(),
+                                  "the default argument for %0 makes a temporary that must outlive "
+                                  "a suspension; write the argument out in this call")
           << argument.getParam() << call.getSourceRange();
       return;
     }
     arguments.Append(std::exchange(first, false) ? "" : ", ");
-    const std::optional<TemporaryRules::Temporary> kept = temporary ? rules_.Kept(*temporary, call) : std::nullopt;
+    const std::optional<TemporaryRules::Temporary> kept =
+        temporary ? rules_.Kept(*temporary, call) : std::nullopt;
     if (!kept) {
       arguments.Append(*text);
       continue;
@@ -213,8 +226,9 @@ void ExpressionPlanner::SplitDefaultArguments(const Expr& call, llvm::ArrayRef<c
 //                                  result
 void ExpressionPlanner::SplitStatementExpression(const StmtExpr& expression, Steps& steps) {
   if (expansion_ || reserved_) {
-    planning_.diagnostics.Error(expression.getBeginLoc(), "a statement-expression that suspends cannot be evaluated "
-                                                          "conditionally; move it into an 'if'");
+    planning_.diagnostics.Error(expression.getBeginLoc(),
+                                "a statement-expression that suspends cannot be evaluated "
+                                "conditionally; move it into an 'if'");
     return;
   }
   const CompoundStmt& block = *expression.getSubStmt();
@@ -233,7 +247,8 @@ void ExpressionPlanner::SplitStatementExpression(const StmtExpr& expression, Ste
     if (value != nullptr) {
       Split(*value, false, body);
       const QualType type = expression.isTypeDependent() ? QualType() : expression.getType();
-      Holding holding = ObjectFrom(nullptr, type, Code(planning_.Source(*value)), planning_.RangeOf(*value).last);
+      Holding holding =
+          ObjectFrom(nullptr, type, Code(planning_.Source(*value)), planning_.RangeOf(*value).last);
       holding.rule = TypeRule::Decayed;
       result = Code(FieldOf(Hold(std::move(holding), body, owner)), ".Forward()");
     }
@@ -257,7 +272,8 @@ Code ExpressionPlanner::EvaluateCondition(const Expr& condition, bool isSwitch, 
     Split(condition, false, inner);
     const Piece residue = planning_.Source(condition);
     planning_[id].expression = Code(residue);
-    inner.push_back(Step::Construct(id, Construction::Assign, Code("static_cast<", TypeOf(id), ">(", residue, ")")));
+    inner.push_back(
+        Step::Construct(id, Construction::Assign, Code("static_cast<", TypeOf(id), ">(", residue, ")")));
   }
   AppendScoped(steps, std::move(inner), plan_);
   return Code(FieldOf(id));

@@ -69,7 +69,8 @@ class ExpressionPlanner {
   /// Evaluates the residue of `operand` now, unless that would give the same later.
   void Spill(const clang::Expr& operand, const clang::Expr& parent, Steps& steps);
   void SpillValue(const clang::Expr& operand, const clang::Expr& parent, Steps& steps);
-  void SpillAddress(const clang::Expr& operand, llvm::StringRef label, Steps& steps, bool readsScalars = false);
+  void SpillAddress(const clang::Expr& operand, llvm::StringRef label, Steps& steps,
+                    bool readsScalars = false);
   bool IsSettled(const clang::Expr& expression) const;
 
   void SplitOperand(const clang::Expr& operand, const clang::Expr& parent, bool keep, Steps& steps);
@@ -77,7 +78,8 @@ class ExpressionPlanner {
   void SplitBranches(const clang::Expr& parent, const clang::Expr& condition, const clang::Expr* ifTrue,
                      const clang::Expr* ifFalse, bool keep, Steps& steps);
   void SplitList(const clang::CXXStdInitializerListExpr& list, bool keep, Steps& steps);
-  void SplitDefaultArguments(const clang::Expr& call, llvm::ArrayRef<const clang::Expr*> defaults, Steps& steps);
+  void SplitDefaultArguments(const clang::Expr& call, llvm::ArrayRef<const clang::Expr*> defaults,
+                             Steps& steps);
   void SplitStatementExpression(const clang::StmtExpr& expression, Steps& steps);
   /// Opens a gate for the guards of temporaries that are built in a nested block, unless one is open.
   GateId Reserve(Steps& steps);

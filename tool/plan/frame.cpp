@@ -43,7 +43,8 @@ class Group {
 
   /// A flag must stay clear between uses, and a union's scalar must not be reached through a pointer.
   static bool CanShare(const Entity& entity) {
-    return entity.storage == Storage::Slot || (entity.storage == Storage::Plain && !entity.escapes && !entity.bound);
+    return entity.storage == Storage::Slot ||
+           (entity.storage == Storage::Plain && !entity.escapes && !entity.bound);
   }
 
   std::vector<EntityId> members;
@@ -58,12 +59,14 @@ class Group {
 /// Bounds the search, so that planning stays linear.
 constexpr std::size_t kGroupsTried = 64;
 
-std::vector<Group> ShareStorage(Planning& planning, std::vector<EntityId> fields, const std::vector<Footprint>& footprints) {
+std::vector<Group> ShareStorage(Planning& planning, std::vector<EntityId> fields,
+                                const std::vector<Footprint>& footprints) {
   llvm::stable_sort(fields, [&](EntityId a, EntityId b) { return footprints[a].size > footprints[b].size; });
   std::vector<Group> groups;
   for (const EntityId id : fields) {
     const Entity& entity = planning[id];
-    auto group = groups.end() - static_cast<std::ptrdiff_t>(Group::CanShare(entity) ? std::min(groups.size(), kGroupsTried) : 0);
+    auto group = groups.end() - static_cast<std::ptrdiff_t>(
+                                    Group::CanShare(entity) ? std::min(groups.size(), kGroupsTried) : 0);
     while (group != groups.end() && !group->Admits(entity)) ++group;
     (group != groups.end() ? *group : groups.emplace_back()).Add(id, entity, footprints[id]);
   }
@@ -79,7 +82,8 @@ void OrderArguments(Planning& planning, const std::vector<Footprint>& footprints
   const auto destructs = [&](EntityId id) { return planning[id].destructs; };
   std::vector<EntityId> destroyed;
   llvm::copy_if(arguments, std::back_inserter(destroyed), destructs);
-  llvm::stable_sort(arguments, [&](EntityId a, EntityId b) { return footprints[a].alignment > footprints[b].alignment; });
+  llvm::stable_sort(
+      arguments, [&](EntityId a, EntityId b) { return footprints[a].alignment > footprints[b].alignment; });
   // Those with destructors keep their order, which is the order of their lives.
   auto next = destroyed.begin();
   for (EntityId& argument : arguments) {
@@ -96,7 +100,8 @@ void PlanFrame(Planning& planning) {
   for (EntityId id = 0; id < plan.entities.size(); id++) {
     Entity& entity = planning[id];
     if (entity.storage == Storage::Native) entity.inFrame = false;
-    if (entity.storage == Storage::Native || entity.storage == Storage::PackMember || entity.declaredInPlace) continue;
+    if (entity.storage == Storage::Native || entity.storage == Storage::PackMember || entity.declaredInPlace)
+      continue;
     footprints[id] = FootprintOf(entity, planning.Ast());
     entity.inFrame |= entity.IsArgument();
     (entity.IsArgument() ? plan.arguments : entity.inFrame ? fields : plan.stackStorage).push_back(id);

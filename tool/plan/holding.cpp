@@ -16,9 +16,10 @@ llvm::SmallVector<const Expr*, 4> ObjectsOfCallee(const Expr& operand, const Exp
   const auto* call = dyn_cast<CallExpr>(&parent);
   const bool isCallee = call != nullptr && call->getCallee() == &operand;
   const Expr* inner = operand.IgnoreParens();
-  const bool isMember = inner->hasPlaceholderType(BuiltinType::BoundMember) ||
-                        (isCallee && isa<CXXDependentScopeMemberExpr, UnresolvedMemberExpr, MemberExpr>(inner) &&
-                         inner->isTypeDependent());
+  const bool isMember =
+      inner->hasPlaceholderType(BuiltinType::BoundMember) ||
+      (isCallee && isa<CXXDependentScopeMemberExpr, UnresolvedMemberExpr, MemberExpr>(inner) &&
+       inner->isTypeDependent());
   return isMember || inner->refersToBitField() ? OperandsOf(*inner->IgnoreImpCasts())
                                                : llvm::SmallVector<const Expr*, 4>{&operand};
 }
@@ -36,13 +37,15 @@ EntityId ExpressionPlanner::Hold(Holding holding, Steps& steps, std::optional<Ga
   entity.destructs = entity.type.isNull() || NeedsDestruction(entity.type);
 
   if (!owner) owner = reserved_;
-  const bool isBytes = !entity.destructs && (entity.isReference || entity.type.isTriviallyCopyableType(planning_.Ast()));
+  const bool isBytes =
+      !entity.destructs && (entity.isReference || entity.type.isTriviallyCopyableType(planning_.Ast()));
   entity.storage = holding.construction == Construction::Assign ? Storage::Plain
                    : owner && !isBytes                          ? Storage::MaybeSlot
                                                                 : Storage::Slot;
-  const bool parenthesise = holding.construction == Construction::Place && !holding.source.Empty() &&
-                            !(holding.source.Pieces().front().kind == Piece::Kind::Source &&
-                              planning_.tokens.Is(holding.source.Pieces().front().tokens.first, tok::l_brace));
+  const bool parenthesise =
+      holding.construction == Construction::Place && !holding.source.Empty() &&
+      !(holding.source.Pieces().front().kind == Piece::Kind::Source &&
+        planning_.tokens.Is(holding.source.Pieces().front().tokens.first, tok::l_brace));
   steps.push_back(Step::Construct(id, holding.construction,
                                   parenthesise ? Code("(", holding.source, ")") : holding.source));
   if (expansion_) {
@@ -59,7 +62,8 @@ EntityId ExpressionPlanner::Hold(Holding holding, Steps& steps, std::optional<Ga
 
 ExpressionPlanner::Holding ExpressionPlanner::ObjectFrom(const Expr* init, QualType type, const Code& source,
                                                          TokenIndex position) {
-  Holding holding{"temp", kTemporaryReason, type, TypeRule::Exact, Construction::Return, source, position, {}};
+  Holding holding{"temp", kTemporaryReason, type, TypeRule::Exact, Construction::Return,
+                  source, position,         {}};
   if (type.isNull() || type->isDependentType()) {
     holding.type = QualType();
     return holding;
@@ -69,7 +73,8 @@ ExpressionPlanner::Holding ExpressionPlanner::ObjectFrom(const Expr* init, QualT
   if (init == nullptr || type->isArrayType()) return holding;
 
   const Piece& first = source.Pieces().front();
-  const bool braced = first.kind == Piece::Kind::Source && planning_.tokens.Is(first.tokens.first, tok::l_brace);
+  const bool braced =
+      first.kind == Piece::Kind::Source && planning_.tokens.Is(first.tokens.first, tok::l_brace);
   const Expr* written = AsWritten(init);
   if (!braced && (planning_.Ast().hasSameUnqualifiedType(written->getType(), type) || type->isScalarType())) {
     holding.rule = written->isPRValue() ? TypeRule::Exact : TypeRule::Decayed;
@@ -120,18 +125,21 @@ void ExpressionPlanner::Settle(const Expr& expression, const Code& code) {
 bool ExpressionPlanner::IsSettled(const Expr& expression) const {
   // A conversion that runs code has the same tokens as its operand, but is still to be done.
   const Expr* inner = expression.IgnoreParenImpCasts();
-  if (inner != AsWritten(inner) && !isa<MaterializeTemporaryExpr>(inner) && AsTemporary(&expression) == nullptr) {
+  if (inner != AsWritten(inner) && !isa<MaterializeTemporaryExpr>(inner) &&
+      AsTemporary(&expression) == nullptr) {
     return false;
   }
   const TokenRange range = planning_.RangeOf(*inner);
   return settled_.contains({range.first, range.last});
 }
 
-void ExpressionPlanner::KeepTemporary(const Expr& operand, const TemporaryRules::Temporary& temporary, Steps& steps,
-                                      llvm::StringRef label) {
+void ExpressionPlanner::KeepTemporary(const Expr& operand, const TemporaryRules::Temporary& temporary,
+                                      Steps& steps, llvm::StringRef label) {
   const TokenRange range = planning_.RangeOf(operand);
   const auto* materialised = dyn_cast<MaterializeTemporaryExpr>(&operand);
-  const Expr* init = temporary.isHiddenConversion ? nullptr : materialised ? materialised->getSubExpr() : &operand;
+  const Expr* init = temporary.isHiddenConversion ? nullptr
+                     : materialised               ? materialised->getSubExpr()
+                                                  : &operand;
   const Code source(planning_.Source(range));
   EntityId id = 0;
   if (TemporaryRules::IsExtended(operand) && extendedOwner_) {
@@ -141,15 +149,23 @@ void ExpressionPlanner::KeepTemporary(const Expr& operand, const TemporaryRules:
     Holding holding = ObjectFrom(init, temporary.type, source, range.last);
     holding.label = label;
     id = Hold(std::move(holding), steps);
-    (materialised || temporary.isHiddenConversion ? plan_.convertedTemporaries : plan_.heldTemporaries).push_back(range);
+    (materialised || temporary.isHiddenConversion ? plan_.convertedTemporaries : plan_.heldTemporaries)
+        .push_back(range);
   }
   Settle(operand, Code(FieldOf(id), ".Forward()"));
 }
 
-void ExpressionPlanner::SpillAddress(const Expr& operand, llvm::StringRef label, Steps& steps, bool readsScalars) {
+void ExpressionPlanner::SpillAddress(const Expr& operand, llvm::StringRef label, Steps& steps,
+                                     bool readsScalars) {
   const TokenRange range = planning_.RangeOf(operand);
-  Holding holding{label,      kOperandReason, {}, TypeRule::Exact, Construction::Return, Code(planning_.Source(range)),
-                  range.last, {}};
+  Holding holding{label,
+                  kOperandReason,
+                  {},
+                  TypeRule::Exact,
+                  Construction::Return,
+                  Code(planning_.Source(range)),
+                  range.last,
+                  {}};
   if (readsScalars) {
     holding.rule = TypeRule::Operand;
   } else if (!operand.isTypeDependent()) {
@@ -181,8 +197,9 @@ void ExpressionPlanner::SpillValue(const Expr& operand, const Expr& parent, Step
                          return constructor->isCopyOrMoveConstructor() && !constructor->isDeleted();
                        });
   if (!movable || (!ShapeOfCall(parent) && !ExtraMoveIsInvisible(type))) {
-    planning_.diagnostics.Error(operand.getExprLoc(), "this %0 is built in place, but what it is part of cannot "
-                                                      "exist until after a suspension; await into a local first")
+    planning_.diagnostics.Error(operand.getExprLoc(),
+                                "this %0 is built in place, but what it is part of cannot "
+                                "exist until after a suspension; await into a local first")
         << type << operand.getSourceRange();
   }
   Settle(operand, Code(FieldOf(Hold(std::move(holding), steps)), ".Forward()"));
@@ -190,7 +207,8 @@ void ExpressionPlanner::SpillValue(const Expr& operand, const Expr& parent, Step
 
 void ExpressionPlanner::Spill(const Expr& operand, const Expr& parent, Steps& steps) {
   if (operand.getBeginLoc().isInvalid() || isa<CXXDefaultInitExpr, ImplicitValueInitExpr>(operand)) return;
-  if (const auto objects = ObjectsOfCallee(operand, parent); objects.size() != 1 || objects.front() != &operand) {
+  if (const auto objects = ObjectsOfCallee(operand, parent);
+      objects.size() != 1 || objects.front() != &operand) {
     for (const Expr* object : objects) Spill(*object, operand, steps);
     return;
   }
@@ -198,10 +216,12 @@ void ExpressionPlanner::Spill(const Expr& operand, const Expr& parent, Steps& st
   const Expr* inner = operand.IgnoreParenImpCasts();
 
   if (const auto* expansion = dyn_cast<PackExpansionExpr>(inner)) {
-    if (!IsStableName(expansion->getPattern()) && !rules_.Suspends(*inner)) HoldEach(*expansion->getPattern(), steps);
+    if (!IsStableName(expansion->getPattern()) && !rules_.Suspends(*inner))
+      HoldEach(*expansion->getPattern(), steps);
   } else if (isa<InitListExpr, DesignatedInitExpr, CXXStdInitializerListExpr>(inner) &&
              !isa<MaterializeTemporaryExpr>(operand)) {
-    const Expr* list = isa<CXXStdInitializerListExpr>(inner) ? OperandsOf(*inner).front()->IgnoreImplicit() : inner;
+    const Expr* list =
+        isa<CXXStdInitializerListExpr>(inner) ? OperandsOf(*inner).front()->IgnoreImplicit() : inner;
     for (const Expr* element : OperandsOf(*list)) Spill(*element, *list, steps);
   } else if (operand.isTypeDependent() || (parent.isTypeDependent() && operand.isGLValue())) {
     // A template does not show which operands are read, but a built-in operator reads its scalars.

@@ -17,7 +17,8 @@ bool IsAnonymousUnion(const VarDecl& variable) {
 
 class LocalCollector {
  public:
-  explicit LocalCollector(Planning& planning) : planning_(planning), liveness_(planning.tokens, planning.index) {
+  explicit LocalCollector(Planning& planning)
+      : planning_(planning), liveness_(planning.tokens, planning.index) {
     for (const NameUse& use : planning.index.names) {
       if (use.mustBeConstant) usedAsConstant_.insert(use.declaration);
       if (use.inLambda || !use.isOnlyRead) usedAsObject_.insert(use.declaration);
@@ -38,7 +39,8 @@ class LocalCollector {
       entity.position = planning_[*entity.owner].position;
       entity.type = binding->getType();
     } else if (isa<EnumConstantDecl>(local.declaration)) {
-      Add(Role::Enumerator, local).owner = planning_.Find(cast<EnumDecl>(local.declaration->getDeclContext()));
+      Add(Role::Enumerator, local).owner =
+          planning_.Find(cast<EnumDecl>(local.declaration->getDeclContext()));
     } else {
       CollectType(local);
     }
@@ -69,8 +71,9 @@ class LocalCollector {
     entity.destructs = NeedsDestruction(entity.type);
     entity.escapes = planning_.escapes.variables.contains(&variable);
     // A plain variable cannot be const, and whatever refers to it or captures it would notice.
-    entity.canBePlain = IsPlainScalar(entity.type) &&
-                        !(entity.type.isConstQualified() && (entity.escapes || usedAsObject_.contains(&variable)));
+    entity.canBePlain =
+        IsPlainScalar(entity.type) &&
+        !(entity.type.isConstQualified() && (entity.escapes || usedAsObject_.contains(&variable)));
 
     Declarator parts;
     if (IsAnonymousUnion(variable)) {
@@ -97,7 +100,8 @@ class LocalCollector {
   bool NeedsNoCode(const VarDecl& variable) const {
     if (variable.isConstexpr()) return true;
     const Expr* init = variable.getInit();
-    if (NeedsDestruction(variable.getType()) || isa<DecompositionDecl>(variable) || IsAnonymousUnion(variable)) {
+    if (NeedsDestruction(variable.getType()) || isa<DecompositionDecl>(variable) ||
+        IsAnonymousUnion(variable)) {
       return false;
     }
     return init == nullptr || (!init->isValueDependent() && variable.hasConstantInitialization());
@@ -117,7 +121,8 @@ class LocalCollector {
 
   static bool OwnsTemporary(const VarDecl& variable) {
     const QualType type = variable.getType();
-    if (type->isDependentType()) return !type->isLValueReferenceType() || type->getPointeeType().isConstQualified();
+    if (type->isDependentType())
+      return !type->isLValueReferenceType() || type->getPointeeType().isConstQualified();
     bool owns = false;
     const auto note = [&](const Expr& part) {
       const auto* temporary = dyn_cast<MaterializeTemporaryExpr>(&part);
@@ -134,7 +139,8 @@ class LocalCollector {
   }
 
   /// Why a variable that is in scope at a suspension must be in the frame; empty if it need not be.
-  std::string ReasonToKeep(const LocalDeclaration& local, const VarDecl& variable, const Entity& entity) const {
+  std::string ReasonToKeep(const LocalDeclaration& local, const VarDecl& variable,
+                           const Entity& entity) const {
     const TokenIndex declared = local.initialisedAt.value_or(entity.position);
     const auto crosses = [&](const ValueDecl* name) {
       return liveness_.CrossesSuspension(*name, declared, local.scopeEnd);
@@ -158,8 +164,9 @@ class LocalCollector {
     if (!entity.stackable) return;
 
     const auto* construction = dyn_cast_or_null<CXXConstructExpr>(variable.getInit());
-    const bool doesNothing = !variable.hasInit() || (construction != nullptr && construction->getNumArgs() == 0 &&
-                                                     construction->getConstructor()->isTrivial());
+    const bool doesNothing =
+        !variable.hasInit() || (construction != nullptr && construction->getNumArgs() == 0 &&
+                                construction->getConstructor()->isTrivial());
     const bool vacuous = doesNothing && planning_.declarators[&variable].form == InitForm::None &&
                          !variable.isCXXForRangeDecl();
     if (vacuous) {

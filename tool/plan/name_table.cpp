@@ -45,10 +45,15 @@ bool NameTable::IsDeclaredInEnclosingScope(llvm::StringRef name, bool typesOnly)
     return found->getDeclName() == wanted &&
            (!typesOnly || isa<TypeDecl, NamespaceDecl, NamespaceAliasDecl, TemplateDecl>(found));
   };
-  const auto declares = [&](const DeclContext* context) { return llvm::any_of(context->lookup(wanted), counts); };
-  for (const DeclContext* context = &function_; !context->isTranslationUnit(); context = context->getLookupParent()) {
+  const auto declares = [&](const DeclContext* context) {
+    return llvm::any_of(context->lookup(wanted), counts);
+  };
+  for (const DeclContext* context = &function_; !context->isTranslationUnit();
+       context = context->getLookupParent()) {
     if (context->isFunctionOrMethod()) {
-      const auto local = [&](const Decl* each) { return isa<NamedDecl>(each) && counts(cast<NamedDecl>(each)); };
+      const auto local = [&](const Decl* each) {
+        return isa<NamedDecl>(each) && counts(cast<NamedDecl>(each));
+      };
       if (!UnqualifiedUses(name).empty() || context != &function_) {
         if (llvm::any_of(context->decls(), local)) return true;
       }
@@ -72,7 +77,8 @@ bool NameTable::IsFree(llvm::StringRef name) const {
          (!known->second->hadMacroDefinition() && known->second->getTokenID() == tok::identifier);
 }
 
-std::string NameTable::Widen(llvm::StringRef name, TokenRange scope, llvm::function_ref<bool(TokenIndex)> isRenamed) {
+std::string NameTable::Widen(llvm::StringRef name, TokenRange scope,
+                             llvm::function_ref<bool(TokenIndex)> isRenamed) {
   const auto isSafe = [&](TokenIndex use) { return scope.Contains(use) || isRenamed(use); };
   if (taken_.contains(name) || !llvm::all_of(UnqualifiedUses(name), isSafe)) return Fresh(name);
   taken_.insert(name);

@@ -19,7 +19,8 @@ class NameTable {
   bool IsDeclaredInEnclosingScope(llvm::StringRef name, bool typesOnly = false) const;
   bool IsTemplateParameter(llvm::StringRef name) const { return templateParameters_.contains(name); }
   bool IsOwnTemplateParameter(const clang::NamedDecl& parameter) const {
-    return parameter.getIdentifier() != nullptr && templateParameters_.lookup(parameter.getName()) == &parameter;
+    return parameter.getIdentifier() != nullptr &&
+           templateParameters_.lookup(parameter.getName()) == &parameter;
   }
 
   /// Keeps `name` from being handed out.

@@ -50,13 +50,17 @@ void NameStorage(Planning& planning, Entity& entity) {
   if (entity.name.empty() && isNamed && !entity.label.empty() && entity.role != Role::Closure) {
     entity.name = names.Fresh(entity.label);
   }
-  const bool isItsOwnStorage = entity.IsNamedByStorage() || (entity.storage == Storage::Plain && !entity.bound) ||
-                               (entity.storage == Storage::Native && !(entity.role == Role::StaticLocal && entity.hoisted));
+  const bool isItsOwnStorage =
+      entity.IsNamedByStorage() || (entity.storage == Storage::Plain && !entity.bound) ||
+      (entity.storage == Storage::Native && !(entity.role == Role::StaticLocal && entity.hoisted));
   const bool endsInUnderscore = llvm::StringRef(entity.name).ends_with("_");
-  entity.field = isItsOwnStorage ? entity.name : names.Fresh(entity.name + (endsInUnderscore ? "field" : "_"));
+  entity.field =
+      isItsOwnStorage ? entity.name : names.Fresh(entity.name + (endsInUnderscore ? "field" : "_"));
 }
 
-std::string Joined(llvm::StringRef stem, llvm::StringRef suffix) { return (stem.rtrim('_') + "_" + suffix).str(); }
+std::string Joined(llvm::StringRef stem, llvm::StringRef suffix) {
+  return (stem.rtrim('_') + "_" + suffix).str();
+}
 
 void NamePrelude(Planning& planning) {
   for (PreludeItem& item : planning.plan.prelude) {
@@ -64,10 +68,12 @@ void NamePrelude(Planning& planning) {
     Entity& entity = planning[item.entity];
     const std::string stem = entity.name.empty() ? entity.label : entity.name;
     if (item.kind != PreludeItem::Kind::Constant && item.kind != PreludeItem::Kind::Static) {
-      entity.alias = entity.role == Role::LocalType ? entity.name : planning.names.Fresh(Joined(stem, "type"));
+      entity.alias =
+          entity.role == Role::LocalType ? entity.name : planning.names.Fresh(Joined(stem, "type"));
     }
     if (item.kind == PreludeItem::Kind::Alias) continue;
-    item.maker = planning.names.Fresh(Joined(stem, item.kind == PreludeItem::Kind::Probe ? "probe" : "factory"));
+    item.maker =
+        planning.names.Fresh(Joined(stem, item.kind == PreludeItem::Kind::Probe ? "probe" : "factory"));
     if (item.kind == PreludeItem::Kind::Factory) entity.maker = item.maker;
   }
 }
@@ -87,7 +93,8 @@ void AssignNames(Planning& planning) {
   for (Gate& gate : llvm::drop_begin(plan.gates)) {
     if (!gate.IsNeeded()) continue;
     gate.label = gate.sharesLabel ? plan.gates[*gate.sharesLabel].label : names.Fresh(gate.label);
-    for (const EntityId guarded : gate.guards) gate.guardNames.push_back(names.Fresh(Joined(planning[guarded].name, "guard")));
+    for (const EntityId guarded : gate.guards)
+      gate.guardNames.push_back(names.Fresh(Joined(planning[guarded].name, "guard")));
   }
   const auto isPack = [&](EntityId id) { return planning[id].IsPack(); };
   if (!plan.baseName.empty() || llvm::any_of(plan.arguments, isPack)) plan.runName = names.Fresh("Run");

@@ -43,12 +43,12 @@ struct Suspension {
 };
 
 enum class Construction {
-  Assign,     ///< `x = code`
-  Place,      ///< `::new (x.Raw()) T code`, where code has its brackets
-  PlaceArray, ///< `::new (x.Raw()) Array<T>{code}`
-  Return,     ///< `x.Construct([&]() -> T { return code; })`
-  Bind,       ///< `x.Bind(code)`
-  CopyArray,  ///< `CopyArray(x, code)`
+  Assign,      ///< `x = code`
+  Place,       ///< `::new (x.Raw()) T code`, where code has its brackets
+  PlaceArray,  ///< `::new (x.Raw()) Array<T>{code}`
+  Return,      ///< `x.Construct([&]() -> T { return code; })`
+  Bind,        ///< `x.Bind(code)`
+  CopyArray,   ///< `CopyArray(x, code)`
 };
 
 struct Step;

@@ -30,8 +30,9 @@ void ChooseFixedNames(Planning& planning) {
 
   for (const llvm::StringRef member : kFixedMembers) {
     if (names.IsTemplateParameter(member)) {
-      planning.diagnostics.Error(function.getLocation(), "the generated class has a member '%0', so a template "
-                                                         "parameter cannot have that name; rename the parameter")
+      planning.diagnostics.Error(function.getLocation(),
+                                 "the generated class has a member '%0', so a template "
+                                 "parameter cannot have that name; rename the parameter")
           << member;
     }
   }
@@ -55,12 +56,12 @@ Plan PlanGenerator(const Generator& generator, const BodyIndex& index, const Tok
   planning.plan.function = &function;
   planning.plan.kind = generator.kind;
   planning.plan.body = index.tokens;
-  planning.plan.discardsBranches =
-      llvm::any_of(index.contexts, [](const Context& context) { return context.kind != Context::Kind::Declaration; });
+  planning.plan.discardsBranches = llvm::any_of(
+      index.contexts, [](const Context& context) { return context.kind != Context::Kind::Declaration; });
 
   const unsigned errors = diagnostics.ErrorCount();
-  for (void (*stage)(Planning&) : {ChooseFixedNames, CollectArguments, CollectLocals, PlanReferences, PlanBody,
-                                   PlanPrelude, PlanFrame, AssignNames}) {
+  for (void (*stage)(Planning&) : {ChooseFixedNames, CollectArguments, CollectLocals, PlanReferences,
+                                   PlanBody, PlanPrelude, PlanFrame, AssignNames}) {
     stage(planning);
     if (diagnostics.ErrorCount() != errors) break;
   }

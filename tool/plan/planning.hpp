@@ -17,7 +17,12 @@ namespace mn::tool {
 struct Planning {
   Planning(const TokenStream& tokens, clang::Sema& sema, Diagnostics& diagnostics, const Generator& generator,
            const BodyIndex& index, const Escapes& escapes)
-      : tokens(tokens), sema(sema), diagnostics(diagnostics), generator(generator), index(index), escapes(escapes),
+      : tokens(tokens),
+        sema(sema),
+        diagnostics(diagnostics),
+        generator(generator),
+        index(index),
+        escapes(escapes),
         names(tokens, *generator.function, generator.tokens) {}
 
   const TokenStream& tokens;
@@ -56,7 +61,9 @@ struct Planning {
     return found != entityOfDeclaration.end() ? std::optional(found->second) : std::nullopt;
   }
 
-  TokenRange RangeOf(const clang::Expr& expression) const { return tokens.RangeOf(expression.getSourceRange()); }
+  TokenRange RangeOf(const clang::Expr& expression) const {
+    return tokens.RangeOf(expression.getSourceRange());
+  }
 
   /// `range` as the rewrites made so far leave it.
   Piece Source(TokenRange range) const {

@@ -49,7 +49,8 @@ class PreludePlanner {
     llvm::sort(open, [](const Context& a, const Context& b) { return a.tokens.first < b.tokens.first; });
     std::vector<PreludeItem::Wrapper> wrappers;
     wrappers.reserve(open.size());
-    for (const Context& context : open) wrappers.push_back({context.kind, Code(planning_.Written(context.tokens))});
+    for (const Context& context : open)
+      wrappers.push_back({context.kind, Code(planning_.Written(context.tokens))});
     return wrappers;
   }
 
@@ -104,7 +105,8 @@ class PreludePlanner {
     } else if (entity.role == Role::StaticLocal) {
       const bool isStatic = cast<VarDecl>(entity.declaration)->getTLSKind() == VarDecl::TLS_None;
       Add(PreludeItem::Kind::Declaration, id,
-          Code(isStatic ? "static " : "thread_local ", plan_.standard, "add_pointer_t<", TypeOf(id), "> ", FieldOf(id)));
+          Code(isStatic ? "static " : "thread_local ", plan_.standard, "add_pointer_t<", TypeOf(id), "> ",
+               FieldOf(id)));
     } else if (ContextsAt(entity.position).empty()) {
       Add(PreludeItem::Kind::Declaration, id, entity.statement);
     } else {
@@ -126,9 +128,10 @@ class PreludePlanner {
     const auto isPart = [&](const Entity& other) { return other.owner == id; };
     if (entity.declaration->getMostRecentDecl() != entity.declaration->getCanonicalDecl() ||
         llvm::any_of(plan_.entities, isPart)) {
-      planning_.diagnostics.Error(entity.declaration->getLocation(),
-                                  "a local that outlives a suspension needs this type, which cannot be moved past "
-                                  "the using-declaration or 'if constexpr' above it; declare the type first");
+      planning_.diagnostics.Error(
+          entity.declaration->getLocation(),
+          "a local that outlives a suspension needs this type, which cannot be moved past "
+          "the using-declaration or 'if constexpr' above it; declare the type first");
       return;
     }
     Add(PreludeItem::Kind::Probe, id, entity.statement, Code(NameOf(id)));
@@ -151,7 +154,8 @@ class PreludePlanner {
 
     const bool governed = entity.typeRule == TypeRule::Given ? MayBeDiscarded(entity.position)
                                                              : !ContextsAt(entity.position).empty();
-    if (written && (IsPerElement(entity) || (!governed && !NamesObjects(written->code)))) return Use(entity, *written);
+    if (written && (IsPerElement(entity) || (!governed && !NamesObjects(written->code))))
+      return Use(entity, *written);
     if (TryToPrint(entity, portable_)) return;
     if (written) return SpellByAlias(id, written->code);
     SpellByRule(id);
@@ -181,11 +185,12 @@ class PreludePlanner {
   }
 
   bool TryToPrint(Entity& entity, TypePrinter& printer) {
-    if (entity.type.isNull() || (entity.type->isDependentType() && MayBeDiscarded(entity.position))) return false;
+    if (entity.type.isNull() || (entity.type->isDependentType() && MayBeDiscarded(entity.position)))
+      return false;
     QualType type = entity.type;
     if (DropsConst(entity)) {
-      type = planning_.Ast().getQualifiedType(type.getUnqualifiedType(),
-                                              Qualifiers::fromCVRMask(type.getCVRQualifiers() & ~Qualifiers::Const));
+      type = planning_.Ast().getQualifiedType(
+          type.getUnqualifiedType(), Qualifiers::fromCVRMask(type.getCVRQualifiers() & ~Qualifiers::Const));
     }
     const std::optional<SpelledType> printed = printer.Print(type);
     if (printed) Use(entity, *printed);
@@ -209,22 +214,18 @@ class PreludePlanner {
     Entity& entity = planning_[id];
     const Code exact("decltype((", entity.expression, "))");
     switch (entity.typeRule) {
-      case TypeRule::Declared:
-        return SpellDeclared(id);
-      case TypeRule::Exact:
-        return SpellByAlias(id, exact);
-      case TypeRule::Decayed:
-        return SpellByAlias(id, Code(plan_.standard, "decay_t<", exact, ">"));
-      case TypeRule::Operand:
-        return SpellByAlias(id, Code(plan_.detail, "Operand<", exact, ">"));
+      case TypeRule::Declared: return SpellDeclared(id);
+      case TypeRule::Exact: return SpellByAlias(id, exact);
+      case TypeRule::Decayed: return SpellByAlias(id, Code(plan_.standard, "decay_t<", exact, ">"));
+      case TypeRule::Operand: return SpellByAlias(id, Code(plan_.detail, "Operand<", exact, ">"));
       case TypeRule::Given:
-      case TypeRule::GivenAlias:
-        return SpellByAlias(id, entity.expression);
+      case TypeRule::GivenAlias: return SpellByAlias(id, entity.expression);
       case TypeRule::Unspellable:
         if (TryToPrint(entity, lastResort_)) return;
-        planning_.diagnostics.Error(planning_.tokens[entity.position].location,
-                                    "a temporary of type %0 must outlive a suspension, but that type cannot be "
-                                    "named here; keep the value in a local")
+        planning_.diagnostics.Error(
+            planning_.tokens[entity.position].location,
+            "a temporary of type %0 must outlive a suspension, but that type cannot be "
+            "named here; keep the value in a local")
             << entity.type;
     }
   }
@@ -247,7 +248,8 @@ class PreludePlanner {
     }
     if (!isa<DecompositionDecl>(variable)) return SpellByProbe(id, entity.statement, declared);
     const std::string whole = planning_.names.Fresh("whole");
-    SpellByProbe(id, Code(DeclaratorOf(planning_, variable, Code(whole)), copies ? " = " : "", entity.expression),
+    SpellByProbe(id,
+                 Code(DeclaratorOf(planning_, variable, Code(whole)), copies ? " = " : "", entity.expression),
                  Code("decltype(", whole, ")"));
   }
 

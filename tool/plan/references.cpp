@@ -39,6 +39,7 @@ class ReferencePlanner {
       if (!id) continue;
       Entity& entity = planning_[*id];
       entity.used = true;
+      entity.evaluated |= !use.unevaluated;
       planning_.lastUse[*id] = use.token;
       // A lambda would capture the machine in place of a field.
       entity.bound |= use.inLambda;
@@ -84,7 +85,8 @@ class ReferencePlanner {
     for (const Expr* name : index_.functionNames) {
       const TokenRange range = planning_.RangeOf(*name);
       // In `assert` the name only goes into a message, which is not worth expanding the macro for.
-      if (tokens_.Sources().isInSystemMacro(name->getBeginLoc()) && tokens_.Is(range.first, tok::kw___PRETTY_FUNCTION__)) {
+      if (tokens_.Sources().isInSystemMacro(name->getBeginLoc()) &&
+          tokens_.Is(range.first, tok::kw___PRETTY_FUNCTION__)) {
         continue;
       }
       const std::string spelling = tokens_.Spelling(range);
@@ -101,7 +103,8 @@ class ReferencePlanner {
 
   /// A variable may now be a reference to its storage, which `decltype` would give away.
   void PlanDecltype(const DecltypeUse& use) {
-    std::optional<EntityId> id = use.declaration != nullptr ? planning_.Find(use.declaration) : planning_.self;
+    std::optional<EntityId> id =
+        use.declaration != nullptr ? planning_.Find(use.declaration) : planning_.self;
     if (!id) return;
     const Entity& entity = planning_[*id];
     if (entity.storage == Storage::ParameterPack) {
@@ -115,7 +118,8 @@ class ReferencePlanner {
       planning_[*id].expression = Code("decltype(", entity.label, ")");
     } else if (!entity.IsPerCall() && entity.role != Role::StaticLocal) {
       return;
-    } else if (entity.storage == Storage::Plain && entity.role == Role::Local && entity.type.isConstQualified()) {
+    } else if (entity.storage == Storage::Plain && entity.role == Role::Local &&
+               entity.type.isConstQualified()) {
       planning_.Replace(use.tokens, Code(plan_.standard, "add_const_t<", TypeOf(*id), ">"));
       return;
     }
@@ -129,8 +133,8 @@ class ReferencePlanner {
     const std::optional<EntityId> id = planning_.Find(NamedBy(operand));
     if (!id || planning_[*id].role != Role::Local || planning_[*id].storage != Storage::Slot) return;
     if (planning_[*id].isReference) return;
-    planning_.Replace(planning_.RangeOf(*operand),
-                      Code("static_cast<", plan_.detail, "Identity<", TypeOf(*id), ">&&>(", NameOf(*id), ")"));
+    planning_.Replace(planning_.RangeOf(*operand), Code("static_cast<", plan_.detail, "Identity<",
+                                                        TypeOf(*id), ">&&>(", NameOf(*id), ")"));
   }
 
   /// The written captures, split at the commas between them.
@@ -191,7 +195,8 @@ class ReferencePlanner {
     if (usesThis || copiesThis) planning_[*planning_.self].bound = true;
     if (!changed) return;
     Code list("[");
-    for (const auto [number, capture] : llvm::enumerate(captures)) list.Append(number == 0 ? "" : ", ", capture);
+    for (const auto [number, capture] : llvm::enumerate(captures))
+      list.Append(number == 0 ? "" : ", ", capture);
     list.Append("]");
     planning_.Replace(brackets, list);
   }
@@ -204,7 +209,8 @@ class ReferencePlanner {
     }
     for (const LambdaUse& use : index_.lambdas) {
       const TokenRange range = planning_.RangeOf(*use.lambda);
-      if (!use.outermost || llvm::any_of(statics, [&](TokenRange each) { return each.Contains(range); })) continue;
+      if (!use.outermost || llvm::any_of(statics, [&](TokenRange each) { return each.Contains(range); }))
+        continue;
       closures_.emplace_back(range, use.lambda);
     }
     // One lambda may stand in another's captures, and must be planned first.
@@ -213,8 +219,9 @@ class ReferencePlanner {
       const EntityId id = planning_.AddEntity(Role::Closure, "closure", range.last);
       // In two parts, so that no rewrite of the whole lambda applies.
       const TokenIndex captures = tokens_.CloserOf(range.first);
-      planning_[id].expression = Code(Planning::Final({range.first, captures}), tokens_[captures + 1].followsSpace ? " " : "",
-                                      Planning::Final({captures + 1, range.last}));
+      planning_[id].expression =
+          Code(Planning::Final({range.first, captures}), tokens_[captures + 1].followsSpace ? " " : "",
+               Planning::Final({captures + 1, range.last}));
       planning_[id].scope = range;
       planning_.entityOfDeclaration[lambda->getLambdaClass()] = id;
       planning_.Replace(range, Code(CallOf(id)), id);

@@ -63,8 +63,12 @@ class StatementPlanner {
  private:
   TokenRange RangeOf(const Stmt& statement) const { return tokens_.RangeOfStatement(statement); }
   bool Suspends(const Stmt& statement) const { return planning_.index.Suspends(RangeOf(statement)); }
-  bool Suspends(const Expr* expression) { return expression != nullptr && expressions_.Rules().Suspends(*expression); }
-  Step AsWrittenNow(const Stmt& statement) const { return Step::Verbatim(Code(planning_.Source(RangeOf(statement)))); }
+  bool Suspends(const Expr* expression) {
+    return expression != nullptr && expressions_.Rules().Suspends(*expression);
+  }
+  Step AsWrittenNow(const Stmt& statement) const {
+    return Step::Verbatim(Code(planning_.Source(RangeOf(statement))));
+  }
 
   Step InsideOf(const Stmt& body) const {
     if (!isa<CompoundStmt>(body)) return AsWrittenNow(body);
@@ -76,8 +80,8 @@ class StatementPlanner {
 
   /// Returns whether the result is still one statement.
   bool Replace(const Stmt& statement, Steps steps) {
-    const bool single = steps.size() == 1 && steps.front().kind != Step::Kind::Suspend && !steps.front().ifHoisted &&
-                        steps.front().kind != Step::Kind::Verbatim;
+    const bool single = steps.size() == 1 && steps.front().kind != Step::Kind::Suspend &&
+                        !steps.front().ifHoisted && steps.front().kind != Step::Kind::Verbatim;
     planning_.Replace(RangeOf(statement), Code(planning_.Embed(std::move(steps))));
     return single;
   }
@@ -117,8 +121,9 @@ class StatementPlanner {
       expressions_.Discard(*expression, false, steps);
       return ReplaceScoped(statement, std::move(steps));
     } else {
-      planning_.diagnostics.Error(statement.getBeginLoc(), "this kind of statement cannot hold a suspension; move "
-                                                           "the co_yield or co_await out of it");
+      planning_.diagnostics.Error(statement.getBeginLoc(),
+                                  "this kind of statement cannot hold a suspension; move "
+                                  "the co_yield or co_await out of it");
     }
     return true;
   }
@@ -155,7 +160,8 @@ class StatementPlanner {
           lastUse = std::max(lastUse, LastUseOf(*each));
         }
       }
-      if (position == 0 && llvm::none_of(locals, [&](EntityId id) { return planning_[id].storage == Storage::Slot; })) {
+      if (position == 0 &&
+          llvm::none_of(locals, [&](EntityId id) { return planning_[id].storage == Storage::Slot; })) {
         return 0;
       }
       if (range.last < lastUse) continue;
@@ -165,7 +171,8 @@ class StatementPlanner {
         planning_[id].declaredInPlace = false;
       }
       const TokenRange all{RangeOf(*statements.front()).first, range.last};
-      planning_.Replace(all, Code(planning_.Embed({Step::Block({Step::Verbatim(Code(planning_.Source(all)))})})));
+      planning_.Replace(all,
+                        Code(planning_.Embed({Step::Block({Step::Verbatim(Code(planning_.Source(all)))})})));
       return position + 1;
     }
     return 0;
@@ -181,7 +188,8 @@ class StatementPlanner {
 
   bool HasLabel(TokenRange range) const {
     const std::vector<JumpLabel>& labels = planning_.index.labels;
-    auto label = llvm::partition_point(labels, [&](const JumpLabel& each) { return each.token < range.first; });
+    auto label =
+        llvm::partition_point(labels, [&](const JumpLabel& each) { return each.token < range.first; });
     for (; label != labels.end() && label->token <= range.last; ++label) {
       if (!range.Contains(label->source)) return true;
     }
@@ -205,9 +213,11 @@ class StatementPlanner {
   Code PlanCondition(const Statement& statement, Steps& steps) {
     const VarDecl* variable = statement.getConditionVariable();
     if (variable == nullptr) {
-      return expressions_.EvaluateCondition(*statement.getCond(), std::is_same_v<Statement, SwitchStmt>, steps);
+      return expressions_.EvaluateCondition(*statement.getCond(), std::is_same_v<Statement, SwitchStmt>,
+                                            steps);
     }
-    planning_[*planning_.Find(variable)].used = true;
+    Entity& entity = planning_[*planning_.Find(variable)];
+    entity.used = entity.evaluated = true;
     declarations_.Plan(*statement.getConditionVariableDeclStmt(), steps);
     return Code(NameOf(*planning_.Find(variable)));
   }
@@ -224,7 +234,8 @@ class StatementPlanner {
     if (!MustChange(statement.getInit()) && !ConditionMustChange(statement)) return steps;
     MoveOut(statement.getInit(), steps);
     const Code condition = PlanCondition(statement, steps);
-    planning_.Replace(tokens_.RangeOf({statement.getLParenLoc(), statement.getRParenLoc()}), Code("(", condition, ")"));
+    planning_.Replace(tokens_.RangeOf({statement.getLParenLoc(), statement.getRParenLoc()}),
+                      Code("(", condition, ")"));
     return steps;
   }
 
@@ -276,12 +287,16 @@ class StatementPlanner {
     return Replace(attempt, {Step::Of(Step::Kind::GateLabel, gate), AsWrittenNow(attempt)});
   }
 
-  static Step BreakUnless(const Code& condition) { return Step::Verbatim(Code("if (!(", condition, ")) break;")); }
+  static Step BreakUnless(const Code& condition) {
+    return Step::Verbatim(Code("if (!(", condition, ")) break;"));
+  }
 
   bool ReplaceWithLoop(const Stmt& loop, Steps before, Steps body, const Code& head = Code("while (true)")) {
     before.push_back(Step::Block(std::move(body), head));
-    const bool declares = llvm::any_of(before, [](const Step& step) { return step.kind == Step::Kind::Verbatim; });
-    return declares ? Replace(loop, {Step::Block(std::move(before))}) : ReplaceScoped(loop, std::move(before));
+    const bool declares =
+        llvm::any_of(before, [](const Step& step) { return step.kind == Step::Kind::Verbatim; });
+    return declares ? Replace(loop, {Step::Block(std::move(before))})
+                    : ReplaceScoped(loop, std::move(before));
   }
 
   /// Adds a loop's body to `steps`, such that `continue` goes on with whatever is added after it.
@@ -334,7 +349,8 @@ class StatementPlanner {
     };
     if (!llvm::all_of(steps, assigns)) return false;
     Code assignments;
-    for (const Step& step : steps) assignments.Append(assignments.Empty() ? "" : ", ", FieldOf(step.id), " = ", step.code);
+    for (const Step& step : steps)
+      assignments.Append(assignments.Empty() ? "" : ", ", FieldOf(step.id), " = ", step.code);
     planning_.Replace(RangeOf(init), Code(assignments, ";"));
     return true;
   }
@@ -402,15 +418,17 @@ class StatementPlanner {
   }
 
   EntityId AddCursor(const CXXForRangeStmt& loop, const DeclarationPlanner::Range& range, Steps& steps) {
-    const EntityId id = planning_.AddEntity(Role::Generated, "loop", tokens_.IndexOf(loop.getRParenLoc()) - 1);
+    const EntityId id =
+        planning_.AddEntity(Role::Generated, "loop", tokens_.IndexOf(loop.getRParenLoc()) - 1);
     Entity& entity = planning_[id];
     entity.storage = Storage::Slot;
     entity.typeRule = TypeRule::Given;
     entity.expression = Code(plan_.detail, "CursorOver<", TypeOf(range.type), ">");
     entity.reason = "the position of a loop that suspends";
-    entity.destructs = llvm::any_of(std::array{loop.getBeginStmt(), loop.getEndStmt()}, [](const DeclStmt* iterator) {
-      return iterator == nullptr || NeedsDestruction(cast<VarDecl>(iterator->getSingleDecl())->getType());
-    });
+    entity.destructs =
+        llvm::any_of(std::array{loop.getBeginStmt(), loop.getEndStmt()}, [](const DeclStmt* iterator) {
+          return iterator == nullptr || NeedsDestruction(cast<VarDecl>(iterator->getSingleDecl())->getType());
+        });
     steps.push_back(Step::Construct(id, Construction::Place, Code("(", range.object, ")")));
     flow_.Begin(id, steps);
     return id;
@@ -421,7 +439,8 @@ class StatementPlanner {
     const TokenRange range = RangeOf(end);
     const Piece source = planning_.Source({range.first + 1, range.last - 1});
     const std::optional<EntityId> id = planning_.Find(NamedBy(AsWritten(OperandOf(end))));
-    if (!id || (planning_[*id].role != Role::Local && planning_[*id].role != Role::Parameter)) return Code(source);
+    if (!id || (planning_[*id].role != Role::Local && planning_[*id].role != Role::Parameter))
+      return Code(source);
     const QualType type = planning_[*id].type;
     if (type->isLValueReferenceType() || IsPlainScalar(type) || type->isArrayType()) return Code(source);
     if (!type->isDependentType()) return Code(plan_.standard, "move(", source, ")");
@@ -438,7 +457,8 @@ class StatementPlanner {
     } else if (operand != nullptr) {
       expressions_.Split(*operand, false, steps);
       Step returning = Step::Evaluate(Code(plan_.currentName, ".Return(", ResultOf(end), ")"));
-      if (MayBeReference(result) && operand->isTypeDependent() && !isa<InitListExpr>(operand) && !IsStableName(operand)) {
+      if (MayBeReference(result) && operand->isTypeDependent() && !isa<InitListExpr>(operand) &&
+          !IsStableName(operand)) {
         const Code isVoid("if constexpr (", plan_.standard, "is_void_v<", TypeOf(plan_.element), ">)");
         steps.push_back(Step::Block({Step::Evaluate(Code(planning_.Source(*operand)))}, isVoid));
         returning = Step::Block({returning}, Code("else"));

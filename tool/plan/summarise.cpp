@@ -39,15 +39,19 @@ GeneratorSummary Summarise(const Plan& plan, const Generator& generator, const T
   for (const Suspension& suspension : plan.suspensions) {
     const TokenRange range = tokens.RangeOf(suspension.expression->getSourceRange());
     suspensions.push_back(suspension.expression);
-    summary.states.push_back({static_cast<int>(suspensions.size()), sources.getPresumedLoc(tokens[range.first].location).getLine(),
-                              tokens.Spelling(range), {}});
+    summary.states.push_back({static_cast<int>(suspensions.size()),
+                              sources.getPresumedLoc(tokens[range.first].location).getLine(),
+                              tokens.Spelling(range),
+                              {}});
   }
-  for (const auto [state, next] : llvm::zip(summary.states, TransitionsOf(generator, suspensions))) state.next = next;
+  for (const auto [state, next] : llvm::zip(summary.states, TransitionsOf(generator, suspensions)))
+    state.next = next;
 
   std::vector<EntityId> fields = plan.arguments;
   for (const std::vector<EntityId>& group : plan.fieldGroups) llvm::append_range(fields, group);
   for (const EntityId id : fields) {
-    summary.fields.push_back(SummariseField(plan.entities[id], static_cast<int>(suspensions.size()), context));
+    summary.fields.push_back(
+        SummariseField(plan.entities[id], static_cast<int>(suspensions.size()), context));
   }
   return summary;
 }

@@ -24,7 +24,8 @@ void ExpressionPlanner::PlanYield(const Expr& suspension, Steps& steps) {
   if (suspension.isTypeDependent()) {
     Split(operand, true, steps);
     if (const auto temporary = rules_.KeptByYield(operand)) KeepTemporary(operand, *temporary, steps);
-  } else if (const auto* value = AsTemporary(&operand); value && !planning_[plan_.element].type->isReferenceType()) {
+  } else if (const auto* value = AsTemporary(&operand);
+             value && !planning_[plan_.element].type->isReferenceType()) {
     // This temporary is the yielded value, which `current` takes over.
     if (planning_.Ast().hasSameUnqualifiedType(value->getType(), operand.getType())) {
       Split(*value->getSubExpr(), true, steps);
@@ -35,7 +36,8 @@ void ExpressionPlanner::PlanYield(const Expr& suspension, Steps& steps) {
     SplitOperand(operand, suspension, true, steps);
   }
 
-  const Piece value = planning_.Source({planning_.RangeOf(suspension).first + 1, planning_.RangeOf(suspension).last});
+  const Piece value =
+      planning_.Source({planning_.RangeOf(suspension).first + 1, planning_.RangeOf(suspension).last});
   steps.push_back(Step::Evaluate(plan_.currentIsScalar ? Code(plan_.currentName, " = ", value)
                                                        : Code(plan_.currentName, ".Set(", value, ")")));
   steps.push_back(Step::Of(Step::Kind::Suspend, flow_.AddSuspension(suspension)));
@@ -55,14 +57,21 @@ void ExpressionPlanner::PlanElements(const Expr& suspension, const Expr& operand
   const bool nests = plan_.kind != GeneratorKind::Machine && !expansion_;
   const Code type(plan_.detail, nests ? "NestedElements<" : "InlineElements<", TypeOf(plan_.element), ", ",
                   TypeOf(TypeOfExpression(operand, "source")), ">");
-  const EntityId elements = Hold({"elements", "the progress of an ElementsOf", {}, TypeRule::Given, Construction::Place,
-                                  Code(planning_.Source(range)), range.last, type},
+  const EntityId elements = Hold({"elements",
+                                  "the progress of an ElementsOf",
+                                  {},
+                                  TypeRule::Given,
+                                  Construction::Place,
+                                  Code(planning_.Source(range)),
+                                  range.last,
+                                  type},
                                  steps);
   Steps body;
   const Code more = Test(Code(FieldOf(elements), "->Next(", plan_.currentName, ")"), range.last, body);
   if (expansion_) body.push_back(Step::Verbatim(Code("if (!", more, ") break;")));
   body.push_back(Step::Of(Step::Kind::Suspend, flow_.AddSuspension(suspension)));
-  steps.push_back(Step::Block(std::move(body), expansion_ ? Code("while (true)") : Code("while (", more, ")")));
+  steps.push_back(
+      Step::Block(std::move(body), expansion_ ? Code("while (true)") : Code("while (", more, ")")));
 }
 
 //     co_yield w      current.Yield(w); ...suspend... current.Rethrow();

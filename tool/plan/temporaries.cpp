@@ -33,7 +33,8 @@ bool IsClassValue(const Expr& expression) {
 
 TemporaryRules::TemporaryRules(Planning& planning) : planning_(planning) {
   const QualType element = planning[planning.plan.element].type;
-  yieldsNumbers_ = planning.plan.kind != GeneratorKind::Routine && IsPlainScalar(element) && !element->isPointerType();
+  yieldsNumbers_ =
+      planning.plan.kind != GeneratorKind::Routine && IsPlainScalar(element) && !element->isPointerType();
 }
 
 bool TemporaryRules::IsExtended(const Expr& expression) {
@@ -46,17 +47,20 @@ bool TemporaryRules::IsComputed(const Expr& expression) {
   if (const auto* call = dyn_cast<CallExpr>(inner); call != nullptr && call->getNumArgs() == 1) {
     const auto* name = dyn_cast<UnresolvedLookupExpr>(call->getCallee());
     const auto isCast = [](const NamedDecl* candidate) {
-      return candidate->isInStdNamespace() && (candidate->getName() == "move" || candidate->getName() == "forward");
+      return candidate->isInStdNamespace() &&
+             (candidate->getName() == "move" || candidate->getName() == "forward");
     };
-    if (name != nullptr && name->getName().isIdentifier() && name->getQualifier() && llvm::any_of(name->decls(), isCast)) {
+    if (name != nullptr && name->getName().isIdentifier() && name->getQualifier() &&
+        llvm::any_of(name->decls(), isCast)) {
       return !IsStableName(call->getArg(0));
     }
   }
   if (const auto* conversion = dyn_cast<ExplicitCastExpr>(inner)) {
     return !conversion->getTypeAsWritten()->isReferenceType();
   }
-  return !IsStableName(inner) && isa<CallExpr, CXXUnresolvedConstructExpr, BinaryOperator, UnaryOperator, LambdaExpr,
-                                     ArraySubscriptExpr, ConditionalOperator, CXXFoldExpr, DependentCoawaitExpr>(inner);
+  return !IsStableName(inner) &&
+         isa<CallExpr, CXXUnresolvedConstructExpr, BinaryOperator, UnaryOperator, LambdaExpr,
+             ArraySubscriptExpr, ConditionalOperator, CXXFoldExpr, DependentCoawaitExpr>(inner);
 }
 
 bool TemporaryRules::BindsDirectly(QualType target, const Expr& source) const {
@@ -74,14 +78,16 @@ std::optional<TemporaryRules::Temporary> TemporaryRules::KeptInTemplate(const Ex
 
   if (operand.isTypeDependent()) {
     const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(&parent);
-    const bool infix = isa<BinaryOperator, ExplicitCastExpr>(parent) || (overloaded && overloaded->isInfixBinaryOp());
+    const bool infix =
+        isa<BinaryOperator, ExplicitCastExpr>(parent) || (overloaded && overloaded->isInfixBinaryOp());
     if (yieldsNumbers_ && infix && !isa<CXXUnresolvedConstructExpr>(operand)) return std::nullopt;
     return IsComputed(operand) ? std::optional(Temporary{}) : std::nullopt;
   }
   if (!parameter.isNull() && parameter->isReferenceType()) {
     const QualType target = parameter.getNonReferenceType();
     if (!target->isDependentType() && !BindsDirectly(target, operand)) {
-      return Temporary{target.getUnqualifiedType(), !planning_.Ast().hasSameUnqualifiedType(target, operand.getType())};
+      return Temporary{target.getUnqualifiedType(),
+                       !planning_.Ast().hasSameUnqualifiedType(target, operand.getType())};
     }
     if (operand.isPRValue() && operand.getType()->isScalarType()) return Temporary{operand.getType()};
   }
@@ -156,7 +162,8 @@ bool TemporaryRules::DirectInitIsSame(QualType type, const Expr& init) const {
   if (construction == nullptr) return false;
   const SourceLocation at = source->getBeginLoc();
   Expr* argument = const_cast<Expr*>(source);
-  const InitializationSequence direct(planning_.sema, InitializedEntity::InitializeTemporary(type.getUnqualifiedType()),
+  const InitializationSequence direct(planning_.sema,
+                                      InitializedEntity::InitializeTemporary(type.getUnqualifiedType()),
                                       InitializationKind::CreateDirect(at, at, at), argument);
   return !direct.Failed() && llvm::any_of(direct.steps(), [&](const InitializationSequence::Step& step) {
     return step.Kind == InitializationSequence::SK_ConstructorInitialization &&
@@ -174,7 +181,8 @@ bool ExtraMoveIsInvisible(QualType type) {
   if (IsStandardValue(type)) return true;
   const auto isOwn = [](const CXXMethodDecl* method) {
     const auto* constructor = dyn_cast<CXXConstructorDecl>(method);
-    const bool special = constructor != nullptr ? constructor->isCopyOrMoveConstructor() : isa<CXXDestructorDecl>(method);
+    const bool special =
+        constructor != nullptr ? constructor->isCopyOrMoveConstructor() : isa<CXXDestructorDecl>(method);
     return special && (method->isUserProvided() || method->isDeleted());
   };
   return llvm::none_of(record->methods(), isOwn) && llvm::all_of(PartsOf(*record), ExtraMoveIsInvisible);

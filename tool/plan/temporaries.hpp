@@ -55,6 +55,7 @@ bool ExtraMoveIsInvisible(clang::QualType type);
 
 /// The text of a default argument, qualified so that it means the same at the call. Nothing if it names
 /// something that the caller cannot.
-std::optional<std::string> PrintDefaultArgument(const clang::Expr& argument, const clang::ASTContext& context);
+std::optional<std::string> PrintDefaultArgument(const clang::Expr& argument,
+                                                const clang::ASTContext& context);
 
 }  // namespace mn::tool

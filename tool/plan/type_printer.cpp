@@ -23,8 +23,11 @@ TypePrinter::Result TypePrinter::PrintQualified(QualType type) {
   const Qualifiers qualifiers = type.getLocalQualifiers();
   if (qualifiers.hasNonFastQualifiers()) return std::nullopt;
   Result result = PrintUnqualified(*type.getTypePtr());
-  if (!result || type->isReferenceType() || !(qualifiers.hasConst() || qualifiers.hasVolatile())) return result;
-  const char* words = !qualifiers.hasVolatile() ? "const" : qualifiers.hasConst() ? "const volatile" : "volatile";
+  if (!result || type->isReferenceType() || !(qualifiers.hasConst() || qualifiers.hasVolatile()))
+    return result;
+  const char* words = !qualifiers.hasVolatile() ? "const"
+                      : qualifiers.hasConst()   ? "const volatile"
+                                                : "volatile";
   const bool holdsPointers = ElementOf(type)->isPointerType() || ElementOf(type)->isMemberPointerType();
   if (!holdsPointers) return SpelledType{Code(words, " ", result->code), result->needsWrapping};
   return PrintWith(type.getLocalUnqualifiedType(), Code(" ", words));
@@ -46,7 +49,8 @@ TypePrinter::Result TypePrinter::PrintUnqualified(const Type& type) {
       if (Result result = PrintSpecialisation(pattern, written->template_arguments())) return result;
     }
   }
-  if (const QualType plainer = type.getLocallyUnqualifiedSingleStepDesugaredType(); plainer != QualType(&type, 0)) {
+  if (const QualType plainer = type.getLocallyUnqualifiedSingleStepDesugaredType();
+      plainer != QualType(&type, 0)) {
     return Print(plainer);
   }
 
@@ -55,14 +59,16 @@ TypePrinter::Result TypePrinter::PrintUnqualified(const Type& type) {
     if (builtin->isNullPtrType()) return SpelledType{Code("decltype(nullptr)")};
     return SpelledType{Code(builtin->getName(planning_.Ast().getPrintingPolicy()))};
   }
-  if (const auto* pointer = dyn_cast<PointerType>(&type)) return PrintWith(pointer->getPointeeType(), Code("*"));
+  if (const auto* pointer = dyn_cast<PointerType>(&type))
+    return PrintWith(pointer->getPointeeType(), Code("*"));
   if (const auto* reference = dyn_cast<ReferenceType>(&type)) {
     return PrintWith(reference->getPointeeType(), Code(isa<LValueReferenceType>(type) ? "&" : "&&"));
   }
   if (const auto* member = dyn_cast<MemberPointerType>(&type)) {
     const Result owner = Print(OwnerOf(*member));
     if (!owner) return std::nullopt;
-    return PrintWith(member->getPointeeType(), Code(" ", planning_.plan.detail, "Identity<", owner->code, ">::*"));
+    return PrintWith(member->getPointeeType(),
+                     Code(" ", planning_.plan.detail, "Identity<", owner->code, ">::*"));
   }
   if (const auto* array = dyn_cast<ConstantArrayType>(&type)) return PrintArray(*array);
   if (const auto* function = dyn_cast<FunctionProtoType>(&type)) return PrintFunction(*function);
@@ -88,7 +94,8 @@ TypePrinter::Result TypePrinter::PrintTag(const TagDecl& tag) {
   if (const std::optional<EntityId> local = planning_.Find(&tag)) {
     const Entity& entity = planning_[*local];
     if (entity.role == Role::Closure) return SpelledType{Code(TypeOf(*local))};
-    if (!entity.label.empty() && tag.getTypedefNameForAnonDecl() == nullptr) return SpelledType{Code(NameOf(*local))};
+    if (!entity.label.empty() && tag.getTypedefNameForAnonDecl() == nullptr)
+      return SpelledType{Code(NameOf(*local))};
   }
   if (const TypedefNameDecl* alias = tag.getTypedefNameForAnonDecl()) {
     const std::optional<EntityId> local = planning_.Find(alias);
@@ -101,8 +108,9 @@ TypePrinter::Result TypePrinter::PrintTag(const TagDecl& tag) {
   const llvm::ArrayRef<TemplateArgument> all = specialisation->getTemplateArgs().asArray();
   llvm::ArrayRef<TemplateArgument> needed = all;
   const TemplateParameterList& parameters = *pattern->getMostRecentDecl()->getTemplateParameters();
-  while (!needed.empty() && isSubstitutedDefaultArgument(planning_.Ast(), needed.back(), parameters.getParam(needed.size() - 1),
-                                                         all, parameters.getDepth())) {
+  while (!needed.empty() &&
+         isSubstitutedDefaultArgument(planning_.Ast(), needed.back(), parameters.getParam(needed.size() - 1),
+                                      all, parameters.getDepth())) {
     needed = needed.drop_back();
   }
   return PrintSpecialisation(pattern, needed);
@@ -130,16 +138,18 @@ TypePrinter::Result TypePrinter::PrintFunction(const FunctionProtoType& function
   if (function.isVariadic()) list.Append(list.Empty() ? "..." : ", ...");
   const RefQualifierKind reference = function.getRefQualifier();
   const bool isNoexcept = !isUnresolvedExceptionSpec(function.getExceptionSpecType()) && function.isNothrow();
-  const Result result = PrintWith(
-      function.getReturnType(),
-      Code("(", list, ")", function.isConst() ? " const" : "", function.isVolatile() ? " volatile" : "",
-           reference == RQ_LValue ? " &" : "", reference == RQ_RValue ? " &&" : "", isNoexcept ? " noexcept" : ""));
+  const Result result =
+      PrintWith(function.getReturnType(),
+                Code("(", list, ")", function.isConst() ? " const" : "",
+                     function.isVolatile() ? " volatile" : "", reference == RQ_LValue ? " &" : "",
+                     reference == RQ_RValue ? " &&" : "", isNoexcept ? " noexcept" : ""));
   return result ? Result({result->code, true}) : std::nullopt;
 }
 
 TypePrinter::Result TypePrinter::PrintSpecialisation(const TemplateDecl* pattern,
                                                      llvm::ArrayRef<TemplateArgument> arguments) {
-  if (!isa<ClassTemplateDecl>(pattern) || (IsInLibrary(pattern) && pattern->getName() == "Machine")) return {};
+  if (!isa<ClassTemplateDecl>(pattern) || (IsInLibrary(pattern) && pattern->getName() == "Machine"))
+    return {};
   const Result name = PrintName(*pattern);
   Code list;
   if (!name || !AppendArguments(arguments, list)) return std::nullopt;
@@ -187,13 +197,15 @@ bool TypePrinter::IsAccessible(const NamedDecl& declaration) const {
 TypePrinter::Result TypePrinter::PrintName(const NamedDecl& declaration) {
   if (declaration.getIdentifier() == nullptr || !IsAccessible(declaration)) return std::nullopt;
   const llvm::StringRef name = declaration.getName();
-  const bool isReserved = name.starts_with("__") || (name.size() > 1 && name[0] == '_' && llvm::isUpper(name[1]));
+  const bool isReserved =
+      name.starts_with("__") || (name.size() > 1 && name[0] == '_' && llvm::isUpper(name[1]));
   const bool isInternal = name == "detail" && IsInLibrary(&declaration);
   if ((isReserved || isInternal) && names_ == Names::Portable) return std::nullopt;
 
   const DeclContext* context = declaration.getDeclContext()->getRedeclContext();
   // An object or function of the same name hides a class, as `stat` does.
-  if (!context->isFunctionOrMethod() && llvm::any_of(context->lookup(declaration.getDeclName()), llvm::IsaPred<ValueDecl>)) {
+  if (!context->isFunctionOrMethod() &&
+      llvm::any_of(context->lookup(declaration.getDeclName()), llvm::IsaPred<ValueDecl>)) {
     return std::nullopt;
   }
   for (const NamespaceDecl* space = nullptr;

@@ -31,7 +31,8 @@ class TypePrinter {
   Result PrintTag(const clang::TagDecl& tag);
   Result PrintArray(const clang::ConstantArrayType& array);
   Result PrintFunction(const clang::FunctionProtoType& function);
-  Result PrintSpecialisation(const clang::TemplateDecl* pattern, llvm::ArrayRef<clang::TemplateArgument> arguments);
+  Result PrintSpecialisation(const clang::TemplateDecl* pattern,
+                             llvm::ArrayRef<clang::TemplateArgument> arguments);
   bool AppendArguments(llvm::ArrayRef<clang::TemplateArgument> arguments, Code& list);
   std::optional<Code> PrintArgument(const clang::TemplateArgument& argument);
   /// `type` as a name that `suffix` can follow.

@@ -17,8 +17,8 @@ TokenIndex DeclaratorStart(const TokenStream& tokens, TypeLoc type, TokenIndex n
         function && function.getTypePtr()->hasTrailingReturn()) {
       break;
     }
-    if (type.getAs<PointerTypeLoc>() || type.getAs<ReferenceTypeLoc>() || type.getAs<MemberPointerTypeLoc>() ||
-        type.getAs<ParenTypeLoc>()) {
+    if (type.getAs<PointerTypeLoc>() || type.getAs<ReferenceTypeLoc>() ||
+        type.getAs<MemberPointerTypeLoc>() || type.getAs<ParenTypeLoc>()) {
       first = std::min(first, tokens.IndexOf(type.getLocalSourceRange().getBegin()));
     }
   }

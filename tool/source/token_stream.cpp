@@ -38,7 +38,9 @@ class TokenStream::MacroWatcher : public PPCallbacks {
     if (name.getIdentifierInfo() == counter_) stream_.counterUses_.push_back(name.getLocation());
   }
 
-  void SourceRangeSkipped(SourceRange range, SourceLocation /*endif*/) override { stream_.skipped_.push_back(range); }
+  void SourceRangeSkipped(SourceRange range, SourceLocation /*endif*/) override {
+    stream_.skipped_.push_back(range);
+  }
 
  private:
   TokenStream& stream_;
@@ -52,8 +54,8 @@ TokenStream::TokenStream(clang::Preprocessor& preprocessor) : preprocessor_(prep
   preprocessor.addPPCallbacks(std::make_unique<MacroWatcher>(*this));
   preprocessor.setTokenWatcher([this](const clang::Token& token) {
     if (token.isAnnotation()) return;
-    tokens_.push_back({token.getLocation(), token.getKind(), token.hasLeadingSpace() || token.isAtStartOfLine(),
-                       token.getIdentifierInfo()});
+    tokens_.push_back({token.getLocation(), token.getKind(),
+                       token.hasLeadingSpace() || token.isAtStartOfLine(), token.getIdentifierInfo()});
   });
 }
 
@@ -61,7 +63,8 @@ void TokenStream::Finish() {
   preprocessor_.setTokenWatcher(nullptr);
   tokens_.push_back({{}, tok::eof, false, nullptr});
   indices_.reserve(tokens_.size());
-  for (TokenIndex index = 1; index + 1 < Size(); index++) indices_.try_emplace(tokens_[index].location, index);
+  for (TokenIndex index = 1; index + 1 < Size(); index++)
+    indices_.try_emplace(tokens_[index].location, index);
 
   llvm::sort(skipped_, [](SourceRange a, SourceRange b) { return a.getBegin() < b.getBegin(); });
 
@@ -81,7 +84,8 @@ void TokenStream::Finish() {
 }
 
 bool TokenStream::IsSkipped(SourceLocation location) const {
-  const auto range = llvm::partition_point(skipped_, [&](SourceRange each) { return each.getEnd() <= location; });
+  const auto range =
+      llvm::partition_point(skipped_, [&](SourceRange each) { return each.getEnd() <= location; });
   return range != skipped_.end() && range->getBegin() <= location;
 }
 

@@ -110,8 +110,8 @@ using InlineElements = Elements<T, std::decay_t<Operand>>;
 
 /// What an Enumerator or an Enumerable keeps.
 template <class T, class Operand>
-using NestedElements =
-    std::conditional_t<kCanDelegate<T, std::decay_t<Operand>>, DelegatedElements<T>, InlineElements<T, Operand>>;
+using NestedElements = std::conditional_t<kCanDelegate<T, std::decay_t<Operand>>, DelegatedElements<T>,
+                                          InlineElements<T, Operand>>;
 
 }  // namespace detail
 }  // namespace mn

@@ -23,7 +23,8 @@ class [[nodiscard]] Enumerable {
   /// Takes a class that the tool generated.
   template <class Frame, std::enable_if_t<detail::kIsFrame<Frame>, int> = 0>
   Enumerable(Frame&& frame)
-      : original_(Original{Enumerator<T>(std::forward<Frame>(frame)), &detail::FrameBlock<Frame>::CopyUnstarted}) {}
+      : original_(
+            Original{Enumerator<T>(std::forward<Frame>(frame)), &detail::FrameBlock<Frame>::CopyUnstarted}) {}
 
   /// Starts a new pass.
   Enumerator<T> GetEnumerator() const {

@@ -37,10 +37,12 @@ class [[nodiscard]] Enumerator {
 
   /// Takes a Machine, or a hand-written object with `MoveNext()` and `Current()`, whose `Reset()` and
   /// `Dispose()` are forwarded if it has them.
-  template <class Source, class Object = std::decay_t<Source>,
-            std::enable_if_t<!std::is_base_of_v<Enumerator, Object> && detail::kEnumerates<Object, T>, int> = 0>
+  template <
+      class Source, class Object = std::decay_t<Source>,
+      std::enable_if_t<!std::is_base_of_v<Enumerator, Object> && detail::kEnumerates<Object, T>, int> = 0>
   Enumerator(Source&& source)
-      : block_(detail::NewPooled<detail::ObjectBlock<T, Object>>(std::in_place, std::forward<Source>(source))) {}
+      : block_(
+            detail::NewPooled<detail::ObjectBlock<T, Object>>(std::in_place, std::forward<Source>(source))) {}
 
   Enumerator(Enumerator&& other) noexcept : block_(std::exchange(other.block_, nullptr)) {}
   Enumerator& operator=(Enumerator&& other) noexcept {
@@ -82,7 +84,8 @@ class [[nodiscard]] Enumerator {
 
   /// Throws NotSupported, unless this holds a hand-written object that has `Reset()`.
   void Reset() {
-    if (block_ == nullptr || block_->operations->reset == nullptr) detail::Throw<NotSupported>(detail::kNoReset);
+    if (block_ == nullptr || block_->operations->reset == nullptr)
+      detail::Throw<NotSupported>(detail::kNoReset);
     block_->operations->reset(*block_);
   }
 

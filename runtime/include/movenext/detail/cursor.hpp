@@ -18,7 +18,8 @@ template <class Range, class = void>
 inline constexpr bool kHasBeginAndEnd = false;
 template <class Range>
 inline constexpr bool kHasBeginAndEnd<
-    Range, std::void_t<decltype(std::declval<Range&>().begin()), decltype(std::declval<Range&>().end())>> = true;
+    Range, std::void_t<decltype(std::declval<Range&>().begin()), decltype(std::declval<Range&>().end())>> =
+    true;
 
 template <class Range>
 MN_DETAIL_INLINE auto BeginOf(Range& range) {
@@ -83,7 +84,8 @@ template <class Range, class = void>
 inline constexpr bool kIsRecipe = false;
 template <class Range>
 inline constexpr bool
-    kIsRecipe<Range, std::enable_if_t<std::is_same_v<typename Range::Recipe, std::remove_const_t<Range>>>> = true;
+    kIsRecipe<Range, std::enable_if_t<std::is_same_v<typename Range::Recipe, std::remove_const_t<Range>>>> =
+        true;
 
 template <class Range>
 struct Cursor<Range, std::enable_if_t<kIsRecipe<Range>>> {

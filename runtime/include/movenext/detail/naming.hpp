@@ -37,8 +37,8 @@ using ElementOf = typename GeneratorElement<Generator>::Type;
 
 /// How an operator's operand is kept while a later operand suspends: a scalar is read at once.
 template <class Expression>
-using Operand = std::conditional_t<std::is_scalar_v<std::remove_reference_t<Expression>>, std::decay_t<Expression>,
-                                   Expression>;
+using Operand = std::conditional_t<std::is_scalar_v<std::remove_reference_t<Expression>>,
+                                   std::decay_t<Expression>, Expression>;
 
 /// Lets an array or function type stand where only a simple name can.
 template <class T>

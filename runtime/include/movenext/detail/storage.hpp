@@ -187,8 +187,8 @@ void* CopyArray(Slot<T>& slot, Source&& source) {
   if constexpr (std::is_trivially_copyable_v<T>) {
     std::memcpy(slot.Raw(), source, sizeof(T));
   } else {
-    ::new (slot.Raw())
-        Array<T>(detail::ArrayFrom<T>(std::forward<Source>(source), std::make_index_sequence<std::extent_v<T>>()));
+    ::new (slot.Raw()) Array<T>(
+        detail::ArrayFrom<T>(std::forward<Source>(source), std::make_index_sequence<std::extent_v<T>>()));
   }
   return slot.Raw();
 }
@@ -197,7 +197,8 @@ template <std::size_t kIndex>
 void get() = delete;  // Makes `get<kIndex>(...)` below a template name, so that argument lookup applies.
 
 template <std::size_t kIndex, class Tuple>
-auto GetElement(Tuple&& tuple, int /*preferred*/) -> decltype(std::forward<Tuple>(tuple).template get<kIndex>()) {
+auto GetElement(Tuple&& tuple, int /*preferred*/)
+    -> decltype(std::forward<Tuple>(tuple).template get<kIndex>()) {
   return std::forward<Tuple>(tuple).template get<kIndex>();
 }
 

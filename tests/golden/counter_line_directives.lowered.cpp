@@ -1,0 +1,26 @@
+#line 1 "counter_line_directives.cpp"
+#include <movenext/movenext.hpp>
+
+mn::Enumerator<int> GetCounter() {
+  struct GetCounter_Machine {
+    int state = 0;
+    int current;
+    int count;
+
+#line 3
+    bool MoveNext() { switch (state) { case 0: break; case 1: goto resume_1; default: return false; } state = -1;
+      for (count = 0; count < 10; count++) { current = count; state = 1; return true;
+#line 4
+      resume_1: state = -1; }
+      state = -2; return false; }
+
+#line 1 "<movenext>"
+    static constexpr auto Layout() {
+      return [](auto& layout) {
+        layout.Function("GetCounter", "counter_line_directives.cpp", {3, 4});
+        layout.Local("count", &GetCounter_Machine::count, 1, 1);
+      };
+    }
+  };
+#line 5 "counter_line_directives.cpp"
+  return GetCounter_Machine{}; }

@@ -1,0 +1,197 @@
+#include <cstdio>
+#include <movenext/movenext.hpp>
+#include <string>
+#include <vector>
+
+// Only what a later step needs becomes a field.
+auto Fibonacci(int count) {
+  struct Fibonacci_Machine {
+    int count;
+    int state = 0;
+    int current{};
+    int a{};
+    int b{};
+
+    bool MoveNext() {
+      switch (state) { case 0: break; case 1: goto resume_1; default: return false; }
+      state = -1;
+      a = 0;
+      b = 1;
+      while (count-- > 0) {
+        current = a;
+        state = 1;
+        return true;
+      resume_1:
+        state = -1;
+        int next = a + b;
+        a = b;
+        b = next;
+      }
+      state = -2;
+      return false;
+    }
+
+    static constexpr auto Layout() {
+      return [](auto& layout) {
+        layout.Function("Fibonacci", "locals.cpp", {7, 11});
+        layout.Local("b", &Fibonacci_Machine::b, 1, 1);
+        layout.Local("a", &Fibonacci_Machine::a, 1, 1);
+        layout.Parameter("count", &Fibonacci_Machine::count);
+      };
+    }
+  };
+  return mn::detail::MakeMachine<int>(Fibonacci_Machine{count});
+}
+
+mn::Enumerator<std::string> Greetings(std::vector<std::string> names) {
+  struct Greetings_Machine {
+    std::vector<std::string> names;
+    int state = 0;
+    mn::detail::Yielded<std::string> current{};
+    mn::detail::Slot<std::string> greeting_{};
+    mn::detail::Slot<const std::string&> name_{};
+    mn::detail::Slot<mn::detail::CursorOver<std::vector<std::string>>> loop{};
+
+    bool MoveNext() {
+      auto& greeting = *greeting_;
+      switch (state) { case 0: break; case 1: goto enter_greeting; default: return false; }
+      state = -1;
+      {
+        ::new (greeting_.Raw()) std::string("Hello, ");
+      enter_greeting:
+        mn::detail::Guard greeting_guard(greeting_, state);
+        if (state > 0) goto enter_name;
+        ::new (loop.Raw()) mn::detail::CursorOver<std::vector<std::string>>(names);
+        for (; loop->More(names); loop->Next()) {
+          name_.Bind(loop->Get(names));
+        enter_name:
+          auto& name = *name_;
+          if (state > 0) goto resume_1;
+          if (name.empty()) goto done;  // An empty name ends the list.
+          current.Set(greeting + name);
+          state = 1;
+          return true;
+        resume_1:
+          state = -1;
+        }
+      }
+    done:;
+      state = -2;
+      return false;
+    }
+
+    static constexpr auto Layout() {
+      return [](auto& layout) {
+        layout.Function("Greetings", "locals.cpp", {18, 22});
+        layout.Local("name", &Greetings_Machine::name_, 1, 1);
+        layout.Local("loop", &Greetings_Machine::loop, 1, 1);
+        layout.Local("greeting", &Greetings_Machine::greeting_, 1, 1);
+        layout.Parameter("names", &Greetings_Machine::names);
+      };
+    }
+  };
+  return Greetings_Machine{std::move(names)};
+}
+
+// Scopes that do not overlap share their storage.
+mn::Enumerator<int> UpAndDown(int top) {
+  struct UpAndDown_Machine {
+    int top;
+    int state = 0;
+    int current{};
+    union {
+      int i;
+      int i_2;
+    };
+
+    bool MoveNext() {
+      switch (state) {
+        case 0: break;
+        case 1: goto resume_1;
+        case 2: goto resume_2;
+        default: return false;
+      }
+      state = -1;
+      for (i = 0; i < top; i++) {
+        current = i;
+        state = 1;
+        return true;
+      resume_1:
+        state = -1;
+      }
+      for (i_2 = top; i_2 > 0; i_2--) {
+        current = i_2;
+        state = 2;
+        return true;
+      resume_2:
+        state = -1;
+      }
+      state = -2;
+      return false;
+    }
+
+    static constexpr auto Layout() {
+      return [](auto& layout) {
+        layout.Function("UpAndDown", "locals.cpp", {27, 28, 29});
+        layout.Local("i", &UpAndDown_Machine::i_2, 2, 2);
+        layout.Local("i", &UpAndDown_Machine::i, 1, 1);
+        layout.Parameter("top", &UpAndDown_Machine::top);
+      };
+    }
+  };
+  return UpAndDown_Machine{top, 0, {}, {}};
+}
+
+mn::Enumerator<int> Guarded(int (*read)()) {
+  struct closure_factory {
+    auto operator()() const {
+      return [] { std::puts("done"); };
+    }
+  };
+  using closure_type = mn::detail::Made<closure_factory>;
+  struct Guarded_Machine {
+    mn::detail::Identity<int()>* read;
+    int state = 0;
+    int current{};
+    mn::detail::Slot<mn::Finally<closure_type>> done_{};
+
+    bool MoveNext() {
+      switch (state) { case 0: break; case 1: case 2: goto enter_done; default: return false; }
+      state = -1;
+      {
+        ::new (done_.Raw()) mn::Finally<closure_type>{closure_factory()()};
+      enter_done:
+        mn::detail::Guard done_guard(done_, state);
+        if (state > 0) goto enter_try;
+      enter_try:
+        try {
+          if (state > 0) switch (state) { case 1: goto resume_1; default: goto resume_2; }
+          current = read();
+          state = 1;
+          return true;
+        resume_1:
+          state = -1;
+          current = read();
+          state = 2;
+          return true;
+        resume_2:
+          state = -1;
+        }
+          catch (...) {
+          std::puts("failed");
+        }
+      }
+      state = -2;
+      return false;
+    }
+
+    static constexpr auto Layout() {
+      return [](auto& layout) {
+        layout.Function("Guarded", "locals.cpp", {32, 35, 36});
+        layout.Local("done", &Guarded_Machine::done_, 1, 2);
+        layout.Parameter("read", &Guarded_Machine::read);
+      };
+    }
+  };
+  return Guarded_Machine{read};
+}

@@ -16,12 +16,32 @@ if(NOT clang_found OR NOT fmt_FOUND)
   return()
 endif()
 
+# The tool has to match Clang's libraries, and not the program that it serves, whose flags may well turn off
+# exceptions or choose another standard library.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_CXX_FLAGS "-O1 -DNDEBUG")
+  set(CMAKE_EXE_LINKER_FLAGS "")
+  foreach(configuration IN LISTS CMAKE_BUILD_TYPE CMAKE_CONFIGURATION_TYPES)
+    string(TOUPPER "${configuration}" configuration)
+    set(CMAKE_CXX_FLAGS_${configuration} "")
+    set(CMAKE_EXE_LINKER_FLAGS_${configuration} "")
+  endforeach()
+  foreach(inherited COMPILE_OPTIONS COMPILE_DEFINITIONS INCLUDE_DIRECTORIES LINK_OPTIONS LINK_LIBRARIES)
+    set_property(DIRECTORY PROPERTY ${inherited} "")
+  endforeach()
+  set(CMAKE_CXX_STANDARD 17)
+  set(CMAKE_CXX_CLANG_TIDY "")
+  set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
+endif()
+
 add_library(movenext_clang INTERFACE)
 target_include_directories(movenext_clang INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_include_directories(movenext_clang SYSTEM INTERFACE "${clang_include_dir}")
 target_link_libraries(movenext_clang INTERFACE ${clang_libraries} fmt::fmt)
 target_compile_features(movenext_clang INTERFACE cxx_std_17)
 target_compile_options(movenext_clang INTERFACE ${MOVENEXT_WARNINGS} $<$<NOT:$<BOOL:${clang_has_rtti}>>:-fno-rtti>)
+# GCC raises a false alarm in CXXRecordDecl::bases(), wherever it inlines that.
+target_compile_options(movenext_clang INTERFACE $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull>)
 
 # Parsing Clang's headers is most of the cost of each file, so batches build several times faster.
 set(CMAKE_UNITY_BUILD ${MOVENEXT_UNITY_BUILD})

@@ -128,7 +128,9 @@ class Finder : public RecursiveASTVisitor<Finder> {
         !declaration.getLexicalDeclContext()->isTranslationUnit())
       return false;
     const auto* space = dyn_cast<NamespaceDecl>(&declaration);
-    const bool isLibrary = space != nullptr && space->getName() == "mn";
+    const auto* traits = dyn_cast<ClassTemplatePartialSpecializationDecl>(&declaration);
+    const bool isLibrary = (space != nullptr && space->getName() == "mn") ||
+                           (traits != nullptr && traits->getName() == "coroutine_traits");
     if (!isLibrary && !tokens_.Sources().isInSystemHeader(declaration.getLocation())) return false;
     return !HoldsMark(
         {StartOf(declaration.getBeginLoc()), tokens_.Find(declaration.getEndLoc()).value_or(0)});

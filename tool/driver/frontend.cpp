@@ -71,6 +71,8 @@ class AdjustedRun : public clang::tooling::FrontendActionFactory {
     // Carets also turn on the closing count of errors, which a silent run must not print.
     if (diagnostics != nullptr) invocation->getDiagnosticOpts().ShowCarets = false;
     invocation->getDependencyOutputOpts() = {};
+    // As in Clang itself: the process ends soon, and taking a syntax tree apart is slow.
+    invocation->getFrontendOpts().DisableFree = true;
     invocation->getFrontendOpts().Plugins.clear();
     invocation->getFrontendOpts().AddPluginActions.clear();
     for (const auto& [name, text] : overlay_) {

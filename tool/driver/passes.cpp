@@ -5,6 +5,7 @@
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
+#include "driver/body_skipper.hpp"
 #include "driver/edits.hpp"
 #include "driver/failure.hpp"
 #include "driver/mirror.hpp"
@@ -22,7 +23,7 @@ class LoweringAction : public clang::ASTFrontendAction {
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef /*input*/) override {
     recorder_.Watch(compiler.getPreprocessor());
-    return MakeLoweringConsumer(compiler, options_, result_);
+    return SkipLibraryBodies(compiler, MakeLoweringConsumer(compiler, options_, result_));
   }
 
   UnitRecorder& recorder_;

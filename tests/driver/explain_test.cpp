@@ -7,15 +7,26 @@
 namespace mn::tool {
 namespace {
 
+StateSummary State(int number, unsigned line, std::string source, std::vector<int> next) {
+  StateSummary state;
+  state.number = number;
+  state.line = line;
+  state.source = std::move(source);
+  state.next = std::move(next);
+  return state;
+}
+
 /// A template's plan, with text that every format has to escape.
 GeneratorSummary AwkwardSummary() {
-  return {"Say",
-          "mn::Enumerator<T>",
-          "a.cpp",
-          3,
-          {{0, 3, "", {1}}, {1, 12, "co_yield\n\t\"\\&\xE9\"", {1, kFinishedState}}},
-          {{"总数", "T", "a parameter", 0, 1, std::nullopt}, {"count", "int", "read later", 1, 1, 4}},
-          std::nullopt};
+  GeneratorSummary say;
+  say.name = "Say";
+  say.returnType = "mn::Enumerator<T>";
+  say.file = "a.cpp";
+  say.line = 3;
+  say.states = {State(0, 3, "", {1}), State(1, 12, "co_yield\n\t\"\\&\xE9\"", {1, kFinishedState})};
+  say.fields = {{"总数", "总数", "T", "a parameter", 0, 1, std::nullopt},
+                {"count", "count", "int", "read later", 1, 1, 4}};
+  return say;
 }
 
 TEST_CASE("text lines up its columns, wide letters included") {

@@ -37,6 +37,31 @@ class Explain(ScratchTest):
         self.assertNotIn("scratch", reasons)
         self.assertEqual(str(steps["frameSize"]), self.build_and_run(self.lower("main.cpp")))
 
+    def test_sizes_of_templates_lambdas_and_generators_in_headers(self) -> None:
+        self.write("kinds.hpp", """
+            #include <movenext/movenext.hpp>
+            template <class T> MN_GENERATOR mn::Machine<T> Used(T first, const T& second) { co_yield first + second; }
+            template <class T> MN_GENERATOR mn::Machine<int> Unused(T items) { for (int item : items) co_yield item; }
+            """)
+        self.write("main.cpp", """
+            #include <cstdio>
+            #include "kinds.hpp"
+            #define SIZED(n) [] () MN_GENERATOR -> mn::Machine<int> { char room[n]{}; co_yield 0; std::puts(room); }
+            MN_GENERATOR mn::Routine<> Rest() { co_yield mn::WaitForSeconds(1); }
+            int main() {
+              auto small = SIZED(8); auto large = SIZED(800);
+              std::printf("%zu %zu %zu", sizeof(Used<short>(1, 2)), sizeof(small()), sizeof(large()));
+            }
+            """)
+        report = json.loads(self.succeed(TOOL, "explain", "main.cpp", "--format", "json"))
+        used, unused, rest, small, large = report["generators"]
+        self.assertEqual(" ".join(str(each["frameSize"]) for each in (used, small, large)),
+                         self.build_and_run(self.lower("main.cpp")))
+        self.assertEqual((used["instantiation"], [field["size"] for field in used["fields"]]), ("Used<short>", [2, 8]))
+        self.assertEqual((unused["frameSize"], unused["instantiation"]), (None, ""))
+        self.assertTrue(all(field["type"] and field["size"] is None for field in unused["fields"]), unused)
+        self.assertEqual([field["type"] for field in rest["fields"]], ["mn::WaitForSeconds"])
+
     def test_text(self) -> None:
         text = self.succeed(TOOL, "explain", "main.cpp")
         self.assertRegex(text, r"main\.cpp:4: .*Steps, frame of \d+ bytes")

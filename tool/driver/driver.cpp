@@ -1,6 +1,7 @@
 #include "driver/driver.hpp"
 
 #include "clang/Basic/Version.h"
+#include "clang/Frontend/FrontendAction.h"
 #include "driver/command_line.hpp"
 #include "driver/depfile.hpp"
 #include "driver/failure.hpp"
@@ -10,6 +11,7 @@
 #include "driver/passes.hpp"
 #include "driver/raw_source.hpp"
 #include "driver/scan.hpp"
+#include "explain/measure.hpp"
 #include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/PrettyStackTrace.h"
 #include "llvm/Support/raw_ostream.h"
@@ -61,8 +63,14 @@ void Lower(const CommandLine& line, const Installation& installation) {
 void Explain(const CommandLine& line, const Installation& installation) {
   ReadInput(line.input);
   Unit unit;
-  const std::vector<GeneratorSummary> summaries =
-      ParseAndLower(MakeFrontend(line, installation), {true, true}, unit);
+  const Frontend frontend = MakeFrontend(line, installation);
+  std::vector<GeneratorSummary> summaries = ParseAndLower(frontend, {true, true}, unit);
+  FileOverlay lowered;
+  for (const SourceFile& file : unit.files) {
+    if (file.isLowered) lowered[file.name] = file.text;
+  }
+  if (!summaries.empty() && !frontend.Run(MakeMeasuringAction(summaries), lowered, nullptr))
+    throw SourceError();
   WriteAtomically("-", FormatExplanation(summaries, line.format));
 }
 

@@ -35,8 +35,9 @@ std::string StateSource(const StateSummary& state) {
 }
 
 std::string FrameSizeText(const GeneratorSummary& generator) {
-  return generator.frameSize ? fmt::format("frame of {} bytes", *generator.frameSize)
-                             : "frame size depends on template arguments";
+  if (!generator.frameSize) return "frame size depends on template arguments";
+  return fmt::format("frame of {} bytes{}", *generator.frameSize,
+                     generator.instantiation.empty() ? "" : " in " + OnOneLine(generator.instantiation));
 }
 
 std::size_t ColumnsOf(const std::string& cell) {
@@ -111,6 +112,7 @@ void WriteGeneratorJson(llvm::json::OStream& json, const GeneratorSummary& gener
     json.attribute("file", AsUtf8(generator.file));
     json.attribute("line", generator.line);
     json.attribute("frameSize", generator.frameSize);
+    json.attribute("instantiation", AsUtf8(generator.instantiation));
     json.attributeArray("states", [&] {
       for (const StateSummary& state : generator.states) WriteStateJson(json, state);
     });
@@ -144,7 +146,8 @@ std::string EscapeForDot(const std::string& text) {
 
 std::string GeneratorAsDot(const GeneratorSummary& generator, std::size_t index) {
   const auto node = [&](int state) { return fmt::format("g{}_{}", index, StateName(state)); };
-  std::string label = fmt::format("{}, {}\\l", EscapeForDot(generator.name), FrameSizeText(generator));
+  std::string label =
+      fmt::format("{}, {}\\l", EscapeForDot(generator.name), EscapeForDot(FrameSizeText(generator)));
   for (const FieldSummary& field : generator.fields) {
     label += EscapeForDot(fmt::format("{} {}: {}", field.type, field.name, field.reason)) + "\\l";
   }

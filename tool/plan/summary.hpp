@@ -35,6 +35,7 @@ struct GeneratorSummary {
   /// The generated class, and the line of the brace that its MoveNext() is said to start on.
   std::string className;
   unsigned bodyLine = 0;
+  std::string instantiation;  ///< Of a template, the one that the sizes are for.
   std::vector<StateSummary> states;
   std::vector<FieldSummary> fields;
   std::optional<std::uint64_t> frameSize;  ///< In bytes; none where it depends on template arguments.

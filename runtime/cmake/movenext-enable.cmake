@@ -45,7 +45,7 @@ function(_movenext_set_launcher target)
 
   set_property(TARGET ${target} PROPERTY _MOVENEXT_NEXT_LAUNCHER "${launcher}")
   set(words "$<TARGET_GENEX_EVAL:${target},$<TARGET_PROPERTY:${target},_MOVENEXT_NEXT_LAUNCHER>>")
-  set(via "$<$<BOOL:${words}>:--via=$<JOIN:${words},$<SEMICOLON>--via=>>")
+  set(via "--via=$<JOIN:${words},$<SEMICOLON>--via=>")
   set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER ${command} "${via}" --)
 endfunction()
 

@@ -68,7 +68,8 @@ const bool ran = [] {
 class ToolFromSource(ProjectTest):
     def test_fetch_content_builds_the_tool_against_clang_22(self) -> None:
         self.write_counter_project(self.publish_repository())
-        self.configure("-DMOVENEXT_LLVM_CONFIG=llvm-config-22", "-DMOVENEXT_WERROR=ON")
+        self.configure("-DMOVENEXT_LLVM_CONFIG=llvm-config-22", "-DMOVENEXT_WERROR=ON",
+                       "-DCMAKE_CXX_FLAGS=-fno-exceptions -fno-rtti")
         self.build()
         self.assertEqual(self.succeed("build/game"), "0 1 2 ")
         self.assertIn("no work to do", self.build())

@@ -78,7 +78,7 @@ class Headers(ScratchTest):
         self.assertEqual(self.build_and_run(self.lower("main.cpp", *flags), *flags), "1")
 
     def test_an_include_inside_a_generator_and_a_generator_inside_another(self) -> None:
-        self.write("step.inc", 'std::printf("step ");\n')
+        self.write("step.inc", '#define STEP "step "\n')
         self.write("nested.hpp", """
             #include <movenext/movenext.hpp>
             #include <cstdio>
@@ -86,10 +86,13 @@ class Headers(ScratchTest):
               auto inner = [](int n) MN_GENERATOR -> mn::Enumerator<int> { co_yield n; };
             #include "step.inc"
               for (int value : inner(__LINE__)) co_yield value;
+              std::printf(STEP);
             }
             """)
         self.write("main.cpp", '#include "nested.hpp"\n' + PRINT_ONE)
-        self.assertEqual(self.build_and_run(self.lower("main.cpp")), "step 6")
+        self.assertEqual(self.build_and_run(self.lower("main.cpp")), "6step ")
+        self.write("step.inc", '#define STEP "step "\nstd::puts("code");\n')
+        self.fail_with(1, r"nested\.hpp:5:\d+: error: .*#include", TOOL, "main.cpp", "-o", "out.cpp")
 
     def test_headers_that_are_no_longer_lowered_are_removed(self) -> None:
         self.write("one.hpp", ONE)

@@ -57,7 +57,9 @@ class Explain(ScratchTest):
         used, unused, rest, small, large = report["generators"]
         self.assertEqual(" ".join(str(each["frameSize"]) for each in (used, small, large)),
                          self.build_and_run(self.lower("main.cpp")))
-        self.assertEqual((used["instantiation"], [field["size"] for field in used["fields"]]), ("Used<short>", [2, 8]))
+        self.assertEqual(used["instantiation"], "Used<short>")
+        self.assertEqual([(field["name"], field["size"]) for field in used["fields"][:2]],
+                         [("first", 2), ("second", 8)])
         self.assertEqual((unused["frameSize"], unused["instantiation"]), (None, ""))
         self.assertTrue(all(field["type"] and field["size"] is None for field in unused["fields"]), unused)
         self.assertEqual([field["type"] for field in rest["fields"]], ["mn::WaitForSeconds"])

@@ -50,10 +50,12 @@ class Sources(ProjectTest):
         self.assertEqual(self.succeed("build/game"), "0 1 2 ")
 
     def test_add_subdirectory_builds_the_tool_before_the_target(self) -> None:
-        self.write_counter_project(f'add_subdirectory("{ROOT}" movenext)')
-        self.configure(f"-DMOVENEXT_LLVM_CONFIG=llvm-config-{CLANG_MAJOR}")
+        self.write_counter_project(f'add_compile_options(-fno-exceptions)\nadd_subdirectory("{ROOT}" movenext)')
+        self.configure(f"-DMOVENEXT_LLVM_CONFIG=llvm-config-{CLANG_MAJOR}", "-DCMAKE_CXX_FLAGS=-D_GLIBCXX_DEBUG")
         commands = self.succeed("ninja", "-C", "build", "-t", "commands", "CMakeFiles/game.dir/main.cpp.o")
         self.assertRegex(commands, r"(?s)-o movenext/bin/movenext .*/build/movenext/bin/movenext compile ")
+        self.assertNotRegex(self.succeed("ninja", "-C", "build", "-t", "commands", "movenext_tool"),
+                            "-fno-exceptions|_GLIBCXX_DEBUG")
 
     def test_the_runtime_alone_needs_no_clang(self) -> None:
         self.assertIn("only the runtime", self.configure(NO_CLANG, "-DCMAKE_BUILD_TYPE=None", folder=str(ROOT),

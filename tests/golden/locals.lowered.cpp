@@ -75,7 +75,7 @@ mn::Enumerator<std::string> Greetings(std::vector<std::string> names) {
           state = -1;
         }
       }
-    done:;
+    done:
       state = -2;
       return false;
     }
@@ -176,8 +176,7 @@ mn::Enumerator<int> Guarded(int (*read)()) {
           return true;
         resume_2:
           state = -1;
-        }
-          catch (...) {
+        } catch (...) {
           std::puts("failed");
         }
       }

@@ -14,19 +14,18 @@ class Door {
 
 mn::Routine<bool> Door::Open() {
   struct closure_factory {
-    auto operator()(::Door*& self) const {
+    auto operator()(Door*& self) const {
       return [self] { return self->blocked; };
     }
   };
   using closure_type = mn::detail::Made<closure_factory>;
   struct Open_Machine {
-    ::Door* self_;
+    Door* self_;
     int state = 0;
     mn::detail::Waiting<bool> current{};
     union {
-      mn::detail::Slot<mn::WaitForSeconds> wait;
-      mn::detail::Slot<mn::Routine<int>> wait_2;
-      mn::detail::Slot<mn::WaitWhile<closure_type>> wait_3;
+      mn::detail::Slot<mn::Routine<int>> wait;
+      mn::detail::Slot<mn::WaitWhile<closure_type>> wait_2;
     };
 
     bool MoveNext() {
@@ -41,33 +40,31 @@ mn::Routine<bool> Door::Open() {
       }
       state = -1;
       {
-        ::new (wait.Raw()) mn::WaitForSeconds(mn::WaitForSeconds(0.5));
-        current.Yield(wait.Forward());
+        current.Yield(mn::WaitForSeconds(0.5));
         state = 1;
         return true;
       resume_1:
         state = -1;
-        current.Rethrow();
         int key;
         {
-          ::new (wait_2.Raw()) mn::Routine<int>(AskForKey());
+          ::new (wait.Raw()) mn::Routine<int>(AskForKey());
         enter_wait:
-          mn::detail::Guard wait_2_guard(wait_2, state);
+          mn::detail::Guard wait_guard(wait, state);
           if (state > 0) goto resume_2;
-          if (current.Await(wait_2.Forward())) {
+          if (current.Await(wait.Forward())) {
             state = 2;
             return true;
           }
         resume_2:
           state = -1;
-          key = current.Result(wait_2.Forward());
+          key = current.Result(wait.Forward());
         }
         if (key != self->lock) {
           current.Return(false);
           goto done;
         }
-        ::new (wait_3.Raw()) mn::WaitWhile<closure_type>(mn::WaitWhile(closure_factory()(self)));
-        current.Yield(wait_3.Forward());
+        ::new (wait_2.Raw()) mn::WaitWhile<closure_type>(mn::WaitWhile(closure_factory()(self)));
+        current.Yield(wait_2.Forward());
         state = 3;
         return true;
       resume_3:
@@ -81,12 +78,10 @@ mn::Routine<bool> Door::Open() {
         resume_4:
           state = -1;
         }
-        {
-          current.Return(true);
-          goto done;
-        }
+        current.Return(true);
+        goto done;
       }
-    done:;
+    done:
       state = -2;
       return false;
     }
@@ -94,9 +89,8 @@ mn::Routine<bool> Door::Open() {
     static constexpr auto Layout() {
       return [](auto& layout) {
         layout.Function("Open", "routines.cpp", {15, 16, 17, 19, 22});
-        layout.Local("wait", &Open_Machine::wait_3, 3, 3);
-        layout.Local("wait", &Open_Machine::wait_2, 2, 2);
-        layout.Local("wait", &Open_Machine::wait, 1, 1);
+        layout.Local("wait", &Open_Machine::wait_2, 3, 3);
+        layout.Local("wait", &Open_Machine::wait, 2, 2);
         layout.Parameter("self", &Open_Machine::self_);
       };
     }

@@ -15,13 +15,13 @@ mn::Enumerable<T> Repeat(T value, int times)
             switch (state) { case 0: break; case 1: goto resume_1; default: return false; }
             state = -1;
             for (i = 0; i < times; i++)
-                {
-                    current.Set(value);
-                    state = 1;
-                    return true;
-                resume_1:
-                    state = -1;
-                }
+            {
+                current.Set(value);
+                state = 1;
+                return true;
+            resume_1:
+                state = -1;
+            }
             state = -2;
             return false;
         }

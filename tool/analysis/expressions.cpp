@@ -136,6 +136,11 @@ const Expr* AsWritten(const Expr* expression) {
   }
 }
 
+const CXXOperatorCallExpr* AsArrowCall(const Expr* expression) {
+  const auto* call = dyn_cast<CXXOperatorCallExpr>(expression->IgnoreImplicit());
+  return call != nullptr && call->getOperator() == OO_Arrow ? call : nullptr;
+}
+
 const ValueDecl* NamedBy(const Expr* expression) {
   const auto* reference = dyn_cast<DeclRefExpr>(expression->IgnoreParenImpCasts());
   return reference != nullptr ? reference->getDecl() : nullptr;

@@ -33,6 +33,9 @@ const clang::MaterializeTemporaryExpr* AsTemporary(const clang::Expr* expression
 /// `expression` as it was written: without implicit conversions, constructor calls included.
 const clang::Expr* AsWritten(const clang::Expr* expression);
 
+/// The call of `operator->` that `expression` is. Its tokens are those of its object, and the arrow.
+const clang::CXXOperatorCallExpr* AsArrowCall(const clang::Expr* expression);
+
 /// The variable or binding that `expression` names, parentheses and implicit casts aside.
 const clang::ValueDecl* NamedBy(const clang::Expr* expression);
 

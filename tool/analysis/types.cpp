@@ -189,7 +189,11 @@ bool MayBeReference(QualType type) {
 bool IsCopiedWait(QualType type) {
   if (type->isNullPtrType()) return true;
   const CXXRecordDecl* record = DefinitionOf(type);
-  return IsInLibrary(record) && !record->lookup(&record->getASTContext().Idents.get("CopiedWait")).empty();
+  if (!IsInLibrary(record)) return false;
+  const auto lacksMark = [](const CXXRecordDecl* each) {
+    return each->lookup(&each->getASTContext().Idents.get("CopiedWait")).empty();
+  };
+  return !lacksMark(record) || (!record->isDependentContext() && !record->forallBases(lacksMark));
 }
 
 }  // namespace mn::tool

@@ -18,6 +18,7 @@ class InstantiationCheck {
 
   void CheckExpression(const Expr& expression) {
     pending_.clear();
+    root_ = &expression;
     Walk(expression);
   }
 
@@ -93,9 +94,44 @@ class InstantiationCheck {
     return yieldsElements || !yieldsReferences ? AsTemporary(operand) : nullptr;
   }
 
+  /// Whether nothing but this expression can change `object` during a suspension, and it does not.
+  bool IsSteady(const Expr& object) const {
+    const Expr* whole = object.IgnoreParenImpCasts();
+    while (isa<MemberExpr>(whole) && !cast<MemberExpr>(whole)->isArrow())
+      whole = cast<MemberExpr>(whole)->getBase()->IgnoreParenImpCasts();
+    const auto* variable = dyn_cast_or_null<VarDecl>(NamedBy(whole));
+    if (variable == nullptr || variable->getType()->isReferenceType()) return false;
+    if (variable->getType().isConstQualified()) return true;
+    unsigned uses = 0;
+    ForEachEvaluated(*root_,
+                     [&](const Expr& part) { uses += isa<DeclRefExpr>(part) && NamedBy(&part) == variable; });
+    return variable->hasLocalStorage() && !escapes_.variables.contains(variable) && uses == 1;
+  }
+
+  /// Refuses a copy that C++20 makes before a suspension, but the plan after it.
+  void CheckRead(const Expr& expression) {
+    const auto* conversion = dyn_cast<ImplicitCastExpr>(&expression);
+    const bool readsScalar = conversion != nullptr && conversion->getCastKind() == CK_LValueToRValue;
+    const Expr* source = readsScalar                         ? conversion->getSubExpr()
+                         : isa<CXXConstructExpr>(expression) ? AsWritten(&expression)
+                                                             : nullptr;
+    if (source == nullptr || !source->IgnoreImpCasts()->isLValue() || source->getType()->isArrayType())
+      return;
+    const auto first = tokens_.Find(source->getBeginLoc());
+    const auto last = tokens_.Find(source->getEndLoc());
+    const auto isLate = [&](const Plan::ReferredOperand& operand) {
+      return Unbracketed(operand.tokens) == Unbracketed({*first, *last}) &&
+             !(operand.unlessScalar && source->getType()->isScalarType());
+    };
+    if (!first || !last || llvm::none_of(plan_.referredOperands, isLate) || IsSteady(*source)) return;
+    Refuse(source->getBeginLoc(), "this operand is copied before a suspension that may change it",
+           "await into a local first");
+  }
+
   void Walk(const Expr& expression) {
     if (const auto* defaulted = dyn_cast<CXXDefaultArgExpr>(&expression)) return WalkDefault(*defaulted);
     for (const Expr* operand : OperandsOf(expression)) Walk(*operand);
+    CheckRead(expression);
     const auto* temporary = dyn_cast<MaterializeTemporaryExpr>(&expression);
     if (temporary != nullptr && !TemporaryRules::IsExtended(expression) && escapes_.MustKeep(*temporary) &&
         !HasRoom(*temporary)) {
@@ -126,6 +162,7 @@ class InstantiationCheck {
   const TokenStream& tokens_;
   const Escapes& escapes_;
   Diagnostics& diagnostics_;
+  const Expr* root_ = nullptr;
   /// Temporaries without room that have been made so far in this expression, and where to blame them.
   std::vector<std::pair<const MaterializeTemporaryExpr*, SourceLocation>> pending_;
 };

@@ -29,6 +29,7 @@ class CodeWriter : private CodeWalker {
   void WriteAligned(const Code& code);
   /// Makes the user's next statement start a line.
   void EndLine() { endsLine_ = writer.Indent(); }
+  void ContinueLine() { endsLine_.reset(); }
 
   /// The type of `id`, such that a name or a `&` can follow it.
   Code SimpleTypeOf(EntityId id) const;

@@ -41,7 +41,9 @@ class PreludeWriter {
     Line(indent + code_.step, "}");
     Line(indent, "};");
     if (item_.kind == Kind::Constant || item_.kind == Kind::Static) {
-      return Line(indent, item_.kind == Kind::Constant ? "static constexpr auto " : "static auto& ",
+      return Line(indent,
+                  item_.kind == Kind::Constant ? "[[maybe_unused]] static constexpr auto "
+                                               : "[[maybe_unused]] static auto& ",
                   entity_.name, " = ", item_.maker, "()();");
     }
     if (!IsAliasUsed()) return;

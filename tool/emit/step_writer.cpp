@@ -61,8 +61,7 @@ void StepWriter::WriteStep(const Step& step) {
     case Step::Kind::Dispatch: return WriteDispatch(plan_.gates[step.id]);
     case Step::Kind::Label:
       WriteLabel(plan_.jumpLabels[step.id], plan_.discardsBranches);
-      // Nothing need follow it.
-      return writer_.Text(";");
+      return step.code.Empty() ? void() : code_.Write(step.code);
     case Step::Kind::Jump: return code_.Write("goto ", plan_.jumpLabels[step.id], ";");
     case Step::Kind::Suspend: return WriteSuspend(step);
   }
@@ -88,11 +87,15 @@ void StepWriter::WriteInline(const Step& step) {
 }
 
 void StepWriter::WriteBlock(const Step& step) {
+  // Braces that are put round a loop's body on its own line stand under the loop.
+  if (step.isBody && writer_.AtLineStart())
+    writer_.SetIndent(writer_.Indent() - std::min(writer_.Indent(), code_.step));
   const unsigned indent = writer_.Indent();
   code_.WriteAligned(Code(step.code, step.code.Empty() ? "{" : " {"));
   WriteLines(step.body, indent + code_.step);
   writer_.Break(indent);
   writer_.Text("}");
+  code_.ContinueLine();
 }
 
 //       state = 1;
@@ -107,6 +110,17 @@ void StepWriter::WriteSuspend(const Step& step) {
   WriteLabel(plan_.suspensions[step.id - 1].label);
   writer_.Break(indent);
   code_.Write(plan_.stateName, " = -1;");
+}
+
+Code StepWriter::CapturesFor(const Code& body) const {
+  Code captures("[&");
+  // Before C++20 the names of a structured binding cannot be captured as they are.
+  for (const EntityId id : MentionsOf(plan_, body).objects) {
+    const Entity& entity = plan_.entities[id];
+    if (entity.role != Role::Binding || entity.storage != Storage::Native) continue;
+    captures.Append(", &", NameOf(id), " = ", NameOf(id));
+  }
+  return Code(captures, "]");
 }
 
 Code StepWriter::Constructed(const Step& step) const {
@@ -124,7 +138,8 @@ Code StepWriter::Constructed(const Step& step) const {
       if (!step.code.Empty()) built.Append("{", step.code, "}");
       break;
     case Construction::Return:
-      built = Code(storage, ".Construct([&]() -> ", type, " { return ", step.code, "; })");
+      built = Code(storage, ".Construct(", CapturesFor(step.code), "() -> ", type, " { return ", step.code,
+                   "; })");
       break;
     case Construction::Bind: built = Code(storage, ".Bind(", step.code, ")"); break;
     case Construction::CopyArray:
@@ -152,9 +167,10 @@ void StepWriter::WriteStatement(const Step& step, const Code& expression) {
     const Entity& entity = plan_.entities[id];
     if (entity.storage != Storage::PackMember) continue;
     const std::vector<EntityId>& members = plan_.entities[*entity.owner].members;
-    statement = Code(FieldOf(*entity.owner), ".template Get<",
-                     std::to_string(llvm::find(members, id) - members.begin()),
-                     ">().Apply([&]([[maybe_unused]] auto&... ", entity.field, ") { ", statement, " });");
+    statement =
+        Code(FieldOf(*entity.owner), ".template Get<",
+             std::to_string(llvm::find(members, id) - members.begin()), ">().Apply(", CapturesFor(expression),
+             "([[maybe_unused]] auto&... ", entity.field, ") { ", statement, " });");
   }
   code_.WriteAligned(statement);
 }

@@ -28,6 +28,7 @@ class StepWriter {
   void WriteBlock(const Step& step);
   void WriteSuspend(const Step& step);
   void WriteStatement(const Step& step, const Code& expression);
+  Code CapturesFor(const Code& body) const;
   Code Constructed(const Step& step) const;
   void WriteLabel(llvm::StringRef label, bool mayBeUnused = false);
 

@@ -21,9 +21,10 @@ bool HasThrowingTemporary(const Expr& init) {
 }
 
 /// `auto list = {a, b};` or `for (x : {a, b})` in a template.
-bool IsDependentList(const Entity& entity, const Expr& init) {
+bool IsDependentList(const Entity& entity, const Expr& resolved) {
+  const Expr& init = *resolved.IgnoreImplicit();
   const VarDecl* variable = VariableOf(entity);
-  return isa<InitListExpr>(init) && init.getType()->isVoidType() &&
+  return isa<InitListExpr>(init) && (init.getType()->isVoidType() || init.isTypeDependent()) &&
          (variable == nullptr || (variable->getType()->getContainedAutoType() && !variable->isDirectInit()));
 }
 

@@ -67,10 +67,16 @@ std::optional<SpelledType> WrittenTypeOf(const Planning& planning, const VarDecl
   for (TokenIndex token = parts.declarator.first; token < at; token++) {
     if (tokens.Is(token, tok::l_paren)) return std::nullopt;
   }
+  // A brace after `struct stat` would start a definition.
+  bool hasClassKey = false;
+  for (TokenIndex token = parts.specifiers.first; token <= parts.specifiers.last; token++) {
+    hasClassKey |=
+        llvm::is_contained({tok::kw_struct, tok::kw_class, tok::kw_union, tok::kw_enum}, tokens[token].kind);
+  }
   const Code bounds = TypeTokens(planning, {at + 1, parts.declarator.last}, at);
   return SpelledType{Code(TypeTokens(planning, parts.specifiers, at),
                           TypeTokens(planning, {parts.declarator.first, at - 1}, at), bounds),
-                     !bounds.Empty()};
+                     !bounds.Empty() || hasClassKey};
 }
 
 bool TypeIsDeduced(const VarDecl& variable) {

@@ -62,6 +62,8 @@ class ExpressionPlanner {
   Holding ObjectFrom(const clang::Expr* init, clang::QualType type, const Code& source, TokenIndex position);
   EntityId HoldFlag(const Code& value, TokenIndex position, Steps& steps);
   EntityId AddScalar(llvm::StringRef label, clang::QualType type, TokenIndex position);
+  /// What is still to be evaluated of `operand`.
+  Code ResidueOf(const clang::Expr& operand) const;
   void Settle(const clang::Expr& expression, const Code& code);
 
   void KeepTemporary(const clang::Expr& operand, const TemporaryRules::Temporary& temporary, Steps& steps,
@@ -70,7 +72,8 @@ class ExpressionPlanner {
   void Spill(const clang::Expr& operand, const clang::Expr& parent, Steps& steps);
   void SpillValue(const clang::Expr& operand, const clang::Expr& parent, Steps& steps);
   void SpillAddress(const clang::Expr& operand, llvm::StringRef label, Steps& steps,
-                    bool readsScalars = false);
+                    TypeRule rule = TypeRule::Exact);
+  void SpillInTemplate(const clang::Expr& operand, const clang::Expr& parent, Steps& steps);
   bool IsSettled(const clang::Expr& expression) const;
 
   void SplitOperand(const clang::Expr& operand, const clang::Expr& parent, bool keep, Steps& steps);
@@ -107,6 +110,7 @@ class ExpressionPlanner {
 
   /// The residues that only name storage, by first token, with their last.
   llvm::DenseSet<std::pair<TokenIndex, TokenIndex>> settled_;
+  llvm::DenseSet<const clang::Expr*> settledArrows_;
   std::optional<GateId> reserved_;
   std::optional<GateId> extendedOwner_;
   /// The storage of the expansion being planned.

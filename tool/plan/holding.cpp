@@ -116,13 +116,21 @@ EntityId ExpressionPlanner::TypeOfExpression(const Expr& expression, llvm::Strin
   return id;
 }
 
+Code ExpressionPlanner::ResidueOf(const Expr& operand) const {
+  const CXXOperatorCallExpr* arrow = AsArrowCall(&operand);
+  if (arrow == nullptr || settledArrows_.contains(arrow)) return Code(planning_.Source(operand));
+  return Code(ResidueOf(*arrow->getArg(0)), ".operator->()");
+}
+
 void ExpressionPlanner::Settle(const Expr& expression, const Code& code) {
+  if (const Expr* arrow = AsArrowCall(&expression)) settledArrows_.insert(arrow);
   const TokenRange range = planning_.RangeOf(expression);
   planning_.Replace(range, code);
   settled_.insert({range.first, range.last});
 }
 
 bool ExpressionPlanner::IsSettled(const Expr& expression) const {
+  if (const Expr* arrow = AsArrowCall(&expression)) return settledArrows_.contains(arrow);
   // A conversion that runs code has the same tokens as its operand, but is still to be done.
   const Expr* inner = expression.IgnoreParenImpCasts();
   if (inner != AsWritten(inner) && !isa<MaterializeTemporaryExpr>(inner) &&
@@ -140,7 +148,7 @@ void ExpressionPlanner::KeepTemporary(const Expr& operand, const TemporaryRules:
   const Expr* init = temporary.isHiddenConversion ? nullptr
                      : materialised               ? materialised->getSubExpr()
                                                   : &operand;
-  const Code source(planning_.Source(range));
+  const Code source = ResidueOf(operand);
   EntityId id = 0;
   if (TemporaryRules::IsExtended(operand) && extendedOwner_) {
     id = HoldExtended(*extendedOwner_, temporary.type, source, init, range.last, steps);
@@ -156,19 +164,12 @@ void ExpressionPlanner::KeepTemporary(const Expr& operand, const TemporaryRules:
 }
 
 void ExpressionPlanner::SpillAddress(const Expr& operand, llvm::StringRef label, Steps& steps,
-                                     bool readsScalars) {
+                                     TypeRule rule) {
   const TokenRange range = planning_.RangeOf(operand);
-  Holding holding{label,
-                  kOperandReason,
-                  {},
-                  TypeRule::Exact,
-                  Construction::Return,
-                  Code(planning_.Source(range)),
-                  range.last,
-                  {}};
-  if (readsScalars) {
-    holding.rule = TypeRule::Operand;
-  } else if (!operand.isTypeDependent()) {
+  Holding holding{
+      label, kOperandReason, {}, TypeRule::Exact, Construction::Return, ResidueOf(operand), range.last, {}};
+  holding.rule = rule;
+  if (rule == TypeRule::Exact && !operand.isTypeDependent()) {
     holding.type = planning_.Ast().getReferenceQualifiedType(operand.IgnoreImpCasts());
     holding.construction = Construction::Bind;
   }
@@ -179,7 +180,7 @@ void ExpressionPlanner::SpillAddress(const Expr& operand, llvm::StringRef label,
 void ExpressionPlanner::SpillValue(const Expr& operand, const Expr& parent, Steps& steps) {
   const TokenRange range = planning_.RangeOf(operand);
   const QualType type = operand.getType().getUnqualifiedType();
-  Holding holding = ObjectFrom(&operand, type, Code(planning_.Source(range)), range.last);
+  Holding holding = ObjectFrom(&operand, type, ResidueOf(operand), range.last);
   holding.label = "value";
   holding.reason = kOperandReason;
 
@@ -205,6 +206,22 @@ void ExpressionPlanner::SpillValue(const Expr& operand, const Expr& parent, Step
   Settle(operand, Code(FieldOf(Hold(std::move(holding), steps)), ".Forward()"));
 }
 
+// A template does not show which operands are read and which are only referred to.
+void ExpressionPlanner::SpillInTemplate(const Expr& operand, const Expr& parent, Steps& steps) {
+  if (isa<StringLiteral, OverloadExpr, CXXThisExpr>(operand.IgnoreParens())) return;
+  if (IsPassedByValue(operand, parent)) return SpillAddress(operand, "value", steps, TypeRule::Decayed);
+
+  const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(&parent);
+  const auto* member = dyn_cast<CXXDependentScopeMemberExpr>(&parent);
+  const bool readsScalars = isa<BinaryOperator, CXXFoldExpr, ArraySubscriptExpr, InitListExpr>(parent) ||
+                            (overloaded != nullptr && overloaded->isInfixBinaryOp()) ||
+                            (member != nullptr && member->isArrow());
+  if (readsScalars || !IsStableName(&operand)) {
+    SpillAddress(operand, "value", steps, readsScalars ? TypeRule::Operand : TypeRule::Exact);
+  }
+  plan_.referredOperands.push_back({planning_.RangeOf(operand), readsScalars});
+}
+
 void ExpressionPlanner::Spill(const Expr& operand, const Expr& parent, Steps& steps) {
   if (operand.getBeginLoc().isInvalid() || isa<CXXDefaultInitExpr, ImplicitValueInitExpr>(operand)) return;
   if (const auto objects = ObjectsOfCallee(operand, parent);
@@ -224,11 +241,7 @@ void ExpressionPlanner::Spill(const Expr& operand, const Expr& parent, Steps& st
         isa<CXXStdInitializerListExpr>(inner) ? OperandsOf(*inner).front()->IgnoreImplicit() : inner;
     for (const Expr* element : OperandsOf(*list)) Spill(*element, *list, steps);
   } else if (operand.isTypeDependent() || (parent.isTypeDependent() && operand.isGLValue())) {
-    // A template does not show which operands are read, but a built-in operator reads its scalars.
-    const auto* binary = dyn_cast<BinaryOperator>(&parent);
-    const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(&parent);
-    const bool isRead = binary != nullptr || (overloaded != nullptr && overloaded->isInfixBinaryOp());
-    if (isRead || !IsStableName(&operand)) SpillAddress(operand, "value", steps, isRead);
+    SpillInTemplate(operand, parent, steps);
   } else if (const MaterializeTemporaryExpr* temporary = AsTemporary(&operand)) {
     KeepTemporary(*temporary, {temporary->getType().getUnqualifiedType()}, steps);
   } else if (IsStableName(&operand)) {

@@ -42,7 +42,10 @@ bool NameTable::IsDeclaredInEnclosingScope(llvm::StringRef name, bool typesOnly)
   if (IsTemplateParameter(name)) return true;
   const DeclarationName wanted(&function_.getASTContext().Idents.get(name));
   const auto counts = [&](const NamedDecl* found) {
-    return found->getDeclName() == wanted &&
+    // Inside a class its own name means what it does outside.
+    const auto* record = dyn_cast<CXXRecordDecl>(found);
+    const bool isOwnName = record != nullptr && record->isInjectedClassName();
+    return found->getDeclName() == wanted && !isOwnName &&
            (!typesOnly || isa<TypeDecl, NamespaceDecl, NamespaceAliasDecl, TemplateDecl>(found));
   };
   const auto declares = [&](const DeclContext* context) {

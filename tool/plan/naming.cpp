@@ -23,7 +23,11 @@ void NameUsersEntities(Planning& planning) {
     return edit->second.entity ? IsWidened(planning[*edit->second.entity]) : !edit->second.prefix.Empty();
   };
   for (Entity& entity : plan.entities) {
-    if (IsWidened(entity)) {
+    const auto* tag = dyn_cast_or_null<TagDecl>(entity.declaration);
+    if (const auto first =
+            tag != nullptr && !tag->isFirstDecl() ? planning.Find(tag->getFirstDecl()) : std::nullopt) {
+      entity.name = planning[*first].name;
+    } else if (IsWidened(entity)) {
       entity.name = planning.names.Widen(entity.label, entity.scope, isRenamed);
     } else if (entity.declaration != nullptr && entity.declaration->getIdentifier() != nullptr) {
       entity.name = entity.label;

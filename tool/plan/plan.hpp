@@ -66,7 +66,7 @@ struct Step {
     Enter,      ///< The label, guards, bindings and dispatch of gate `id`.
     GateLabel,
     Dispatch,
-    Label,    ///< Jump label `id`.
+    Label,    ///< Jump label `id`, and then `code`.
     Jump,     ///< `goto` it.
     Suspend,  ///< In state `id`; if there is `code`, only when that is true.
   };
@@ -77,6 +77,8 @@ struct Step {
   Construction construction = Construction::Assign;
   TokenRange tokens;
   Steps body;
+  /// A block that stands for the unbraced body of an `if` or a loop.
+  bool isBody = false;
   /// The expansion whose present element this step is for.
   std::optional<unsigned> expansion;
   /// Leaves the step out unless entity `id`'s `hoisted` has this value.
@@ -212,6 +214,12 @@ struct Plan {
   std::vector<TokenRange> convertedTemporaries;
   std::vector<TokenRange> extendedTemporaries;
   std::vector<TokenRange> defaultedCalls;
+  /// An operand before a suspension whose object is read only after it.
+  struct ReferredOperand {
+    TokenRange tokens;
+    bool unlessScalar = false;
+  };
+  std::vector<ReferredOperand> referredOperands;
   std::vector<TokenIndex> elementYields;
 };
 

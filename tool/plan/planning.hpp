@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/escape.hpp"
+#include "analysis/expressions.hpp"
 #include "check/diagnostics.hpp"
 #include "find/generator.hpp"
 #include "plan/name_table.hpp"
@@ -61,8 +62,10 @@ struct Planning {
     return found != entityOfDeclaration.end() ? std::optional(found->second) : std::nullopt;
   }
 
+  /// The arrow of an `operator->` is left out, since the member access needs it still.
   TokenRange RangeOf(const clang::Expr& expression) const {
-    return tokens.RangeOf(expression.getSourceRange());
+    const clang::CXXOperatorCallExpr* arrow = AsArrowCall(&expression);
+    return arrow != nullptr ? RangeOf(*arrow->getArg(0)) : tokens.RangeOf(expression.getSourceRange());
   }
 
   /// `range` as the rewrites made so far leave it.

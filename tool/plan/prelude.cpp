@@ -24,6 +24,7 @@ class PreludePlanner {
         lastResort_(planning, TypePrinter::Names::ReservedToo) {}
 
   void Run() {
+    RepeatLeadingContexts();
     Spell(plan_.element);
     Spell(plan_.current);
     for (EntityId id = 0; id < plan_.entities.size(); id++) {
@@ -42,9 +43,24 @@ class PreludePlanner {
   }
 
  private:
+  /// Using-declarations that open the body govern all of it, so they can just as well govern the class.
+  void RepeatLeadingContexts() {
+    TokenIndex next = plan_.body.first + 1;
+    for (const Context& context : planning_.index.contexts) {
+      if (context.kind != Context::Kind::Declaration || context.tokens.first != next) {
+        contexts_.push_back(context);
+        continue;
+      }
+      next = context.tokens.last + 1;
+      const EntityId id = planning_.AddEntity(Role::TypeOnly, "", plan_.body.first);
+      Add(PreludeItem::Kind::Declaration, id,
+          Code(planning_.Written({context.tokens.first, context.tokens.last - 1})));
+    }
+  }
+
   std::vector<PreludeItem::Wrapper> ContextsAt(TokenIndex position) const {
     std::vector<Context> open;
-    llvm::copy_if(planning_.index.contexts, std::back_inserter(open),
+    llvm::copy_if(contexts_, std::back_inserter(open),
                   [&](const Context& context) { return context.scope.Contains(position); });
     llvm::sort(open, [](const Context& a, const Context& b) { return a.tokens.first < b.tokens.first; });
     std::vector<PreludeItem::Wrapper> wrappers;
@@ -56,7 +72,7 @@ class PreludePlanner {
 
   /// Whether the code at `position` may be discarded, so that its types need not be valid.
   bool MayBeDiscarded(TokenIndex position) const {
-    return llvm::any_of(planning_.index.contexts, [&](const Context& context) {
+    return llvm::any_of(contexts_, [&](const Context& context) {
       return context.kind != Context::Kind::Declaration && context.scope.Contains(position);
     });
   }
@@ -114,7 +130,11 @@ class PreludePlanner {
       const bool isValue = !variable.isStaticLocal() || variable.isConstexpr() ||
                            (entity.type.isConstQualified() && entity.type->isScalarType());
       const bool copies = isValue && !entity.type->isArrayType() && !entity.isReference;
-      Add(copies ? PreludeItem::Kind::Constant : PreludeItem::Kind::Static, id, entity.statement);
+      if (!copies) return Add(PreludeItem::Kind::Static, id, entity.statement);
+      const Declarator parts = planning_.declarators.lookup(&variable);
+      Add(PreludeItem::Kind::Constant, id,
+          Code("constexpr ", DeclaratorOf(planning_, variable, Code(NameOf(id))), " ",
+               planning_.Written({parts.declarator.last + 1, parts.Last()})));
     }
   }
 
@@ -257,6 +277,7 @@ class PreludePlanner {
   Plan& plan_;
   TypePrinter portable_;
   TypePrinter lastResort_;
+  std::vector<Context> contexts_;
   llvm::DenseSet<EntityId> spelled_;
 };
 

@@ -131,7 +131,10 @@ class StatementPlanner {
   /// For the body of an `if` or a loop, where only one statement may stand.
   void PlanAsOne(const Stmt& statement) {
     const Flow::Scope scope(flow_);
-    if (!Plan(statement)) Replace(statement, {Step::Block({AsWrittenNow(statement)})});
+    if (Plan(statement)) return;
+    Step braces = Step::Block({AsWrittenNow(statement)});
+    braces.isBody = true;
+    Replace(statement, {braces});
   }
 
   bool PlanBlock(const CompoundStmt& block) {
@@ -307,7 +310,7 @@ class StatementPlanner {
     for (const Stmt* jump : continues) Replace(*jump, {Step::Of(Step::Kind::Jump, next)});
     PlanAsOne(body);
     steps.push_back(Step::Block({InsideOf(body)}));
-    if (!continues.empty()) steps.push_back(Step::Of(Step::Kind::Label, next));
+    if (!continues.empty()) steps.push_back(Step::Of(Step::Kind::Label, next, Code(";")));
   }
 
   void AppendBody(const Stmt& body, Steps& steps) {
@@ -466,7 +469,10 @@ class StatementPlanner {
       steps.push_back(returning);
     }
     steps.push_back(Step::Of(Step::Kind::Jump, done_));
-    return Replace(end, steps.size() == 1 ? std::move(steps) : Steps{Step::Block(std::move(steps))});
+    const bool isInBlock =
+        llvm::is_contained({tok::semi, tok::l_brace, tok::r_brace}, tokens_[RangeOf(end).first - 1].kind);
+    if (isInBlock || steps.size() == 1) return ReplaceScoped(end, std::move(steps));
+    return Replace(end, {Step::Block(std::move(steps))});
   }
 
   Planning& planning_;

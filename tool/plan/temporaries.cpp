@@ -171,6 +171,30 @@ bool TemporaryRules::DirectInitIsSame(QualType type, const Expr& init) const {
   });
 }
 
+bool IsPassedByValue(const Expr& argument, const Expr& call) {
+  const auto* written = dyn_cast<CallExpr>(&call);
+  if (written == nullptr || isa<CXXOperatorCallExpr>(written)) return false;
+  const auto found = llvm::find(written->arguments(), &argument);
+  const auto before = llvm::make_range(written->arg_begin(), found);
+  if (found == written->arg_end() || llvm::any_of(before, llvm::IsaPred<PackExpansionExpr>)) return false;
+  const unsigned position = std::distance(before.begin(), before.end());
+
+  const auto copies = [&](const NamedDecl* candidate) {
+    const FunctionDecl* function = candidate->getUnderlyingDecl()->getAsFunction();
+    if (function == nullptr) return false;
+    if (position >= function->getNumParams()) return function->isVariadic();
+    const QualType type = function->getParamDecl(position)->getType();
+    // An array, or a class that converts, may be looked into rather than copied.
+    return IsPlainScalar(type) ? !type->isPointerType() && !argument.getType()->isRecordType()
+                               : !type->isReferenceType() && function->getASTContext().hasSameUnqualifiedType(
+                                                                 type, argument.getType());
+  };
+  const Expr* callee = written->getCallee()->IgnoreParenImpCasts();
+  if (const auto* overloads = dyn_cast<OverloadExpr>(callee))
+    return overloads->getNumDecls() > 0 && llvm::all_of(overloads->decls(), copies);
+  return written->getDirectCallee() != nullptr && copies(written->getDirectCallee());
+}
+
 bool ExtraMoveIsInvisible(QualType type) {
   const CXXRecordDecl* record = ElementOf(type)->getAsCXXRecordDecl();
   if (record == nullptr || !record->hasDefinition()) return true;

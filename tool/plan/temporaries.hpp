@@ -50,6 +50,9 @@ class TemporaryRules {
   llvm::DenseMap<const clang::Expr*, Contents> contents_;
 };
 
+/// Whether a template's text shows that `argument` is copied, whichever function `call` turns out to call.
+bool IsPassedByValue(const clang::Expr& argument, const clang::Expr& call);
+
 /// Whether an object of `type` can be moved once more without the program being able to tell.
 bool ExtraMoveIsInvisible(clang::QualType type);
 

@@ -136,6 +136,8 @@ TokenRange TokenStream::RangeOfStatement(const Stmt& statement) const {
   while (const Stmt* trailing = TrailingStatement(*last)) last = trailing;
   TokenRange range{IndexOf(statement.getBeginLoc()), IndexOf(last->getEndLoc())};
   if (isa<CompoundStmt, CXXTryStmt>(last)) return range;
+  // Clang ends an alias in the head of a loop one token late.
+  if (isa<DeclStmt>(last) && range.last > range.first && Is(range.last - 1, tok::semi)) range.last--;
   while (range.last + 1 < Size() && !Is(range.last, tok::semi)) range.last++;
   return range;
 }

@@ -40,8 +40,9 @@ target_include_directories(movenext_clang SYSTEM INTERFACE "${clang_include_dir}
 target_link_libraries(movenext_clang INTERFACE ${clang_libraries} fmt::fmt)
 target_compile_features(movenext_clang INTERFACE cxx_std_17)
 target_compile_options(movenext_clang INTERFACE ${MOVENEXT_WARNINGS} $<$<NOT:$<BOOL:${clang_has_rtti}>>:-fno-rtti>)
-# GCC raises a false alarm in CXXRecordDecl::bases(), wherever it inlines that.
-target_compile_options(movenext_clang INTERFACE $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull>)
+# False alarms: GCC's wherever it inlines CXXRecordDecl::bases(), and Clang's inside libstdc++ 12's stable_sort.
+target_compile_options(movenext_clang INTERFACE
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull> $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 
 # Parsing Clang's headers is most of the cost of each file, so batches build several times faster.
 set(CMAKE_UNITY_BUILD ${MOVENEXT_UNITY_BUILD})

@@ -38,6 +38,21 @@ class Calls(ScratchTest):
         printed = self.fail_with(1, "absent29", TOOL, "main.cpp", "-o", "out.cpp", "--", "-Wall", "-Werror")
         self.assertNotIn("unused variable", printed)
 
+    def test_the_runtimes_advice_is_given_at_the_users_line(self) -> None:
+        self.write("main.cpp", """
+            #include <movenext/movenext.hpp>
+            MN_GENERATOR mn::Routine<> Plain() { co_yield 0.5; }
+            template <class T> MN_GENERATOR mn::Routine<> Generic(T wait) { co_yield mn::WhenAll(nullptr, wait); }
+            auto routine = Generic("text");
+            template <class T> struct Own { static_assert(sizeof(T) == 1, "too wide"); };
+            Own<int> own;
+            """)
+        printed = self.fail_with(1, "error", TOOL, "main.cpp", "-o", "out.cpp")
+        self.assertRegex(printed, r"main\.cpp:2:\d+: error: a number is not a wait.*\n.*co_yield 0.5.*\n.*\^")
+        self.assertRegex(printed, r"(?s)main\.cpp:3:\d+: error: this is not a wait.*main\.cpp:4:\d+: note")
+        self.assertRegex(printed, r"main\.cpp:5:\d+: error: .*too wide")
+        self.assertNotIn("movenext/detail", printed)
+
     def test_empty_and_binary_input_do_not_crash(self) -> None:
         for content in (b"", bytes(range(256)) * 16, COUNTER.encode() + bytes(range(256))):
             self.write("main.cpp", content)
@@ -87,9 +102,7 @@ class Outputs(ScratchTest):
         self.assertIn(r"a\ b\#c$$d/limit\ é.hpp", self.read("out.d"))
         self.write("Makefile", "out\\ put.cpp:\n\tfalse\ninclude out.d\n")
         self.succeed("make", "--question")
-        later = (self.folder / "out put.cpp").stat().st_mtime + 1
-        os.utime(header, (later, later))
-        self.fail_with(1, "^$", "make", "--question")
+        self.fail_with(1, "^$", "make", "--question", "--what-if", "a b#c$d/limit é.hpp")
         header.unlink()
         self.fail_with(1, "^$", "make", "--question")
 

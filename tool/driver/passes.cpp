@@ -5,6 +5,7 @@
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
+#include "driver/blame.hpp"
 #include "driver/body_skipper.hpp"
 #include "driver/edits.hpp"
 #include "driver/failure.hpp"
@@ -23,6 +24,7 @@ class LoweringAction : public clang::ASTFrontendAction {
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef /*input*/) override {
     recorder_.Watch(compiler.getPreprocessor());
+    BlameUserForRuntimeAssertions(compiler);
     return SkipLibraryBodies(compiler, MakeLoweringConsumer(compiler, options_, result_));
   }
 

@@ -1,0 +1,153 @@
+"""Gives each function of a batch a verdict of its own, whatever goes wrong with the others."""
+import difflib
+import re
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+from pathlib import Path
+from typing import Optional
+
+from batches import FILE_NAME, Diagnostic, batch_source, first_for_each_slot, parse_diagnostics
+from functions import Function
+from sides import Side, collect_logs
+
+
+class Outcome(Enum):
+    SAME = "same"
+    REFUSED = "refused"
+    MISMATCH = "mismatch"
+    CRASH = "crash"
+    COMPILE_ERROR = "compile error"
+    WARNING = "added warning"
+    TOOL_CRASH = "tool crash"
+    BAD_ORACLE = "fault in native mode"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    outcome: Outcome
+    message: str = ""
+    details: str = ""
+
+    @property
+    def heading(self) -> str:
+        """The same for faults of one kind."""
+        message = re.sub(r"'[^']*'", "'_'", re.sub(r" \(aka '[^']*'\)", "", self.message))
+        return f"{self.outcome.value}: {message}" if message else self.outcome.value
+
+
+class Unplaced(Exception):
+    """A fault that names no function, so that the batch must be halved."""
+
+    def __init__(self, verdict: Verdict) -> None:
+        self.verdict = verdict
+
+
+def first_difference(expected: str, actual: str) -> str:
+    """Shows the first run whose logs differ."""
+    for wanted, found in zip([*expected.split("== "), ""], [*actual.split("== "), ""]):
+        if wanted != found:
+            lines = difflib.unified_diff(wanted.splitlines(), found.splitlines(), "native", "lowered", lineterm="", n=6)
+            return "\n".join([wanted.partition("\n")[0], *list(lines)[:40]])
+    return ""
+
+
+class Batch:
+    """Functions leave `pending` as they get their verdicts."""
+
+    def __init__(self, functions: dict[int, Function], folder: Path) -> None:
+        self.pending = dict(functions)
+        self.verdicts: dict[int, Verdict] = {}
+        self.folder = folder
+
+    def compare(self, oracle: Side, subject: Side) -> None:
+        own_warnings = {(warning.slot, warning.flag) for warning in self._build(oracle, Outcome.BAD_ORACLE)}
+        expected = self._run(oracle, Outcome.BAD_ORACLE)
+        warnings = self._build(subject, Outcome.COMPILE_ERROR)
+        for slot, log in self._run(subject, Outcome.CRASH).items():
+            if log != expected[slot]:
+                self._judge(slot, Verdict(Outcome.MISMATCH, "", first_difference(expected[slot], log)))
+        # The random source shadows on purpose, so only a kind of warning that it did not have counts.
+        added = [warning for warning in warnings if (warning.slot, warning.flag) not in own_warnings]
+        for slot, warning in first_for_each_slot(added).items():
+            self._judge(slot, Verdict(Outcome.WARNING, warning.flag, warning.text))
+        for warning in added:
+            if warning.slot is None:
+                raise Unplaced(Verdict(Outcome.WARNING, warning.flag, warning.text))
+        for slot in list(self.pending):
+            self._judge(slot, Verdict(Outcome.SAME))
+
+    def _judge(self, slot: int, verdict: Verdict) -> None:
+        if self.pending.pop(slot, None):
+            self.verdicts[slot] = verdict
+
+    def _blame(self, printed: str, outcome: Outcome, if_unplaced: Outcome) -> None:
+        errors = first_for_each_slot([found for found in parse_diagnostics(printed) if found.is_error])
+        if not errors.keys() & self.pending.keys():
+            raise Unplaced(Verdict(if_unplaced, "", printed[-3000:]))
+        for slot, error in errors.items():
+            self._judge(slot, Verdict(outcome, error.message, "\n".join(error.text.splitlines()[:24])))
+
+    def _build(self, side: Side, on_error: Outcome) -> list[Diagnostic]:
+        """Drops functions until the rest builds, and gives the warnings."""
+        while self.pending:
+            source = self.folder / FILE_NAME
+            source.write_text(batch_source(self.pending))
+            if side.tool:
+                lowered = self.folder / "lowered.cpp"
+                result = side.lower(source, lowered)
+                if result.returncode not in (0, 1):
+                    raise Unplaced(Verdict(Outcome.TOOL_CRASH, f"status {result.returncode}", result.stderr[:3000]))
+                if result.returncode == 1:
+                    self._blame(result.stderr, Outcome.REFUSED, Outcome.TOOL_CRASH)
+                    continue
+                source = lowered
+            result = side.build(source, self.folder / side.name)
+            if result.returncode == 0:
+                return parse_diagnostics(result.stderr)
+            self._blame(result.stderr, on_error, on_error)
+        return []
+
+    def _run(self, side: Side, on_crash: Outcome) -> dict[int, str]:
+        if not self.pending:
+            return {}
+        logs = collect_logs(self.folder / side.name)
+        for slot, report in logs.crashes.items():
+            self._judge(slot, Verdict(on_crash, "", report))
+        if logs.unplaced or self.pending.keys() - logs.finished.keys():
+            raise Unplaced(Verdict(on_crash, "", logs.unplaced or "the function did not run"))
+        return logs.finished
+
+
+@dataclass(frozen=True)
+class Comparison:
+    oracle: Side
+    subject: Side
+    scratch: Path
+    keeps_files: bool
+
+    def judge(self, functions: Sequence[Function]) -> list[Verdict]:
+        verdicts = self._judge_slots(dict(enumerate(functions)))
+        return [verdicts[slot] for slot in range(len(functions))]
+
+    def _judge_slots(self, functions: dict[int, Function]) -> dict[int, Verdict]:
+        unplaced: Optional[Verdict] = None
+        with tempfile.TemporaryDirectory(dir=self.scratch) as temporary:
+            first_seed = functions[min(functions)].seed
+            folder = self.scratch / f"seed-{first_seed}" if self.keeps_files else Path(temporary)
+            folder.mkdir(exist_ok=True)
+            batch = Batch(functions, folder)
+            try:
+                batch.compare(self.oracle, self.subject)
+            except Unplaced as fault:
+                unplaced = fault.verdict
+        rest = list(batch.pending.items())
+        if unplaced and len(functions) == 1:
+            return {slot: unplaced for slot in functions} | batch.verdicts
+        if unplaced:
+            print(f"Halving {len(rest)} functions: {unplaced.heading}: {unplaced.details[:200]!r}", flush=True)
+        for half in (rest[:len(rest) // 2], rest[len(rest) // 2:]):
+            if half:
+                batch.verdicts.update(self._judge_slots(dict(half)))
+        return batch.verdicts

@@ -1,0 +1,192 @@
+"""Random declarations of locals. Each is one line, so that the shrinker can drop it whole."""
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from context import Capture, Context, Use, Variable
+from expressions import Expressions, Form, Freedom
+
+
+@dataclass(frozen=True)
+class Kind:
+    """`~` is the name, `%%` a prvalue Traced, and the rest as in expressions.py. Operands are sequenced."""
+    text: str
+    capture: Capture
+    spellings: dict[str, str]
+    chance_to_suspend: float = 0.25
+
+
+def kind(text: str, capture: Capture = Capture.ANY_WAY, chance_to_suspend: float = 0.25, **spellings: str) -> Kind:
+    return Kind(text, capture, spellings, chance_to_suspend)
+
+
+def pinned(text: str) -> Kind:
+    return kind(text, Capture.BY_REFERENCE, read="~.Get()", traced="~")
+
+
+# The tool may refuse a suspension between the elements of an aggregate, and a refusal tests nothing else.
+RARELY = 0.02
+
+KINDS = [
+    (10, kind("int ~ = $;", place="~")),
+    (2, kind("auto ~ = Int($);", place="~")),
+    (1, kind("int ~{$};", place="~")),
+    (1, kind("int ~; ~ = $;", place="~")),
+    (1, kind("DECLARE(~, $);", place="~")),
+    (2, kind("const int ~ = $;", read="~")),
+    (1, kind("long ~ = $;", read="Int(~)|int(sizeof(~))")),
+    (0.5, kind("volatile int ~ = $;", Capture.BY_REFERENCE, read="Int(~)")),
+    (1, kind("constexpr int ~ = 3;", Capture.IMPOSSIBLE, read="~|kFixed<~>")),
+    (0.5, kind("const int ~ = 4;", Capture.IMPOSSIBLE, read="~|kFixed<~>")),
+    (1, kind("static int ~ = Int($);", Capture.NEEDLESS, 0, place="~")),
+    (8, pinned("Traced ~($);")),
+    (2, pinned("const Traced ~{$};")),
+    (2, pinned("auto ~ = %%;")),
+    (2, pinned("const Traced& ~ = %%;")),
+    (1, pinned("auto&& ~ = %%;")),
+    (1, kind("SCOPED($);")),
+    (0.7, kind("UnwindWatch ~;")),
+    (1, kind("const int& ~ = Traced($).value;", read="~")),
+    (1, kind("const long& ~ = Int($);", read="Int(~)")),
+    (1, kind("int&& ~ = Int($);", place="~")),
+    (2, kind("Quiet ~($);", read="~.Get()|Take(~, 1)")),
+    (2, kind("int ~[3] = {$, $};", place="~[0]|~[2]|(*(~ + 1))", read="int(sizeof(~))", container="~")),
+    (0.5, kind("int ~[][2] = {{$, 1}, {2, $}};", place="~[0][0]|~[1][1]", container="~[1]")),
+    (1, kind("Traced ~[2] = {Traced($), Traced($)};", Capture.BY_REFERENCE, RARELY, read="~[1].Get()", traced="~[0]")),
+    (2, kind("Pair ~{$, $};", place="~.first|~.second")),
+    (1, kind("Duo ~{$, Traced($), Traced($)};", Capture.BY_REFERENCE, RARELY, place="~.number", traced="~.right")),
+    (0.7, kind("Wide ~{$};", read="~.Get()", place="~.value")),
+    (1, kind("std::initializer_list<int> ~ = {$, $};", read="Total(~)", container="~")),
+    (0.5, kind("std::initializer_list<Traced> ~{Traced($), Traced($)};", Capture.ANY_WAY, RARELY,
+               read="~.begin()->Get()")),
+    (0.7, kind("std::string ~ = Text($);", read="Length(~)")),
+    (0.7, kind("std::vector<int> ~{$, $};", place="~[0]|~.back()", container="~")),
+    (0.4, kind("union { int ~; char ~Byte; }; ~ = $;", Capture.IMPOSSIBLE, place="~")),
+    (1.5, kind("auto ~ = Count($);", Capture.BY_REFERENCE, call="Next(~)", sequence="~")),
+]
+PLACE_KINDS = [
+    (2, kind("int& ~ = ^;", place="~")),
+    (1, kind("auto& ~ = Odd($) ? ^ : ^;", place="~")),
+    (1, kind("const int& ~ = Same(^);", read="~")),
+    (1.5, kind("int* ~ = &^;", place="(*~)")),
+    (1, kind("int* const ~ = AddressOf(^);", place="~[0]")),
+    (0.5, kind("decltype(auto) ~ = (^);", place="~")),
+]
+TEMPLATE_KINDS: list[tuple[float, Kind]] = [
+    (6, kind("Made ~($);", Capture.BY_REFERENCE, read="Int(~)")),
+    (4, kind("auto ~ = Made($);", Capture.BY_REFERENCE, read="Int(~)")),
+    (2, kind("const auto& ~ = Made($);", Capture.BY_REFERENCE, read="Int(~)")),
+    (1, kind("int ~[kSize + 1] = {$};", place="~[kSize]|~[0]", container="~")),
+]
+LOCAL_TYPES = [
+    kind("struct LOCAL { int n; int Half() const { return n / 2; } }; LOCAL ~{$};", place="~.n", read="~.Half()"),
+    kind("struct LOCAL { Traced part; DESTRUCTOR() { Note(part.Get()); } }; LOCAL ~{Traced($)};",
+         Capture.BY_REFERENCE, read="~.part.Get()", traced="~.part"),
+    kind("struct { int n; } ~{$};", place="~.n"),
+    kind("using LOCAL = Pair; LOCAL ~{$, $};", place="~.second"),
+    kind("typedef int LOCAL[2]; LOCAL ~ = {$, $};", place="~[1]", container="~"),
+    kind("enum class LOCAL { Off, On }; LOCAL ~ = Odd($) ? LOCAL::On : LOCAL::Off;", read="static_cast<int>(~)"),
+    kind("using std::string; string ~ = Text($);", read="Length(~)"),
+]
+
+
+class Declarations:
+    def __init__(self, context: Context, expressions: Expressions) -> None:
+        self.context = context
+        self.expressions = expressions
+
+    def any(self) -> str:
+        makers: list[tuple[float, Callable[[], str]]] = [
+            (28, self._single), (1.5, self._several), (2, self._bindings), (2, self._local_type),
+            (1, self._same_type), (5, self._closure), (2, self._finally)]
+        return self.context.weighted(makers)()
+
+    def _single(self) -> str:
+        name = self.context.new_name()
+        kinds = KINDS + (PLACE_KINDS if self.context.has(Use.PLACE) else [])
+        if self.context.position.in_macro:
+            kinds = [(weight, chosen) for weight, chosen in kinds if "SCOPED" not in chosen.text]
+        return self.write(self.context.weighted(kinds + (TEMPLATE_KINDS if self.context.position.is_template else [])),
+                          name)
+
+    def write(self, chosen: Kind, name: str) -> str:
+        text = chosen.text.replace("%%", self.expressions.prvalue()).replace("~", name)
+        text = self.expressions.full(text, is_sequenced=True, chance_to_suspend=chosen.chance_to_suspend)
+        self.context.declare(name, chosen.capture, **chosen.spellings)
+        return text
+
+    def _several(self) -> str:
+        first, second = self.context.pick([
+            (kind("int ~ = $,", place="~"), kind("~ = $;", place="~")),
+            (kind("int ~ = $,", place="~"), kind("~[2] = {$, $};", place="~[1]", container="~")),
+            (kind("int ~ = $,", place="~"), kind("&~ = ^;", place="~")),
+            (pinned("Traced ~($),"), pinned("~($);"))])
+        return " ".join(self.write(part, self.context.new_name()) for part in (first, second))
+
+    def _bindings(self) -> str:
+        names = [self.context.new_name(), self.context.new_name()]
+        head, source, spellings = self.context.pick([
+            ("auto", "Pair{$, $}", {"place": "~"}),
+            ("const auto&", "Pair{$, $}", {"read": "~"}),
+            ("auto", "std::pair<int, int>{$, $}", {"place": "~"}),
+            ("auto&&", "std::pair<Traced, Traced>{$, $}", {"read": "~.Get()", "traced": "~"})])
+        text = f"{head} [{', '.join(names)}] = {self.expressions.full(source, is_sequenced=True)};"
+        for name in names:
+            self.context.declare(name, Capture.IMPOSSIBLE, **spellings)
+        return text
+
+    def _local_type(self) -> str:
+        chosen = self.context.pick(LOCAL_TYPES)
+        type_name = self.context.unique("Local")
+        text = self.write(replace(chosen, text=chosen.text.replace("LOCAL", type_name)), self.context.new_name())
+        return text.replace("DESTRUCTOR", f"~{type_name}")
+
+    def _same_type(self) -> str:
+        name = self.context.new_name()
+        models = self.context.visible(lambda variable: variable.name in variable.spellings[Use.READ])
+        model = self.context.pick(models).name if models else "0"
+        return self.write(kind(f"std::decay_t<decltype({model})> ~ = $ + int(std::is_reference_v<decltype({model})>);",
+                               place="~"), name)
+
+    def capture_list(self) -> tuple[list[str], list[Variable], bool]:
+        """Gives the captures, what the body can see, and whether it may write to that."""
+        context = self.context
+        free = context.visible(lambda variable: variable.capture == Capture.NEEDLESS)
+        members = context.visible(lambda variable: variable.capture == Capture.THROUGH_THIS)
+        copyable = context.visible(lambda variable: variable.capture == Capture.ANY_WAY)
+        named = copyable + context.visible(lambda variable: variable.capture == Capture.BY_REFERENCE)
+        style = context.pick(["&", "&", "=", "list", "list"])
+        if style == "&":
+            return ["&"], free + members + named, True
+        if style == "=":
+            return ["="], free + members + copyable, False
+        listed = context.random.sample(named, min(len(named), 2))
+        captures = [variable.name if variable in copyable and context.chance(0.5) else f"&{variable.name}"
+                    for variable in listed]
+        if members and context.chance(0.5):
+            return ["this", *captures], free + members + listed, False
+        return captures, free + listed, all(capture.startswith("&") for capture in captures)
+
+    def _closure(self) -> str:
+        context = self.context
+        name = context.new_name()
+        captures, seen, may_write = self.capture_list()
+        has_counter = context.chance(0.3)
+        if has_counter:
+            captures.append(f"kept = {self.expressions.full('Int($)', chance_to_suspend=0)}")
+        parameter = "auto" if context.chance(0.25) else "int"
+        with context.seeing_only(seen), context.at(replace(context.position, can_suspend=False)):
+            freedom = Freedom.WRITES if may_write else Freedom.LOGS
+            result = self.expressions.fill(Form("Sum(argument, $, $)"), freedom, 1)
+        body = f"mutable {{ Bump(kept); return kept + {result}; }}" if has_counter else f"{{ return {result}; }}"
+        context.declare(name, Capture.BY_REFERENCE, call="~($)")
+        return f"auto {name} = [{', '.join(captures)}]({parameter} argument) {body};"
+
+    def _finally(self) -> str:
+        name = self.context.new_name()
+        return f"mn::Finally {name}{{{self.reading_closure('Note($);')}}};"
+
+    def reading_closure(self, body: str) -> str:
+        """The closure cannot throw, so it may be called from a destructor."""
+        captures, seen, _ = self.capture_list()
+        with self.context.seeing_only(seen):
+            return f"[{', '.join(captures)}] {{ {self.expressions.fill(Form(body), Freedom.READS, 1)} }}"

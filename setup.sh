@@ -8,6 +8,7 @@ usage() {
 usage: ./setup.sh demo        build the tool, lower an example and run it
        ./setup.sh test        build everything and run the tests
        ./setup.sh long-test   run the slow tests: cross builds, Clang 22, a tool built by FetchContent
+       ./setup.sh bench       measure against C++20 coroutines and C#; add --help for its options
        ./setup.sh lint        check formatting, clang-tidy, flake8 and mypy
 
 Missing packages are installed with apt-get, as root or through sudo.
@@ -109,6 +110,14 @@ case "${1:-}" in
       libstdc++-arm-none-eabi-newlib libclang-22-dev libclang-cpp22-dev llvm-22-dev libclang-common-22-dev
     configure -DBUILD_TESTING=ON -DMOVENEXT_EXAMPLES=ON
     cmake --build "$build" --parallel "$jobs" --target long-tests
+    ;;
+  bench)
+    shift
+    install_for_tests
+    install_packages clang-22 mono-mcs mono-runtime
+    configure -DBUILD_TESTING=ON -DMOVENEXT_EXAMPLES=ON
+    cmake --build "$build" --parallel "$jobs" --target movenext_tool movenext_runtime
+    MOVENEXT_BUILD=$build python3 -B tests/benchmarks/run_benchmarks.py "$@"
     ;;
   lint)
     install_for_tests

@@ -21,7 +21,8 @@ class PlainWait {
 
  protected:
   constexpr explicit PlainWait(double amount = 0) : amount_(amount) {
-    if (!(amount <= 0 || amount > 0)) Throw<InvalidOperation>("the time of a wait cannot be NaN");
+    const bool isPositive = amount > 0;
+    if (!isPositive && !(amount <= 0)) Throw<InvalidOperation>("the time of a wait cannot be NaN");
   }
 
  private:

@@ -2,6 +2,7 @@
 
 #include "analysis/expressions.hpp"
 #include "check/checks.hpp"
+#include "check/held_assertions.hpp"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "emit/file_edits.hpp"
@@ -20,12 +21,19 @@ class LoweringConsumer : public ASTConsumer {
         options_(options),
         result_(result),
         tokens_(compiler.getPreprocessor()),
-        diagnostics_(compiler.getDiagnostics()) {}
+        diagnostics_(compiler.getDiagnostics()),
+        assertions_(compiler) {}
 
   void HandleTranslationUnit(ASTContext& context) override {
     tokens_.Finish();
+    assertions_.Finish();
     if (compiler_.getDiagnostics().hasFatalErrorOccurred()) return;
     const Findings findings = FindInUnit(context, tokens_);
+    const auto isMachine = [](const Coroutine& each) {
+      return GeneratorKindOf(each.function->getReturnType()) == GeneratorKind::Machine;
+    };
+    if (HasErrors() || llvm::none_of(findings.coroutines, isMachine)) assertions_.Release();
+    result_.needsAnotherPass = assertions_.HoldsUsers();
     CheckMachines(findings, tokens_, diagnostics_);
     CheckDangling(findings, diagnostics_);
 
@@ -39,7 +47,7 @@ class LoweringConsumer : public ASTConsumer {
           i + 1 < generators.size() && generators[i].tokens.Contains(generators[i + 1].tokens);
       holdsAnother ? Postpone(generators[i]) : Lower(generators[i]);
     }
-    if (compiler_.getDiagnostics().hasErrorOccurred()) return;
+    if (HasErrors()) return;
 
     llvm::copy_if(tokens_.Marks(), std::back_inserter(changes_.marks),
                   [this](const Mark& mark) { return !postponedHeads_.contains(mark.next); });
@@ -47,6 +55,8 @@ class LoweringConsumer : public ASTConsumer {
   }
 
  private:
+  bool HasErrors() const { return compiler_.getDiagnosticClient().getNumErrors() > 0; }
+
   void Postpone(const Generator& generator) {
     result_.needsAnotherPass = true;
     const TokenIndex body = tokens_.RangeOfStatement(*CoroutineBodyOf(*generator.function)).first;
@@ -64,11 +74,12 @@ class LoweringConsumer : public ASTConsumer {
     const auto isClean = [&] { return diagnostics_.ErrorCount() == errors; };
     tokens_.TakeMiss();
     const BodyIndex index = IndexBody(tokens_, *generator.function);
-    if (index.hasErrors && compiler_.getDiagnostics().hasErrorOccurred()) return;
+    if (index.hasErrors && HasErrors()) return;
     CheckBody(index, tokens_, diagnostics_);
     if (!isClean()) return;
 
-    Plan plan = PlanGenerator(generator, index, tokens_, escapes_, compiler_.getSema(), diagnostics_);
+    Plan plan = PlanGenerator(generator, index, tokens_, escapes_, compiler_.getSema(), diagnostics_,
+                              options_.lineDirectives);
     if (isClean() && tokens_.TakeMiss()) {
       diagnostics_.Error(generator.function->getLocation(),
                          "this generator uses syntax that movenext cannot follow");
@@ -92,6 +103,7 @@ class LoweringConsumer : public ASTConsumer {
   LoweringResult& result_;
   TokenStream tokens_;
   Diagnostics diagnostics_;
+  HeldAssertions assertions_;
   EscapeAnalysis escapes_;
   Changes changes_;
   /// The tokens that a mark which must stay for the next pass can stand before.

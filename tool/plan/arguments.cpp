@@ -43,6 +43,11 @@ void CollectParameter(Planning& planning, const ParmVarDecl& parameter, bool use
   }
 }
 
+bool IsConstant(const Planning& planning, const VarDecl& variable) {
+  return !variable.isInitCapture() && variable.hasInit() && !variable.getInit()->isValueDependent() &&
+         variable.isUsableInConstantExpressions(planning.Ast());
+}
+
 /// Whether `use` reads something that the generator's closure holds.
 bool IsCaptured(const Planning& planning, const NameUse& use) {
   if (use.unevaluated || !isa<VarDecl, BindingDecl>(use.declaration)) return false;
@@ -52,10 +57,13 @@ bool IsCaptured(const Planning& planning, const NameUse& use) {
   if (planning.index.tokens.Contains(planning.tokens.Find(use.declaration->getLocation()).value_or(0)))
     return false;
   if (use.mustBeConstant) return false;
-  const bool constant = variable != nullptr && !variable->isInitCapture() && variable->hasInit() &&
-                        !variable->getInit()->isValueDependent() &&
-                        variable->isUsableInConstantExpressions(planning.Ast());
-  return !constant || planning.escapes.variables.contains(variable);
+  const bool constant = variable != nullptr && IsConstant(planning, *variable);
+  // GCC sees only the closure's member once a constant is named in the captures.
+  const auto isNamed = [&](const LambdaCapture& each) {
+    return each.capturesVariable() && each.getCapturedVar() == variable;
+  };
+  return !constant || llvm::any_of(planning.generator.lambda->explicit_captures(), isNamed) ||
+         planning.escapes.variables.contains(variable);
 }
 
 void CollectCapture(Planning& planning, const ValueDecl& variable) {
@@ -82,6 +90,16 @@ void CollectCapture(Planning& planning, const ValueDecl& variable) {
     if (!capture.capturesVariable() || capture.getCapturedVar() != &variable) continue;
     copied = capture.getCaptureKind() == LCK_ByCopy;
     type = field->getType().getNonReferenceType();
+  }
+  // GCC replaces a captured constant by a temporary, which nothing may refer to.
+  const auto* declared = dyn_cast<VarDecl>(&variable);
+  if (declared != nullptr && IsPlainScalar(declared->getType()) && IsConstant(planning, *declared)) {
+    entity.storage = Storage::Plain;
+    entity.isReference = false;
+    entity.type = declared->getType();
+    entity.typeRule = TypeRule::GivenAlias;
+    entity.expression = Code("decltype(", entity.label, ")");
+    return;
   }
   const bool constant = copied && !lambda.isMutable();
   const bool wasConstant = type.isConstQualified();

@@ -77,6 +77,19 @@ std::vector<Group> ShareStorage(Planning& planning, std::vector<EntityId> fields
   return groups;
 }
 
+/// The runtime destroys a slot's content, and it is nobody's friend.
+void CheckDestructor(Planning& planning, const Entity& entity) {
+  if (entity.type.isNull() || entity.isReference || entity.storage == Storage::Plain) return;
+  const CXXRecordDecl* record = ElementOf(entity.type)->getAsCXXRecordDecl();
+  const CXXDestructorDecl* destructor =
+      record != nullptr && record->hasDefinition() ? record->getDestructor() : nullptr;
+  if (destructor == nullptr || destructor->getAccess() == AS_public) return;
+  planning.diagnostics.Error(
+      planning.tokens[entity.position].location,
+      "an object that outlives a suspension needs a public destructor, and %0 has none")
+      << entity.type;
+}
+
 void OrderArguments(Planning& planning, const std::vector<Footprint>& footprints) {
   std::vector<EntityId>& arguments = planning.plan.arguments;
   const auto destructs = [&](EntityId id) { return planning[id].destructs; };
@@ -102,6 +115,7 @@ void PlanFrame(Planning& planning) {
     if (entity.storage == Storage::Native) entity.inFrame = false;
     if (entity.storage == Storage::Native || entity.storage == Storage::PackMember || entity.declaredInPlace)
       continue;
+    CheckDestructor(planning, entity);
     footprints[id] = FootprintOf(entity, planning.Ast());
     entity.inFrame |= entity.IsArgument();
     (entity.IsArgument() ? plan.arguments : entity.inFrame ? fields : plan.stackStorage).push_back(id);

@@ -37,13 +37,20 @@ void NameUsersEntities(Planning& planning) {
 
 /// Decides which entities the body reaches through a reference to their storage.
 void ChooseBindings(Planning& planning) {
+  llvm::DenseSet<EntityId> shared;
+  for (const std::vector<EntityId>& group : planning.plan.fieldGroups) {
+    if (group.size() > 1) shared.insert(group.begin(), group.end());
+  }
   const Mentions mentions = MentionsOf(planning.plan, planning.plan.steps);
   for (EntityId id = 0; id < planning.plan.entities.size(); id++) {
     Entity& entity = planning[id];
     const bool isWrapped = entity.storage == Storage::Slot || entity.storage == Storage::MaybeSlot ||
                            entity.storage == Storage::Parameter;
-    const bool isCapturedField = entity.storage == Storage::Plain && entity.inFrame && entity.bound;
-    entity.bound = (isWrapped || isCapturedField) && !entity.IsNamedByStorage() && !entity.boundAtGate &&
+    // gdb does not look into a union of `this`, and under GCC the function's own parameter hides a field.
+    const bool isHidden = planning.forDebugger && (entity.role == Role::Parameter || shared.contains(id));
+    const bool isBoundField =
+        entity.storage == Storage::Plain && entity.inFrame && (entity.bound || isHidden);
+    entity.bound = (isWrapped || isBoundField) && !entity.IsNamedByStorage() && !entity.boundAtGate &&
                    mentions.objects.contains(id);
   }
 }

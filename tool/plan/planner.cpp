@@ -50,9 +50,10 @@ void ChooseFixedNames(Planning& planning) {
 }  // namespace
 
 Plan PlanGenerator(const Generator& generator, const BodyIndex& index, const TokenStream& tokens,
-                   EscapeAnalysis& escapes, Sema& sema, Diagnostics& diagnostics) {
+                   EscapeAnalysis& escapes, Sema& sema, Diagnostics& diagnostics, bool forDebugger) {
   const FunctionDecl& function = *generator.function;
   Planning planning(tokens, sema, diagnostics, generator, index, escapes.OfGenerator(function));
+  planning.forDebugger = forDebugger;
   planning.plan.function = &function;
   planning.plan.kind = generator.kind;
   planning.plan.body = index.tokens;

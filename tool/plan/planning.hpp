@@ -34,6 +34,8 @@ struct Planning {
   const Escapes& escapes;
   NameTable names;
 
+  bool forDebugger = false;
+
   Plan plan;
   llvm::DenseMap<const clang::Decl*, EntityId> entityOfDeclaration;
   llvm::DenseMap<const clang::Decl*, Declarator> declarators;

@@ -421,6 +421,15 @@ class StatementPlanner {
   }
 
   EntityId AddCursor(const CXXForRangeStmt& loop, const DeclarationPlanner::Range& range, Steps& steps) {
+    for (const DeclStmt* iterator : {loop.getBeginStmt(), loop.getEndStmt()}) {
+      const Expr* init = iterator != nullptr ? cast<VarDecl>(iterator->getSingleDecl())->getInit() : nullptr;
+      const auto* call = init != nullptr ? dyn_cast<CXXMemberCallExpr>(init->IgnoreImplicit()) : nullptr;
+      if (call == nullptr || call->getMethodDecl()->getAccess() == AS_public) continue;
+      planning_.diagnostics.Error(
+          loop.getColonLoc(), "a range-for that suspends needs a public %0; write the loop with iterators")
+          << call->getMethodDecl();
+      break;
+    }
     const EntityId id =
         planning_.AddEntity(Role::Generated, "loop", tokens_.IndexOf(loop.getRParenLoc()) - 1);
     Entity& entity = planning_[id];

@@ -1,6 +1,7 @@
 #include "source/token_stream.hpp"
 
 #include "clang/AST/StmtCXX.h"
+#include "clang/AST/StmtOpenMP.h"
 #include "clang/Lex/Preprocessor.h"
 
 namespace mn::tool {
@@ -17,6 +18,10 @@ const Stmt* TrailingStatement(const Stmt& statement) {
   if (const auto* loop = dyn_cast<ForStmt>(&statement)) return loop->getBody();
   if (const auto* loop = dyn_cast<CXXForRangeStmt>(&statement)) return loop->getBody();
   if (const auto* choice = dyn_cast<SwitchStmt>(&statement)) return choice->getBody();
+  if (const auto* pragma = dyn_cast<OMPExecutableDirective>(&statement);
+      pragma && pragma->hasAssociatedStmt()) {
+    return pragma->getRawStmt();
+  }
   if (const auto* label = dyn_cast<SwitchCase>(&statement)) return label->getSubStmt();
   if (const auto* label = dyn_cast<LabelStmt>(&statement)) return label->getSubStmt();
   if (const auto* attributed = dyn_cast<AttributedStmt>(&statement)) return attributed->getSubStmt();
@@ -53,7 +58,9 @@ TokenStream::TokenStream(clang::Preprocessor& preprocessor) : preprocessor_(prep
   tokens_.emplace_back();
   preprocessor.addPPCallbacks(std::make_unique<MacroWatcher>(*this));
   preprocessor.setTokenWatcher([this](const clang::Token& token) {
-    if (token.isAnnotation()) return;
+    if (token.is(tok::annot_pragma_openmp)) inPragma_ = true;
+    if (token.is(tok::annot_pragma_openmp_end)) inPragma_ = false;
+    if (token.isAnnotation() || inPragma_) return;
     tokens_.push_back({token.getLocation(), token.getKind(),
                        token.hasLeadingSpace() || token.isAtStartOfLine(), token.getIdentifierInfo()});
   });
@@ -132,6 +139,9 @@ TokenRange TokenStream::RangeOf(SourceRange range) const {
 }
 
 TokenRange TokenStream::RangeOfStatement(const Stmt& statement) const {
+  // A statement may start with a `#pragma`, which has no tokens.
+  const Stmt* inner = TrailingStatement(statement);
+  if (inner != nullptr && !Find(statement.getBeginLoc())) return RangeOfStatement(*inner);
   const Stmt* last = &statement;
   while (const Stmt* trailing = TrailingStatement(*last)) last = trailing;
   TokenRange range{IndexOf(statement.getBeginLoc()), IndexOf(last->getEndLoc())};

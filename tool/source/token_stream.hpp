@@ -108,6 +108,8 @@ class TokenStream {
   std::vector<Mark> marks_;
   std::vector<clang::SourceLocation> counterUses_;
   std::vector<clang::SourceRange> skipped_;
+  /// The parser reads the words of an OpenMP pragma, but they belong to the directive.
+  bool inPragma_ = false;
   mutable bool missed_ = false;
 };
 

@@ -1,0 +1,55 @@
+// What no frame can hold.
+#include <movenext/movenext.hpp>
+#include <csetjmp>
+
+void Release(int*);
+mn::Routine<int> Ask();
+struct Pinned {
+  explicit Pinned(int);
+  Pinned(const Pinned&) = delete;
+};
+struct Pair {
+  Pinned first;
+  int second;
+};
+
+MN_GENERATOR mn::Enumerator<int> Cleanup() {
+  __attribute__((cleanup(Release))) int n = 1;  // error: Finally
+  co_yield n;
+}
+
+MN_GENERATOR mn::Enumerator<int> Jump(std::jmp_buf& buffer) {
+  if (setjmp(buffer) != 0) co_return;  // error: setjmp
+  co_yield 1;
+}
+
+MN_GENERATOR mn::Routine<int> Elvis(int n) {
+  co_return n ?: co_await Ask();  // error: extension
+}
+
+MN_GENERATOR mn::Routine<> InPlace() {
+  Pair pair{Pinned(1), co_await Ask()};  // error: await into a local
+}
+
+MN_GENERATOR mn::Enumerator<int> Awaits() {
+  co_await Ask();  // error: for an mn::Routine alone
+}
+
+MN_GENERATOR mn::Routine<> NotWaits() {
+  co_yield 2;         // error: WaitForSeconds
+  co_yield Cleanup();  // error: an enumerator is not a wait
+}
+
+class Private {
+  ~Private();
+  const int* begin() const;
+  const int* end() const;
+
+  MN_GENERATOR mn::Enumerator<int> Items() const {
+    for (int n : *this) co_yield n;  // error: public
+  }
+  MN_GENERATOR static mn::Enumerator<int> Local() {
+    Private local;  // error: public
+    co_yield 1;
+  }
+};

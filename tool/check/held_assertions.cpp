@@ -1,0 +1,75 @@
+#include "check/held_assertions.hpp"
+
+#include "analysis/types.hpp"
+#include "check/diagnostics.hpp"
+#include "clang/Basic/DiagnosticSema.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Sema/Sema.h"
+
+namespace mn::tool {
+using namespace clang;
+
+namespace {
+
+bool IsAnywhereInLibrary(const Decl& declaration) {
+  for (const DeclContext* context = declaration.getDeclContext(); context != nullptr;
+       context = context->getParent()) {
+    if (IsInLibrary(dyn_cast<NamedDecl>(context))) return true;
+  }
+  return IsInLibrary(dyn_cast<NamedDecl>(&declaration));
+}
+
+}  // namespace
+
+HeldAssertions::HeldAssertions(CompilerInstance& compiler)
+    : compiler_(compiler),
+      next_(compiler.getDiagnostics().getClient()),
+      ownedNext_(compiler.getDiagnostics().takeClient()) {
+  compiler.getDiagnostics().setClient(this, false);
+}
+
+void HeldAssertions::Stop() {
+  if (next_ == nullptr) return;
+  compiler_.getDiagnostics().setClient(std::exchange(next_, nullptr), ownedNext_.release() != nullptr);
+}
+
+void HeldAssertions::Release() {
+  for (const StoredDiagnostic& diagnostic : std::exchange(held_, {}))
+    compiler_.getDiagnostics().Report(diagnostic);
+}
+
+void HeldAssertions::Finish() {
+  Stop();
+  Diagnostics diagnostics(compiler_.getDiagnostics());
+  for (const auto& [location, message] : std::exchange(relocated_, {}))
+    diagnostics.Error(location, "%0") << message;
+}
+
+bool HeldAssertions::Relocate(const Diagnostic& diagnostic) {
+  SourceLocation cause;
+  for (const Sema::CodeSynthesisContext& context : llvm::reverse(compiler_.getSema().CodeSynthesisContexts)) {
+    if (context.Entity == nullptr || !IsAnywhereInLibrary(*context.Entity)) break;
+    cause = context.PointOfInstantiation;
+  }
+  const unsigned last = diagnostic.getNumArgs() - 1;
+  if (cause.isInvalid() || diagnostic.getArgKind(last) != DiagnosticsEngine::ak_std_string) return false;
+  if (diagnostic.getArgStdStr(last).empty()) return false;
+  relocated_.emplace_back(cause, diagnostic.getArgStdStr(last));
+  return true;
+}
+
+void HeldAssertions::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic& diagnostic) {
+  if (diagnostic.getID() == diag::err_static_assert_failed ||
+      diagnostic.getID() == diag::err_static_assert_requirement_failed) {
+    // One that fails in an instantiation spoils it, so there would be nothing sound to lower.
+    treatment_ = !compiler_.getSema().inTemplateInstantiation() ? Treatment::Hold
+                 : Relocate(diagnostic)                         ? Treatment::Drop
+                                                                : Treatment::Pass;
+  } else if (level != DiagnosticsEngine::Note) {
+    treatment_ = Treatment::Pass;
+  }
+  if (treatment_ == Treatment::Hold) held_.emplace_back(level, diagnostic);
+  if (treatment_ == Treatment::Pass) next_->HandleDiagnostic(level, diagnostic);
+}
+
+}  // namespace mn::tool

@@ -87,7 +87,11 @@ class Batch:
         if not errors.keys() & self.pending.keys():
             raise Unplaced(Verdict(if_unplaced, "", printed[-3000:]))
         for slot, error in errors.items():
-            self._judge(slot, Verdict(outcome, error.message, "\n".join(error.text.splitlines()[:24])))
+            lines = error.text.splitlines()
+            # A later pass of the tool parses what an earlier one wrote, and an error in that is no refusal.
+            is_generated = outcome == Outcome.REFUSED and "mn::detail::" in "".join(lines[1:2])
+            self._judge(slot, Verdict(Outcome.COMPILE_ERROR if is_generated else outcome, error.message,
+                                      "\n".join(lines[:24])))
 
     def _build(self, side: Side, on_error: Outcome) -> list[Diagnostic]:
         """Drops functions until the rest builds, and gives the warnings."""

@@ -44,7 +44,7 @@ def parse_diagnostics(printed: str) -> list[Diagnostic]:
     place = re.compile(rf"^\S*{re.escape(FILE_NAME)}:(\d+)(?=:\d+: )", re.M)
     diagnostics = []
     for head, end in zip(heads, [head.start() for head in heads[1:]] + [len(printed)]):
-        text = printed[head.start():end]
+        text = re.split(r"^\d+ .* generated\.$", printed[head.start():end], flags=re.M)[0]
         found = place.search(text)
         text = place.sub(lambda match: f"line {int(match[1]) % LINES_IN_SLOT}", text)
         slot = int(found[1]) // LINES_IN_SLOT if found else None

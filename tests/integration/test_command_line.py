@@ -154,6 +154,15 @@ class Flags(ScratchTest):
         self.write("compile_commands.json", "[]")
         self.fail_with(2, "no command for", TOOL, "my game/main.cpp", "-o", "out.cpp", "-p", ".")
 
+    def test_an_older_standard_gets_one_error(self) -> None:
+        self.write("main.cpp", COUNTER)
+        printed = self.fail_with(1, r"main\.cpp:1:1: .*C\+\+17", TOOL, "main.cpp", "-o", "out.cpp", "--", "-std=c++14")
+        self.assertEqual(printed.count("error:"), 1)
+
+    def test_headers_that_come_with_gcc(self) -> None:
+        self.write("main.cpp", "#include <omp.h>\n" + COUNTER)
+        self.succeed(TOOL, "compile", "--", GCC, "-fopenmp", f"-I{INCLUDE}", "-c", "main.cpp", "-o", "main.o")
+
     def test_libcxx(self) -> None:
         self.write("main.cpp", COUNTER + "#ifndef _LIBCPP_VERSION\n#error not libc++\n#endif\n")
         lowered = self.lower("main.cpp", "-stdlib=libc++")

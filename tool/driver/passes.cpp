@@ -15,6 +15,16 @@
 namespace mn::tool {
 namespace {
 
+/// One fatal error, in place of the hundreds that the runtime's headers would give.
+void RequireCxx17(clang::CompilerInstance& compiler) {
+  if (compiler.getLangOpts().CPlusPlus17) return;
+  const clang::SourceManager& sources = compiler.getSourceManager();
+  clang::DiagnosticsEngine& diagnostics = compiler.getDiagnostics();
+  diagnostics.Report(sources.getLocForStartOfFile(sources.getMainFileID()),
+                     diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Fatal,
+                                                 "generators need C++17 or later; pass -std=c++17"));
+}
+
 class LoweringAction : public clang::ASTFrontendAction {
  public:
   LoweringAction(UnitRecorder& recorder, const LoweringOptions& options, LoweringResult& result)
@@ -23,6 +33,7 @@ class LoweringAction : public clang::ASTFrontendAction {
  private:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef /*input*/) override {
+    RequireCxx17(compiler);
     recorder_.Watch(compiler.getPreprocessor());
     BlameUserForRuntimeAssertions(compiler);
     return SkipLibraryBodies(compiler, MakeLoweringConsumer(compiler, options_, result_));

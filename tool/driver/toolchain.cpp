@@ -86,8 +86,10 @@ std::vector<ParseFlag> AskCompilerForToolchain(const CompileCommand& command,
     const bool isBuiltin = holds("stdarg.h") && holds("varargs.h");
     llvm::append_values(includes.words, "-isystem",
                         isBuiltin ? installation.clangResources + "/include" : folder);
-    // GCC keeps libraries' headers there too, such as omp.h and quadmath.h.
-    if (isBuiltin && holds("stdint-gcc.h")) llvm::append_values(includes.words, "-idirafter", folder);
+    // GCC keeps libraries' headers there too, such as omp.h, whose __malloc__ attribute has arguments.
+    if (isBuiltin && holds("stdint-gcc.h")) {
+      llvm::append_values(includes.words, "-idirafter", folder, "-D__malloc__(...)=__malloc__");
+    }
   }
   const std::string target = llvm::StringRef(CaptureAnswer(command, {"-dumpmachine"})).trim().str();
   if (target.empty()) return {includes};

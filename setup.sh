@@ -12,12 +12,12 @@ usage: ./setup.sh demo        build the tool, lower an example and run it
        ./setup.sh lint        check formatting, clang-tidy, flake8 and mypy
 
 Missing packages are installed with apt-get, as root or through sudo.
-BUILD_DIR moves the build folder. MOVENEXT_WERROR=ON makes warnings errors.
+BUILD_DIR moves the build folder. JOBS limits parallel compiles. MOVENEXT_WERROR=ON makes warnings errors.
 END
 }
 
 build=${BUILD_DIR:-build}
-jobs=$(getconf _NPROCESSORS_ONLN)
+jobs=${JOBS:-$(getconf _NPROCESSORS_ONLN)}
 
 as_root() {
   if [ "$(id -u)" = 0 ]; then

@@ -1,1 +1,2 @@
 movenext_add_python_test(docs check_examples.py)
+movenext_add_python_test(docs_explain check_explain.py)

@@ -94,6 +94,19 @@ class Headers(ScratchTest):
         self.write("step.inc", '#define STEP "step "\nstd::puts("code");\n')
         self.fail_with(1, r"nested\.hpp:5:\d+: error: .*#include", TOOL, "main.cpp", "-o", "out.cpp")
 
+    def test_a_library_gets_one_class_whether_or_not_it_is_a_system_header(self) -> None:
+        self.write("lib/one.hpp", """
+            #include <movenext/movenext.hpp>
+            inline int Peek(const int& value) { return value; }
+            MN_GENERATOR inline mn::Enumerator<int> One() { int seen = 1; int copy = Peek(seen); co_yield copy; }
+            """)
+        self.write("main.cpp", "#include <one.hpp>\n")
+        copies = []
+        for flag in ("-I", "-isystem"):
+            self.lower("main.cpp", flag, "lib")
+            copies.append(self.read("out/lowered.cpp.headers/one.hpp").removeprefix("#pragma GCC system_header\n"))
+        self.assertEqual(*copies)
+
     def test_headers_that_are_no_longer_lowered_are_removed(self) -> None:
         self.write("one.hpp", ONE)
         self.write("main.cpp", '#include "one.hpp"\n')

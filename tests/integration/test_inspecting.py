@@ -83,18 +83,46 @@ class Tools(ProjectTest):
         self.install()
         self.write_counter_project()
 
+    def debug(self, *script: str) -> str:
+        self.configure("-DCMAKE_BUILD_TYPE=Debug")
+        self.build()
+        return self.succeed("gdb", "-batch", "-nx", *(f"--eval-command={line}" for line in script), "build/game")
+
     def test_gdb_follows_the_users_source(self) -> None:
         self.write("game/main.cpp", COUNTER.replace("    co_yield count;\n", """\
     int doubled = count * 2;
     doubled += 1;
     co_yield doubled;
 """))
-        self.configure("-DCMAKE_BUILD_TYPE=Debug")
-        self.build()
-        script = ["break main.cpp:8", "run", "continue", "print count", "next", "next", "print doubled", "backtrace 1"]
-        session = self.succeed("gdb", "-batch", "-nx", *(f"--eval-command={line}" for line in script), "build/game")
+        session = self.debug("break main.cpp:8", "run", "continue", "print count", "next", "next", "print doubled",
+                             "backtrace 1")
         self.assertRegex(session, r"(?s)8\t +int doubled.*8\t +int doubled = count \* 2;\n\$1 = 1\n"
                                   r"9\t +doubled \+= 1;\n10\t +co_yield doubled;\n\$2 = 3\n.*game/main\.cpp:10")
+
+    def test_gdb_in_a_routine_of_a_header(self) -> None:
+        self.write("game/door.hpp", """
+            #include <movenext/movenext.hpp>
+            #include <string>
+            struct Door {
+              int angle = 5;
+              MN_GENERATOR mn::Routine<> Open(int speed) {
+                std::string sound = "creak";
+                co_yield mn::WaitForSeconds(1);
+                angle += speed * int(sound.size());
+              }
+            };
+            """)
+        self.write("game/main.cpp", """
+            #include "door.hpp"
+            int main() {
+              Door door;
+              mn::Scheduler scheduler;
+              scheduler.StartCoroutine(door.Open(2));
+              while (scheduler.Count() > 0) scheduler.Tick(0.25);
+            }
+            """)
+        session = self.debug("break door.hpp:8", "run", "print sound", "print this->speed", "print self->angle")
+        self.assertRegex(session, r'(?s)game/door\.hpp:8\n8\t +angle \+= .*\$1 = .*"creak".*\$2 = 2\n\$3 = 5\n')
 
     def test_clangd_needs_only_the_documented_line(self) -> None:
         self.write("game/main.cpp", COUNTER + """

@@ -36,15 +36,6 @@ struct SilentDiagnostics {
                                   false};
 };
 
-/// In the form that a TextDiagnostic takes.
-inline decltype(auto) PrintingOptionsOf(clang::DiagnosticsEngine& engine) {
-#if CLANG_VERSION_MAJOR >= 21
-  return engine.getDiagnosticOptions();
-#else
-  return &engine.getDiagnosticOptions();
-#endif
-}
-
 /// The class, enumeration or alias that `type` names, and where; null if it is another kind of type.
 inline std::pair<const clang::NamedDecl*, clang::SourceLocation> DeclarationNamedBy(clang::TypeLoc type) {
   if (const auto tag = type.getAs<clang::TagTypeLoc>()) return {tag.getDecl(), tag.getNameLoc()};

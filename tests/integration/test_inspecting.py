@@ -86,13 +86,17 @@ class Tools(ProjectTest):
     def debug(self, *script: str) -> str:
         self.configure("-DCMAKE_BUILD_TYPE=Debug")
         self.build()
-        return self.succeed("gdb", "-batch", "-nx", *(f"--eval-command={line}" for line in script), "build/game")
+        session = self.succeed("gdb", "-batch", "-nx", *(f"--eval-command={line}" for line in script), "build/game")
+        return re.sub(r"\(int &\) @\w+: ", "", session)  # Some fields are reached through a reference.
 
     def test_gdb_follows_the_users_source(self) -> None:
         self.write("game/main.cpp", COUNTER.replace("    co_yield count;\n", """\
     int doubled = count * 2;
     doubled += 1;
     co_yield doubled;
+  }
+  for (int shares = 0; shares < 1; shares++) {
+    co_yield shares;
 """))
         session = self.debug("break main.cpp:8", "run", "continue", "print count", "next", "next", "print doubled",
                              "backtrace 1")
@@ -121,7 +125,7 @@ class Tools(ProjectTest):
               while (scheduler.Count() > 0) scheduler.Tick(0.25);
             }
             """)
-        session = self.debug("break door.hpp:8", "run", "print sound", "print this->speed", "print self->angle")
+        session = self.debug("break door.hpp:8", "run", "print sound", "print speed", "print self->angle")
         self.assertRegex(session, r'(?s)game/door\.hpp:8\n8\t +angle \+= .*\$1 = .*"creak".*\$2 = 2\n\$3 = 5\n')
 
     def test_clangd_needs_only_the_documented_line(self) -> None:

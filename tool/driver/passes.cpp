@@ -5,7 +5,6 @@
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
-#include "driver/blame.hpp"
 #include "driver/body_skipper.hpp"
 #include "driver/edits.hpp"
 #include "driver/failure.hpp"
@@ -35,7 +34,6 @@ class LoweringAction : public clang::ASTFrontendAction {
                                                         llvm::StringRef /*input*/) override {
     RequireCxx17(compiler);
     recorder_.Watch(compiler.getPreprocessor());
-    BlameUserForRuntimeAssertions(compiler);
     return SkipLibraryBodies(compiler, MakeLoweringConsumer(compiler, options_, result_));
   }
 

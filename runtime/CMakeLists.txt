@@ -5,6 +5,8 @@ set_target_properties(movenext_runtime PROPERTIES
   OUTPUT_NAME movenext EXPORT_NAME runtime POSITION_INDEPENDENT_CODE ON)
 target_compile_features(movenext_runtime PUBLIC cxx_std_17)
 target_compile_options(movenext_runtime PRIVATE ${MOVENEXT_WARNINGS})
+# For 32-bit Arm, GCC would print pages of notes on a change to its ABI in version 7.
+target_compile_options(movenext_runtime PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-psabi>)
 target_include_directories(movenext_runtime PUBLIC
   "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 

@@ -32,6 +32,16 @@ constexpr std::size_t BatchLength(std::size_t sizeClass) {
 // Room for two batches, so that a thread hovering at a batch's edge does not trade on every call.
 constexpr std::size_t ListCapacity(std::size_t sizeClass) { return 2 * BatchLength(sizeClass); }
 
+#if defined(__GLIBCXX__) && !defined(_GLIBCXX_HAS_GTHREADS)
+/// A library that was built without threads, as for bare metal, has no std::mutex.
+struct Mutex {
+  void lock() {}
+  void unlock() {}
+};
+#else
+using Mutex = std::mutex;
+#endif
+
 /// Chains of unused blocks that any thread may take.
 class Depot {
  public:
@@ -64,7 +74,7 @@ class Depot {
     Batch* next;
   };
 
-  std::mutex mutex_;
+  Mutex mutex_;
   Batch* batches_[kSizeClasses] = {};
 };
 

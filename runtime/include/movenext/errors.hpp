@@ -10,6 +10,9 @@
 #if !MN_DETAIL_EXCEPTIONS
 #include <cstdio>
 #include <cstdlib>
+#if defined(__NEWLIB__)
+#include <unistd.h>
+#endif
 #endif
 
 namespace mn {
@@ -53,6 +56,10 @@ template <class E, class... Parts>
 [[noreturn]] MN_DETAIL_COLD void Throw(const Parts*... parts) {
 #if MN_DETAIL_EXCEPTIONS
   throw E({parts...});
+#elif defined(__NEWLIB__)
+  // On bare metal, stdio, abort() and an Error's virtual destructor would each link the heap in.
+  for (const char* part : {parts..., "\n"}) static_cast<void>(::write(2, part, __builtin_strlen(part)));
+  __builtin_trap();
 #else
   std::fputs(E({parts...}).what(), stderr);
   std::fputc('\n', stderr);

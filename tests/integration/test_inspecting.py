@@ -83,7 +83,7 @@ class Tools(ProjectTest):
         self.install()
         self.write_counter_project()
 
-    def debug(self, *script: str) -> str:
+    def gdb_session(self, *script: str) -> str:
         self.configure("-DCMAKE_BUILD_TYPE=Debug")
         self.build()
         session = self.succeed("gdb", "-batch", "-nx", *(f"--eval-command={line}" for line in script), "build/game")
@@ -98,8 +98,8 @@ class Tools(ProjectTest):
   for (int shares = 0; shares < 1; shares++) {
     co_yield shares;
 """))
-        session = self.debug("break main.cpp:8", "run", "continue", "print count", "next", "next", "print doubled",
-                             "backtrace 1")
+        session = self.gdb_session("break main.cpp:8", "run", "continue", "print count", "next", "next",
+                                   "print doubled", "backtrace 1")
         self.assertRegex(session, r"(?s)8\t +int doubled.*8\t +int doubled = count \* 2;\n\$1 = 1\n"
                                   r"9\t +doubled \+= 1;\n10\t +co_yield doubled;\n\$2 = 3\n.*game/main\.cpp:10")
 
@@ -125,7 +125,7 @@ class Tools(ProjectTest):
               while (scheduler.Count() > 0) scheduler.Tick(0.25);
             }
             """)
-        session = self.debug("break door.hpp:8", "run", "print sound", "print speed", "print self->angle")
+        session = self.gdb_session("break door.hpp:8", "run", "print sound", "print speed", "print self->angle")
         self.assertRegex(session, r'(?s)game/door\.hpp:8\n8\t +angle \+= .*\$1 = .*"creak".*\$2 = 2\n\$3 = 5\n')
 
     def test_clangd_needs_only_the_documented_line(self) -> None:

@@ -62,7 +62,9 @@ class Batch:
         self.folder = folder
 
     def compare(self, oracle: Side, subject: Side) -> None:
-        own_warnings = {(warning.slot, warning.flag) for warning in self._build(oracle, Outcome.BAD_ORACLE)}
+        # Clang files what a lambda shadows under another flag than what a class does.
+        own_warnings = {(warning.slot, warning.flag.removesuffix("-uncaptured-local"))
+                        for warning in self._build(oracle, Outcome.BAD_ORACLE)}
         expected = self._run(oracle, Outcome.BAD_ORACLE)
         warnings = self._build(subject, Outcome.COMPILE_ERROR)
         for slot, log in self._run(subject, Outcome.CRASH).items():

@@ -51,6 +51,8 @@ class Side:
 
     def prepare(self, scratch: Path) -> None:
         """Builds what all batches share."""
+        if not self.runtime.exists():
+            raise SetUpFailure(f"{self.runtime} is missing: build the tests first")
         header = scratch / f"{self.name}.pch"
         require(run_step(*self._command(), "-xc++-header", "-fpch-instantiate-templates", HERE / "support.hpp",
                          "-o", header))
@@ -72,7 +74,7 @@ class Side:
 
 def native_side(is_sanitized: bool) -> Side:
     if not is_sanitized:
-        return Side("native", toolbox.CLANG, ["-std=c++20"], toolbox.RUNTIME)
+        return Side("native", toolbox.CLANG, ["-std=c++20", "-Wshadow-uncaptured-local"], toolbox.RUNTIME)
     # The standard lets a coroutine's frame be aligned too little for its locals.
     return Side("native-sanitized", toolbox.CLANG, ["-std=c++20", *SANITIZERS, "-fno-sanitize=alignment"],
                 toolbox.SANITIZED_RUNTIME)

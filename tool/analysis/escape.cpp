@@ -71,6 +71,8 @@ class EscapeWalker {
   /// Whether building an object from `init` could store the object's own address somewhere.
   bool PublishesItself(const Expr* init) {
     init = init->IgnoreParenCasts()->IgnoreImplicit();
+    // The parentheses of a template's `T x(a, b)` have no type.
+    if (init->getType().isNull()) return true;
     const QualType type = ElementOf(init->getType());
     if (!type->isRecordType() || isa<LambdaExpr>(init)) return false;
     if (IsStandardValue(type) && !CanHoldAddress(type)) return false;

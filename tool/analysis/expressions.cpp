@@ -136,6 +136,13 @@ const Expr* AsWritten(const Expr* expression) {
   }
 }
 
+bool IsUnresolved(const Expr& expression) {
+  const auto* cast = dyn_cast<CastExpr>(&expression);
+  return expression.isTypeDependent() || isa<CXXUnresolvedConstructExpr, ParenListExpr>(expression) ||
+         (cast != nullptr && cast->getCastKind() == CK_Dependent) ||
+         (isa<InitListExpr>(expression) && expression.getType()->isVoidType());
+}
+
 const CXXOperatorCallExpr* AsArrowCall(const Expr* expression) {
   const auto* call = dyn_cast<CXXOperatorCallExpr>(expression->IgnoreImplicit());
   return call != nullptr && call->getOperator() == OO_Arrow ? call : nullptr;

@@ -33,6 +33,9 @@ const clang::MaterializeTemporaryExpr* AsTemporary(const clang::Expr* expression
 /// `expression` as it was written: without implicit conversions, constructor calls included.
 const clang::Expr* AsWritten(const clang::Expr* expression);
 
+/// Whether the conversions and calls that `expression` applies to its operands wait for an instantiation.
+bool IsUnresolved(const clang::Expr& expression);
+
 /// The call of `operator->` that `expression` is. Its tokens are those of its object, and the arrow.
 const clang::CXXOperatorCallExpr* AsArrowCall(const clang::Expr* expression);
 

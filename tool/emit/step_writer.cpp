@@ -129,6 +129,9 @@ Code StepWriter::Constructed(const Step& step) const {
   const Code type = entity.storage == Storage::PackMember
                         ? Code(plan_.detail, "ContentOf<decltype(", storage, ")>")
                         : code_.SimpleTypeOf(step.id);
+  // A qualifier on a returned scalar draws a warning.
+  const bool isQualified = IsPlainScalar(entity.type) && entity.type.hasQualifiers();
+  const Code result = isQualified ? Code(plan_.standard, "remove_cv_t<", type, ">") : type;
   Code built;
   switch (step.construction) {
     case Construction::Assign: return Code(storage, " = ", step.code);
@@ -138,7 +141,7 @@ Code StepWriter::Constructed(const Step& step) const {
       if (!step.code.Empty()) built.Append("{", step.code, "}");
       break;
     case Construction::Return:
-      built = Code(storage, ".Construct(", CapturesFor(step.code), "() -> ", type, " { return ", step.code,
+      built = Code(storage, ".Construct(", CapturesFor(step.code), "() -> ", result, " { return ", step.code,
                    "; })");
       break;
     case Construction::Bind: built = Code(storage, ".Bind(", step.code, ")"); break;

@@ -137,8 +137,13 @@ bool ExpressionPlanner::IsSettled(const Expr& expression) const {
       AsTemporary(&expression) == nullptr) {
     return false;
   }
-  const TokenRange range = planning_.RangeOf(*inner);
-  return settled_.contains({range.first, range.last});
+  // It may have been settled with any number of its parentheses.
+  const TokenRange bare = planning_.RangeOf(*inner);
+  for (TokenRange range = planning_.RangeOf(expression); range.Contains(bare);
+       range = {range.first + 1, range.last - 1}) {
+    if (settled_.contains({range.first, range.last})) return true;
+  }
+  return false;
 }
 
 void ExpressionPlanner::KeepTemporary(const Expr& operand, const TemporaryRules::Temporary& temporary,
@@ -240,7 +245,7 @@ void ExpressionPlanner::Spill(const Expr& operand, const Expr& parent, Steps& st
     const Expr* list =
         isa<CXXStdInitializerListExpr>(inner) ? OperandsOf(*inner).front()->IgnoreImplicit() : inner;
     for (const Expr* element : OperandsOf(*list)) Spill(*element, *list, steps);
-  } else if (operand.isTypeDependent() || (parent.isTypeDependent() && operand.isGLValue())) {
+  } else if (operand.isTypeDependent() || (IsUnresolved(parent) && operand.isGLValue())) {
     SpillInTemplate(operand, parent, steps);
   } else if (const MaterializeTemporaryExpr* temporary = AsTemporary(&operand)) {
     KeepTemporary(*temporary, {temporary->getType().getUnqualifiedType()}, steps);

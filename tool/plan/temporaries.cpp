@@ -25,6 +25,14 @@ QualType ParameterFor(const Expr& argument, const Expr& parent) {
   return {};
 }
 
+/// Whether a template's text hints that `expression` makes an object of a class.
+bool LooksLikeClass(const Expr& expression) {
+  const Expr* inner = expression.IgnoreParenImpCasts()->IgnoreImplicit();
+  const std::optional<CallShape> call = ShapeOfCall(*inner);
+  return isa<CXXUnresolvedConstructExpr>(inner) ||
+         (call && call->callee != nullptr && ClassOf(call->callee->getReturnType()) != nullptr);
+}
+
 bool IsClassValue(const Expr& expression) {
   return !expression.isTypeDependent() && expression.isPRValue() && expression.getType()->isRecordType();
 }
@@ -73,6 +81,12 @@ bool TemporaryRules::BindsDirectly(QualType target, const Expr& source) const {
 std::optional<TemporaryRules::Temporary> TemporaryRules::KeptInTemplate(const Expr& operand,
                                                                         const Expr& parent) const {
   if (isa<ParenExpr, ConditionalOperator, InitListExpr, ParenListExpr>(parent)) return std::nullopt;
+  // `T(MakeT())` makes one object, not two.
+  if (isa<ExplicitCastExpr, CXXUnresolvedConstructExpr>(parent) && parent.isPRValue() &&
+      operand.isPRValue() && ClassOf(operand.getType()) != nullptr &&
+      planning_.Ast().hasSameUnqualifiedType(parent.getType(), operand.getType())) {
+    return std::nullopt;
+  }
   const QualType parameter = ParameterFor(operand, parent);
   if (!parameter.isNull() && !parameter->isReferenceType() && !CanHoldAddress(parameter)) return std::nullopt;
 
@@ -80,7 +94,7 @@ std::optional<TemporaryRules::Temporary> TemporaryRules::KeptInTemplate(const Ex
     const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(&parent);
     const bool infix =
         isa<BinaryOperator, ExplicitCastExpr>(parent) || (overloaded && overloaded->isInfixBinaryOp());
-    if (yieldsNumbers_ && infix && !isa<CXXUnresolvedConstructExpr>(operand)) return std::nullopt;
+    if (yieldsNumbers_ && infix && !LooksLikeClass(operand)) return std::nullopt;
     return IsComputed(operand) ? std::optional(Temporary{}) : std::nullopt;
   }
   if (!parameter.isNull() && parameter->isReferenceType()) {
@@ -103,7 +117,7 @@ std::optional<TemporaryRules::Temporary> TemporaryRules::Kept(const Expr& operan
     if (temporary->getType()->isArrayType()) return Temporary{temporary->getType()};
     return Temporary{same && !written->isScalarType() ? written : temporary->getType().getUnqualifiedType()};
   }
-  if (!parent.isTypeDependent() || IsSuspension(&parent) || operand.containsUnexpandedParameterPack() ||
+  if (!IsUnresolved(parent) || IsSuspension(&parent) || operand.containsUnexpandedParameterPack() ||
       isa<PackExpansionExpr>(operand)) {
     return std::nullopt;
   }

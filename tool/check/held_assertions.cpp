@@ -67,6 +67,7 @@ void HeldAssertions::HandleDiagnostic(DiagnosticsEngine::Level level, const Diag
                                                                 : Treatment::Pass;
   } else if (level != DiagnosticsEngine::Note) {
     treatment_ = Treatment::Pass;
+    if (level >= DiagnosticsEngine::Error) otherErrors_.push_back(diagnostic.getLocation());
   }
   if (treatment_ == Treatment::Hold) held_.emplace_back(level, diagnostic);
   if (treatment_ == Treatment::Pass) next_->HandleDiagnostic(level, diagnostic);

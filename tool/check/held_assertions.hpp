@@ -27,6 +27,8 @@ class HeldAssertions : private clang::DiagnosticConsumer {
   bool HoldsUsers() const { return !held_.empty(); }
   /// Reports the user's after all.
   void Release();
+  /// Where the parse went wrong. Clang may leave no trace of that in the tree.
+  const std::vector<clang::SourceLocation>& OtherErrors() const { return otherErrors_; }
 
  private:
   enum class Treatment { Pass, Hold, Drop };
@@ -40,6 +42,7 @@ class HeldAssertions : private clang::DiagnosticConsumer {
   std::unique_ptr<clang::DiagnosticConsumer> ownedNext_;
   std::vector<clang::StoredDiagnostic> held_;
   std::vector<std::pair<clang::SourceLocation, std::string>> relocated_;
+  std::vector<clang::SourceLocation> otherErrors_;
   /// Of the last error, which its notes share.
   Treatment treatment_ = Treatment::Pass;
 };

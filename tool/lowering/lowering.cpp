@@ -70,6 +70,13 @@ class LoweringConsumer : public ASTConsumer {
   }
 
   void Lower(const Generator& generator) {
+    const auto isInside = [&](SourceLocation error) {
+      const SourceManager& sources = tokens_.Sources();
+      const CharSourceRange range = sources.getExpansionRange(generator.function->getSourceRange());
+      return error.isValid() &&
+             sources.isPointWithin(sources.getExpansionLoc(error), range.getBegin(), range.getEnd());
+    };
+    if (llvm::any_of(assertions_.OtherErrors(), isInside)) return;
     const unsigned errors = diagnostics_.ErrorCount();
     const auto isClean = [&] { return diagnostics_.ErrorCount() == errors; };
     tokens_.TakeMiss();

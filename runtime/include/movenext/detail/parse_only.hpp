@@ -69,6 +69,8 @@ struct ParsedGenerator : ParsedPromise<Result> {
   ParsedAwaiter<> yield_value(const std::remove_reference_t<T>& value);
   template <class Source, std::size_t = sizeof(Elements<T, ElementsOf<Source>>)>
   ParsedAwaiter<> yield_value(ElementsOf<Source> operand);
+  __attribute__((unavailable("this does not convert to the generator's element type"))) ParsedAwaiter<>
+  yield_value(...);
   template <class Wait>
   auto await_transform(Wait&& /*wait*/) {
     static_assert(sizeof(Wait) == 0, "co_await is for an mn::Routine alone; an enumerator can only co_yield");

@@ -71,7 +71,10 @@ def precompile_runtime(mode: Mode, scratch: Path) -> list[str]:
     is_clang = mode.compiler == toolbox.CLANG
     output_of("precompiling", *mode.command(mode.usual_standard), "-xc++-header", header,
               "-o", f"{header}.pch" if is_clang else f"{header}.gch")
-    return ["-include-pch", f"{header}.pch"] if is_clang else ["-Winvalid-pch", "-include", str(header)]
+    if is_clang:
+        return ["-include-pch", f"{header}.pch"]
+    # The runtime turns this warning off with a pragma, which GCC forgets in a precompiled header.
+    return ["-Winvalid-pch", "-Wno-subobject-linkage", "-include", str(header)]
 
 
 class Case:

@@ -65,7 +65,9 @@ class Enable(ProjectTest):
             #include <cstdio>
             #include <lib.hpp>
             #include "made.hpp"
-            static_assert(__cplusplus == 202002L);
+            static_assert(__cplusplus == 202002L && __LINE__ == 4);
+            MN_GENERATOR mn::Machine<int> Held() { co_yield 0; }
+            struct Holder { decltype(Held()) machine; };
             extern "C" int FromC();
             mn::Enumerator<int> A(), B(), Late();
             template <class G> void Print(G generator) { for (int value : generator) std::printf("%d ", value); }

@@ -132,9 +132,15 @@ class Repointer {
   std::set<std::string> takenNames_;
 };
 
-std::string WithPreamble(std::string text, const SourceFile& file, bool lineDirectives) {
+std::string WithPreamble(std::string text, const SourceFile& file, bool lineDirectives,
+                         bool mayBePrecompiled) {
   std::string preamble = file.isSystem ? "#pragma GCC system_header\n" : "";
   if (lineDirectives) preamble += LeadingLineDirective(file.name);
+  // The runtime's config.hpp says the same, but GCC forgets the pragmas of a precompiled header.
+  if (lineDirectives && mayBePrecompiled) {
+    preamble +=
+        "#ifndef __clang__\n#pragma GCC diagnostic ignored \"-Wsubobject-linkage\"\n#endif\n#line 1\n";
+  }
   text.insert(llvm::StringRef(text).starts_with(kUtf8ByteOrderMark) ? kUtf8ByteOrderMark.size() : 0,
               preamble);
   return text;
@@ -175,8 +181,10 @@ std::string LeadingLineDirective(const std::string& name) {
 
 Mirror MirrorUnit(const Unit& unit, const std::string& output, bool lineDirectives) {
   const Repointer repointer(unit, output);
+  const bool forcesHeader = llvm::any_of(unit.files, [](const SourceFile& file) { return file.isForced; });
   const auto copyOf = [&](std::size_t index) {
-    return WithPreamble(repointer.Repoint(index), unit.files[index], lineDirectives);
+    return WithPreamble(repointer.Repoint(index), unit.files[index], lineDirectives,
+                        forcesHeader && index == kInputIndex);
   };
   Mirror mirror{copyOf(kInputIndex), {}};
   for (const auto& [index, name] : repointer.HeaderNames()) mirror.headers.push_back({name, copyOf(index)});

@@ -45,9 +45,10 @@ class Explain(ScratchTest):
             """)
         self.write("main.cpp", """
             #include <cstdio>
+            #include <vector>
             #include "kinds.hpp"
             #define SIZED(n) [] () MN_GENERATOR -> mn::Machine<int> { char room[n]{}; co_yield 0; std::puts(room); }
-            MN_GENERATOR mn::Routine<> Rest() { co_yield mn::WaitForSeconds(1); }
+            MN_GENERATOR mn::Routine<> Rest(std::vector<int> all) { for (int n : all) co_yield mn::WaitForFrames(n); }
             int main() {
               auto small = SIZED(8); auto large = SIZED(800);
               std::printf("%zu %zu %zu", sizeof(Used<short>(1, 2)), sizeof(small()), sizeof(large()));
@@ -62,7 +63,7 @@ class Explain(ScratchTest):
                          [("first", 2), ("second", 8)])
         self.assertEqual((unused["frameSize"], unused["instantiation"]), (None, ""))
         self.assertTrue(all(field["type"] and field["size"] is None for field in unused["fields"]), unused)
-        self.assertEqual([field["type"] for field in rest["fields"]], ["mn::WaitForSeconds"])
+        self.assertRegex({field["name"]: field["type"] for field in rest["fields"]}["loop"], r"Cursor<std::vector<int>")
 
     def test_text(self) -> None:
         text = self.succeed(TOOL, "explain", "main.cpp")

@@ -105,7 +105,7 @@ std::optional<std::string> CodeWriter::Edited(TokenIndex token) {
   CodeWriter asideWriter(plan, tokens_, asideCopier, aside, step);
   // A declaration is never replaced by a stand-in for its object.
   asideWriter.scope = edit.entity && plan.entities[*edit.entity].scope.first == token ? Scope::Body : scope;
-  asideWriter.Write(edit.prefix, own);
+  asideWriter.Write(edit.prefix, own, edit.suffix);
   std::string text = std::move(aside).Finish();
   return text != spelling ? std::optional(std::move(text)) : std::nullopt;
 }

@@ -41,6 +41,8 @@ ExpressionPlanner::ExpressionPlanner(Planning& planning, Flow& flow,
 
 void ExpressionPlanner::SplitInitialiser(const Expr& init, std::optional<GateId> owner, Steps& steps) {
   const SaveAndRestore extended(extendedOwner_, owner);
+  const auto* list = dyn_cast<CXXStdInitializerListExpr>(init.IgnoreImplicit());
+  const SaveAndRestore whole(wholeInitialiser_, AsTemporary(list != nullptr ? list->getSubExpr() : &init));
   if (TemporaryRules::IsExtended(init)) {
     SplitOperand(init, init, false, steps);
   } else {
@@ -117,7 +119,7 @@ void ExpressionPlanner::Discard(const Expr& expression, bool keep, Steps& steps)
 void ExpressionPlanner::SplitOperand(const Expr& operand, const Expr& parent, bool keep, Steps& steps) {
   const std::optional<TemporaryRules::Temporary> temporary =
       keep || TemporaryRules::IsExtended(operand) ? rules_.Kept(operand, parent) : std::nullopt;
-  Split(operand, keep || temporary, steps);
+  Split(operand, keep || (temporary && &operand != wholeInitialiser_), steps);
   if (temporary) KeepTemporary(operand, *temporary, steps);
 }
 

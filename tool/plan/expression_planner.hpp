@@ -113,6 +113,8 @@ class ExpressionPlanner {
   llvm::DenseSet<const clang::Expr*> settledArrows_;
   std::optional<GateId> reserved_;
   std::optional<GateId> extendedOwner_;
+  /// A temporary after which nothing is left to run, so that those inside it need not be kept.
+  const clang::MaterializeTemporaryExpr* wholeInitialiser_ = nullptr;
   /// The storage of the expansion being planned.
   std::optional<EntityId> expansion_;
 };

@@ -133,6 +133,7 @@ bool ExpressionPlanner::IsSettled(const Expr& expression) const {
   if (const Expr* arrow = AsArrowCall(&expression)) return settledArrows_.contains(arrow);
   // A conversion that runs code has the same tokens as its operand, but is still to be done.
   const Expr* inner = expression.IgnoreParenImpCasts();
+  if (const auto* bound = dyn_cast<CXXBindTemporaryExpr>(inner)) inner = bound->getSubExpr()->IgnoreParens();
   if (inner != AsWritten(inner) && !isa<MaterializeTemporaryExpr>(inner) &&
       AsTemporary(&expression) == nullptr) {
     return false;

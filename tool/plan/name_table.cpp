@@ -8,7 +8,7 @@ namespace mn::tool {
 using namespace clang;
 
 NameTable::NameTable(const TokenStream& tokens, const FunctionDecl& function, TokenRange text)
-    : tokens_(tokens), function_(function) {
+    : tokens_(tokens), function_(function), start_(text.first) {
   for (TokenIndex index = text.first; index <= text.last; index++) {
     if (!tokens.Is(index, tok::identifier)) continue;
     const tok::TokenKind before = tokens[index - 1].kind;
@@ -72,12 +72,26 @@ bool NameTable::IsDeclaredInEnclosingScope(llvm::StringRef name, bool typesOnly)
   return false;
 }
 
+bool NameTable::WouldShadowVariable(const IdentifierInfo& name) const {
+  // A later declaration must not count, or two units that include one header could choose differently.
+  const auto isVisible = [this](const NamedDecl* found) {
+    return isa<FieldDecl>(found) || (isa<VarDecl>(found) && tokens_.Find(found->getLocation()) < start_);
+  };
+  for (const DeclContext* context = function_.getParent(); context != nullptr;
+       context = context->getLookupParent()) {
+    if (context->isFunctionOrMethod() || context->isTransparentContext()) continue;
+    if (llvm::any_of(context->lookup(&name), isVisible)) return true;
+  }
+  return false;
+}
+
 bool NameTable::IsFree(llvm::StringRef name) const {
   if (taken_.contains(name) || uses_.contains(name) || IsTemplateParameter(name)) return false;
   const IdentifierTable& identifiers = tokens_.Preprocessor().getIdentifierTable();
   const auto known = identifiers.find(name);
   return known == identifiers.end() ||
-         (!known->second->hadMacroDefinition() && known->second->getTokenID() == tok::identifier);
+         (!known->second->hadMacroDefinition() && known->second->getTokenID() == tok::identifier &&
+          !WouldShadowVariable(*known->second));
 }
 
 std::string NameTable::Widen(llvm::StringRef name, TokenRange scope,

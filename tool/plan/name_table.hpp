@@ -33,9 +33,11 @@ class NameTable {
 
  private:
   bool IsFree(llvm::StringRef name) const;
+  bool WouldShadowVariable(const clang::IdentifierInfo& name) const;
 
   const TokenStream& tokens_;
   const clang::FunctionDecl& function_;
+  TokenIndex start_;
   llvm::StringMap<std::vector<TokenIndex>> uses_;
   llvm::StringMap<const clang::NamedDecl*> templateParameters_;
   llvm::StringSet<> taken_;

@@ -128,6 +128,7 @@ struct TokenEdit {
   std::optional<EntityId> entity;
   /// Stands in place of the token.
   Code replacement;
+  Code suffix;
 };
 
 /// A declaration in front of the class.

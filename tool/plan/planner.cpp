@@ -38,9 +38,8 @@ void ChooseFixedNames(Planning& planning) {
   }
   if (llvm::any_of(kFixedMembers, [&](llvm::StringRef member) { return BodyNeeds(planning, member); })) {
     plan.baseName = names.Fresh(stem + "_Body");
-    plan.stateName = names.Fresh(names.IsDeclaredInEnclosingScope("state") ? "machine_state" : "state");
-    plan.currentName =
-        names.Fresh(names.IsDeclaredInEnclosingScope("current") ? "machine_current" : "current");
+    plan.stateName = names.Fresh("state");
+    plan.currentName = names.Fresh("current");
   } else {
     for (const llvm::StringRef member : kFixedMembers) names.Reserve(member);
   }

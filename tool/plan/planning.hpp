@@ -67,7 +67,7 @@ struct Planning {
   /// The arrow of an `operator->` is left out, since the member access needs it still.
   TokenRange RangeOf(const clang::Expr& expression) const {
     const clang::CXXOperatorCallExpr* arrow = AsArrowCall(&expression);
-    return arrow != nullptr ? RangeOf(*arrow->getArg(0)) : tokens.RangeOf(expression.getSourceRange());
+    return arrow != nullptr ? RangeOf(*arrow->getArg(0)) : tokens.RangeOfExpression(expression);
   }
 
   /// `range` as the rewrites made so far leave it.

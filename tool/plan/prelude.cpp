@@ -176,9 +176,20 @@ class PreludePlanner {
                                                              : !ContextsAt(entity.position).empty();
     if (written && (IsPerElement(entity) || (!governed && !NamesObjects(written->code))))
       return Use(entity, *written);
+    if (const auto dropped = variable != nullptr ? WrittenTypeOf(planning_, *variable) : std::nullopt) {
+      ExcuseAliasesIn(dropped->code);
+    }
     if (TryToPrint(entity, portable_)) return;
     if (written) return SpellByAlias(id, written->code);
     SpellByRule(id);
+  }
+
+  /// The written type may be spelled another way, and it may have been the only use of a local alias.
+  void ExcuseAliasesIn(const Code& written) {
+    for (const EntityId id : MentionsOf(plan_, written).objects) {
+      if (!isa_and_nonnull<TypedefNameDecl>(planning_[id].declaration)) continue;
+      plan_.tokenEdits[planning_[id].scope.first].suffix = Code(" [[maybe_unused]]");
+    }
   }
 
   /// A plain variable is assigned its value, so it cannot be const.

@@ -1,5 +1,6 @@
 #include "source/token_stream.hpp"
 
+#include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "clang/Lex/Preprocessor.h"
@@ -136,6 +137,16 @@ TokenIndex TokenStream::IndexOf(SourceLocation location) const {
 
 TokenRange TokenStream::RangeOf(SourceRange range) const {
   return {IndexOf(range.getBegin()), IndexOf(range.getEnd())};
+}
+
+TokenRange TokenStream::RangeOfExpression(const Expr& expression) const {
+  TokenRange range = RangeOf(expression.getSourceRange());
+  // In a template Clang may stretch `T{...}` to the parenthesis of a cast round it.
+  if (const auto* object = dyn_cast<CXXTemporaryObjectExpr>(expression.IgnoreImplicit());
+      object && object->isValueDependent()) {
+    range.last = CloserOf(IndexOf(object->getTypeSourceInfo()->getTypeLoc().getEndLoc()) + 1);
+  }
+  return range;
 }
 
 TokenRange TokenStream::RangeOfStatement(const Stmt& statement) const {

@@ -12,6 +12,7 @@
 #include "llvm/ADT/STLExtras.h"
 
 namespace clang {
+class Expr;
 class IdentifierInfo;
 class Preprocessor;
 class SourceManager;
@@ -83,6 +84,7 @@ class TokenStream {
   bool TakeMiss() const { return std::exchange(missed_, false); }
 
   TokenRange RangeOf(clang::SourceRange range) const;
+  TokenRange RangeOfExpression(const clang::Expr& expression) const;
   /// The tokens of a statement, its semicolon included.
   TokenRange RangeOfStatement(const clang::Stmt& statement) const;
   /// The bracket that closes the one at `opener`.

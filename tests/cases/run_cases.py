@@ -49,7 +49,8 @@ class Mode:
 MODES = [
     Mode("gcc", toolbox.GCC, ("-O2",), toolbox.RUNTIME),
     Mode("sanitized", toolbox.CLANG, tuple(toolbox.SANITIZER_FLAGS), toolbox.SANITIZED_RUNTIME),
-    Mode("native", toolbox.CLANG, (), toolbox.RUNTIME, is_native=True),
+    # The cases are written in C++17, where [=] is the way to capture this.
+    Mode("native", toolbox.CLANG, ("-Wno-deprecated-this-capture",), toolbox.RUNTIME, is_native=True),
 ]
 
 

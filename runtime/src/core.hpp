@@ -13,20 +13,18 @@
 #include <string_view>
 #include <vector>
 
-#include "due_timers.hpp"
 #include "frame_budget.hpp"
-#include "function_table.hpp"
-#include "hash_index.hpp"
+#include "movenext/inspect.hpp"
 #include "movenext/scheduler.hpp"
-#include "pass_queue.hpp"
-#include "task_tree.hpp"
-#include "timekeeper.hpp"
-#include "timer_wheel.hpp"
+#include "reservations.hpp"
+#include "saved_state.hpp"
+#include "survey.hpp"
+#include "timetable.hpp"
 
 namespace mn::detail {
 
-/// Where a Scene comes into a frame. Only `Ended` is announced to one that is not run by Tick.
-enum class FrameMoment : std::uint8_t { Begun, FixedUpdate, Update, LateUpdate, Ended };
+/// Where a Scene comes into a frame. Only the last two are announced to one that is not run by Tick.
+enum class FrameMoment : std::uint8_t { Begun, FixedUpdate, Update, LateUpdate, Ended, Restored };
 
 /// Ties a Signal to its channel in one scheduler.
 struct Subscription {
@@ -35,7 +33,7 @@ struct Subscription {
   Subscription* next;
 };
 
-class Core {
+class Core : public Timetable {
  public:
   using FrameObserver = void (*)(Scheduler& scheduler, FrameMoment moment);
 
@@ -62,7 +60,7 @@ class Core {
   void* BlockOf(Index root) const { return tasks_[root].block; }
   const std::exception_ptr& FailureOf(Index root) const { return failures_[tasks_[root].failure]; }
 
-  Index AddOwner() { return owners_.Add({}); }
+  Index AddOwner() { return owners_.Add({++serials_}); }
   void RemoveOwner(Index owner);
   void SetOwnerActive(Index owner, bool active);
   bool IsOwnerActive(Index owner) const { return owners_[owner].active; }
@@ -76,7 +74,9 @@ class Core {
 
   // core_listeners.cpp: waiting on signals and on coroutines.
 
-  void Fire(Index channel) { NotifyAll(channels_[channel]); }
+  void Fire(Index channel) {
+    if (!frozen_) NotifyAll(channels_[channel].listeners);
+  }
   /// For a signal that is being destroyed, or whose scheduler has been.
   static void Unsubscribe(Subscription*& link);
 
@@ -90,9 +90,19 @@ class Core {
   void DeferError(std::exception_ptr error);
   std::exception_ptr TakeDeferredError() { return std::exchange(deferredError_, nullptr); }
 
-  Timekeeper time;
+  // core_save.cpp and core_restore.cpp
+
+  SnapshotFailure Save(Snapshot& snapshot, Copiers copiers);
+  /// By value, since a destructor that it runs may drop the caller's.
+  SnapshotFailure Restore(Snapshot snapshot, Copiers copiers);
+  static void Drop(SavedState* saved);
+
+  // core_describe.cpp
+
+  CoroutineInfo Inspect(Index root, GuardedPrint print);
+  std::vector<CoroutineInfo> InspectAll(GuardedPrint print);
+
   FrameBudget budget;
-  ResumeOrder resumeOrder = ResumeOrder::ByStart;
   FrameObserver observer = nullptr;
 
  private:
@@ -109,39 +119,18 @@ class Core {
     Return,
   };
 
-  struct OwnerState {
-    Index coroutines = kNone;  // The ring of those that have no lock.
-    Index locks = kNone;       // A ring.
-    bool active = true;
-    bool paused = false;
-    bool destroyed = false;  // The row stays until a coroutine that was running then has ended.
-  };
+  /// While one exists the tables are being saved or restored. The copy constructors and destructors that run
+  /// meanwhile cannot start, stop, pause or fire anything, and what they let go of is dealt with at its end.
+  class Frozen {
+   public:
+    explicit Frozen(Core& core);
+    Frozen(const Frozen&) = delete;
+    Frozen& operator=(const Frozen&) = delete;
+    ~Frozen();
 
-  struct LockState {
-    LockId id;
-    Index owner = kNone;
-    Index coroutines = kNone;  // A ring: the holder, then the queue.
-    Index previous = kNone;
-    Index next = kNone;
-  };
-
-  struct Condition {
-    void* object;
-    Request::IsOver isOver;
-  };
-
-  struct Listener {
-    std::int64_t frameBegun;
-    Index task;
-    Index source;  // A channel or a root.
-    Index previous;
-    Index next;
-    bool onSignal;
-  };
-
-  struct HeldTimer {
-    Timer remaining;
-    Wait wheel;
+   private:
+    Run run_;
+    Quiet quiet_;
   };
 
   /// A coroutine that user code may end, and whose row it may reuse, before its turn comes.
@@ -166,7 +155,9 @@ class Core {
   Action ReportToParent(Run& run, Index& id);
   void GiveRoutine(Index id, RoutineRef routine);
   void DestroyFrame(Index id);
-  RoutineRef TakeBlock(Index id);
+  EndedRoutine TakeBlock(Index id);
+  void RemoveTask(Index id);
+  void RecycleRow(Index id);
   std::exception_ptr TakeFailure(Index id);
   void StopChildren(Index top);
 
@@ -184,6 +175,9 @@ class Core {
   // core_listeners.cpp
   Action ListenToCoroutine(Run& run, Index id, const Handle& handle);
   void ListenToSignal(Index id, const Signal& signal);
+  Index Subscribe(const Signal& signal);
+  Index ChannelOf(const Signal& signal) const;
+  void RemoveChannel(Index channel);
   void Listen(Index id, Index source, bool onSignal);
   Index& RingOf(const Listener& listener);
   void NotifyAll(Index& listeners);
@@ -208,6 +202,7 @@ class Core {
   // core_lifetime.cpp
   void End(Run& run, Index root, Status status);
   void ReportFailure(Index root);
+  void RemoveIfUnwanted(Index root);
   Index OwnerOf(Index root) const {
     const Task& task = tasks_[root];
     return task.locked ? locks_[task.holder].owner : task.holder;
@@ -217,6 +212,32 @@ class Core {
   void ChooseOwned(Index owner);
   void StopChosen(std::size_t first);
   void FreeOwnerIfUnused(Index owner);
+
+  // core_save.cpp
+  Obstacle JudgeFrames();
+  void ListBlocksWithCode(SavedBlocks& blocks);
+  void ListBystanders(SavedBlocks& blocks);
+  void ListBlock(Index id, bool isBystander, SavedBlocks& blocks);
+  void TraceSavedBlock(const SavedBlock& block, const void* address);
+  void TraceConditions(Timetable& timetable);
+  void TraceSaved(const SavedState& saved, bool inCopies, Timetable& timetable);
+  void SaveTables(SavedState& saved);
+  std::size_t CountPlainBytes() const;
+  std::exception_ptr SaveBlocksWithCode(SavedState& saved, Copiers copiers);
+  static std::exception_ptr CopyBlock(const SavedBlock& block, void* to, const void* from, Copiers copiers);
+  void Empty(SavedState& saved);
+
+  // core_restore.cpp
+  bool HasOwnersFor(const SavedState& saved) const;
+  void DestroyPresentFrames();
+  void ReleasePresentBlocks(const SavedState& saved);
+  void RestoreTables(const SavedState& saved);
+  void RestoreOwners(const SavedState& saved);
+  std::exception_ptr RestoreBlocksWithCode(SavedState& saved, Copiers copiers);
+  void RestoreChannels(const SavedState& saved, bool hasLocalSignals);
+
+  // core_describe.cpp
+  void DescribeWait(Index id, FrameInfo& row);
 
   // core_frame.cpp
   void Tick(double dt);
@@ -244,28 +265,20 @@ class Core {
   std::size_t users_ = 1;
   bool closed_ = false;
 
-  TaskTree tasks_;
-  Table<Index> pins_;  // For each root: its handles, and 1 until it has ended.
-  FunctionTable functions_;
-  Table<std::exception_ptr, 16> failures_;
+  Table<Index> pins_;  // For each root, its handles.
   Table<OwnerState, 64> owners_;
-  Table<LockState, 16> locks_;
-  HashIndex lockIndex_;
-  std::uint64_t started_ = 0;
-  std::size_t count_ = 0;
+  Table<Channel, 64> channels_;
+  std::uint64_t serials_ = 0;
+  Reservations reservations_;
 
-  PassQueue frameQueue_{tasks_};
-  PassQueue fixedQueue_{tasks_};
-  PassQueue endQueue_{tasks_};
-  PassQueue conditionQueue_{tasks_};
-  Table<Condition, 64> conditions_;
-  TimerWheel frameTimers_{tasks_};
-  TimerWheel scaledTimers_{tasks_};
-  TimerWheel realtimeTimers_{tasks_};
-  Table<HeldTimer, 64> heldTimers_;
-  DueTimers dueTimers_{tasks_};
-  Table<Listener, 64> listeners_;
-  Table<Index, 64> channels_;  // For each signal, its ring of listeners.
+  // These mean nothing outside a save or a restore.
+  bool frozen_ = false;
+  std::vector<Index> deadOwners_;
+  std::vector<Index> deadChannels_;
+  std::vector<Index> unpinned_;
+  SavedBlocks blocks_;
+  Survey survey_;
+  Fixups fixups_;
 
   // These mean nothing between frames.
   Phase phase_ = Phase::BetweenFrames;

@@ -102,8 +102,8 @@ Core::Action Core::ReportToParent(Run& run, Index& id) {
   // The branches of a race are all still there when the first ends.
   if (group != nullptr && !needsAll) run.winner = tasks_.BranchIndex(id);
 
-  const RoutineRef ended = TakeBlock(id);
-  tasks_.Remove(id);
+  const EndedRoutine ended = TakeBlock(id);
+  RemoveTask(id);
   id = parentId;
   if (ended.block != nullptr) {
     const bool givesResult = group == nullptr || group->kind == Request::Kind::Timeout;
@@ -137,8 +137,26 @@ void Core::DestroyFrame(Index id) {
   functions_.Type(task.function).destroyFrame(task.block);
 }
 
-RoutineRef Core::TakeBlock(Index id) {
-  return {&functions_.Type(tasks_[id].function), std::exchange(tasks_[id].block, nullptr)};
+EndedRoutine Core::TakeBlock(Index id) {
+  Task& task = tasks_[id];
+  if (task.block == nullptr) return {};
+  const EndedRoutine ended{{&functions_.Type(task.function), std::exchange(task.block, nullptr)},
+                           reservations_.IsReserved(id)};
+  if (ended.isReserved) reservations_.blocks.push_back({id, ended});
+  return ended;
+}
+
+void Core::RemoveTask(Index id) {
+  tasks_.Remove(id);
+  RecycleRow(id);
+}
+
+void Core::RecycleRow(Index id) {
+  if (reservations_.IsReserved(id)) {
+    reservations_.rows.push_back(id);
+  } else {
+    tasks_.Recycle(id);
+  }
 }
 
 std::exception_ptr Core::TakeFailure(Index id) {
@@ -159,9 +177,9 @@ void Core::StopChildren(Index top) {
 
     if (tasks_[id].status == Status::Failed) TakeFailure(id);
     DestroyFrame(id);
-    const RoutineRef stopped = TakeBlock(id);
+    const EndedRoutine stopped = TakeBlock(id);
     const Index parent = tasks_[id].parent;
-    tasks_.Remove(std::exchange(id, parent));
+    RemoveTask(std::exchange(id, parent));
     if (stopped.block != nullptr) FreeRoutine(stopped);
   }
 }

@@ -122,6 +122,7 @@ void Core::EndFrame() {
   RunPlainPass(endQueue_);
   Announce(FrameMoment::Ended);
   phase_ = Phase::BetweenFrames;
+  reservations_.Reclaim(tasks_);
 }
 
 // The hot loops. A routine that yields nullptr again keeps its turn, and its task is never looked at. They

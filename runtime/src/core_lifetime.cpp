@@ -11,7 +11,9 @@ Core::Core(Scheduler& scheduler, LockTimeoutMaker makeLockTimeout)
 }
 
 void Core::Release() {
-  if (--users_ == 0) delete this;
+  if (--users_ != 0) return;
+  reservations_.Reclaim(tasks_);
+  delete this;
 }
 
 void Core::Close() {
@@ -23,7 +25,7 @@ void Core::Close() {
 }
 
 Handle Core::Start(Index owner, RoutineRef routine, const Lock* lock) {
-  if (closed_ || !owners_[owner].active) {
+  if (closed_ || frozen_ || !owners_[owner].active) {
     DiscardRoutine(routine);
     return {};
   }
@@ -32,7 +34,6 @@ Handle Core::Start(Index owner, RoutineRef routine, const Lock* lock) {
   tasks_[root].holder = owner;
   AppendToRing(tasks_, owners_[owner].coroutines, root);
   pins_.Reserve(root);
-  pins_[root] = 1;
   ++count_;
 
   Handle handle(this, root);
@@ -46,7 +47,7 @@ Handle Core::Start(Index owner, RoutineRef routine, const Lock* lock) {
 
 void Core::Stop(Index root) {
   Task& task = tasks_[root];
-  if (task.status != Status::Running || task.stopping) return;
+  if (task.status != Status::Running || task.stopping || frozen_) return;
   task.stopping = true;
   for (Run* run = currentRun; run != nullptr; run = run->outer) {
     if (&run->core == this && RootOf(*run) == root) {
@@ -63,6 +64,7 @@ void Core::Stop(Index root) {
 void Core::End(Run& run, Index root, Status status) {
   Task& task = tasks_[root];
   task.stopping = true;
+  Pin(root);
   if (run.child.block != nullptr) FreeRoutine(std::exchange(run.child, {}));
   StopChildren(root);
   DestroyFrame(root);
@@ -104,10 +106,23 @@ void Core::SetErrorHandler(ErrorHandler handler) {
 
 void Core::Unpin(Index root) {
   if (--pins_[root] != 0) return;
+  if (frozen_) {
+    unpinned_.push_back(root);
+  } else {
+    RemoveIfUnwanted(root);
+  }
+}
+
+void Core::RemoveIfUnwanted(Index root) {
+  if (!tasks_[root].isRoot || tasks_[root].status == Status::Running || pins_[root] != 0) return;
   const std::exception_ptr failure = tasks_[root].status == Status::Failed ? TakeFailure(root) : nullptr;
-  const RoutineRef result = TakeBlock(root);
-  tasks_.Remove(root);
-  if (result.block != nullptr) FreeRoutine(result);
+  const EndedRoutine result = TakeBlock(root);
+  RemoveTask(root);
+  if (result.block == nullptr) return;
+  // The result's destructor may drop the last snapshot that reserves its block.
+  std::optional<Run> running;
+  if (result.isReserved) running.emplace(*this);
+  FreeRoutine(result);
 }
 
 Status Core::StatusOf(Index root) const {
@@ -163,6 +178,7 @@ void Core::SetOwnerActive(Index owner, bool active) {
 }
 
 void Core::RemoveOwner(Index owner) {
+  if (frozen_) return deadOwners_.push_back(owner);
   SetOwnerActive(owner, false);
   owners_[owner].destroyed = true;
   FreeOwnerIfUnused(owner);

@@ -19,7 +19,16 @@ Core::Action Core::ListenToCoroutine(Run& run, Index id, const Handle& handle) {
   return Action::Suspend;
 }
 
-void Core::ListenToSignal(Index id, const Signal& signal) {
+void Core::ListenToSignal(Index id, const Signal& signal) { Listen(id, Subscribe(signal), true); }
+
+Index Core::ChannelOf(const Signal& signal) const {
+  for (const Subscription* each = signal.subscriptions_; each != nullptr; each = each->next) {
+    if (each->core == this) return each->channel;
+  }
+  return kNone;
+}
+
+Index Core::Subscribe(const Signal& signal) {
   Subscription** link = &signal.subscriptions_;
   while (*link != nullptr && (*link)->core != this) {
     if ((*link)->core->closed_) {
@@ -30,19 +39,25 @@ void Core::ListenToSignal(Index id, const Signal& signal) {
   }
   if (*link == nullptr) {
     void* memory = AllocateBlock(sizeof(Subscription), alignof(Subscription));
-    *link = ::new (memory) Subscription{this, channels_.Add(kNone), nullptr};
+    *link = ::new (memory) Subscription{this, channels_.Add({++serials_}), nullptr};
     Retain();
   }
-  Listen(id, (*link)->channel, true);
+  return (*link)->channel;
 }
 
 void Core::Unsubscribe(Subscription*& link) {
   const Subscription subscription = *link;
   FreeBlock(link, sizeof(Subscription), alignof(Subscription));
   link = subscription.next;
-  subscription.core->Fire(subscription.channel);
-  subscription.core->channels_.Remove(subscription.channel);
+  subscription.core->RemoveChannel(subscription.channel);
   subscription.core->Release();
+}
+
+void Core::RemoveChannel(Index channel) {
+  if (frozen_) return deadChannels_.push_back(channel);
+  Fire(channel);
+  channels_[channel].serial = 0;
+  channels_.Remove(channel);
 }
 
 void Core::Listen(Index id, Index source, bool onSignal) {
@@ -53,7 +68,7 @@ void Core::Listen(Index id, Index source, bool onSignal) {
 }
 
 Index& Core::RingOf(const Listener& listener) {
-  return listener.onSignal ? channels_[listener.source] : tasks_[listener.source].listeners;
+  return listener.onSignal ? channels_[listener.source].listeners : tasks_[listener.source].listeners;
 }
 
 void Core::NotifyAll(Index& listeners) {

@@ -5,13 +5,13 @@
 namespace mn::detail {
 
 void Core::SetPaused(Index root, bool paused) {
-  if (tasks_[root].status != Status::Running || tasks_[root].paused == paused) return;
+  if (tasks_[root].status != Status::Running || tasks_[root].paused == paused || frozen_) return;
   tasks_[root].paused = paused;
   if (!owners_[OwnerOf(root)].paused) ApplyPause(root);
 }
 
 void Core::SetOwnerPaused(Index owner, bool paused) {
-  if (owners_[owner].paused == paused) return;
+  if (owners_[owner].paused == paused || frozen_) return;
   owners_[owner].paused = paused;
   const std::size_t first = chosen_.size();
   ChooseOwned(owner);

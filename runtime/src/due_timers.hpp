@@ -27,6 +27,7 @@ class DueTimers {
   void Admit();
 
   const std::vector<Entry>& Entries() const { return entries_; }
+  void CopyFrom(const DueTimers& other) { entries_ = other.entries_; }
 
  private:
   void Sort();

@@ -24,6 +24,14 @@ class PassQueue {
   /// Merges the newcomers into the pass.
   void Admit(bool byFunction = false);
 
+  void CopyFrom(const PassQueue& other) {
+    turns_ = other.turns_;
+    admitted_ = other.admitted_;
+    gaps_ = other.gaps_;
+    byFunction_ = other.byFunction_;
+  }
+
+  std::size_t Size() const { return turns_.size(); }
   bool IsEmpty() const { return turns_.empty(); }
   bool IsByFunction() const { return byFunction_; }
   std::size_t Admitted() const { return admitted_; }

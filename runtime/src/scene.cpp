@@ -80,6 +80,12 @@ void Scene::OnMoment(FrameMoment moment) {
     case FrameMoment::Update: InvokeAll(&Behaviour::Update); break;
     case FrameMoment::LateUpdate: InvokeAll(&Behaviour::LateUpdate); break;
     case FrameMoment::Ended: DeleteRetired(); break;
+    case FrameMoment::Restored:
+      // A restore puts back whether each was active, and calls nothing.
+      for (Behaviour* each = first_; each != nullptr; each = each->next_) {
+        each->live_ = each->constructed_ && each->enabled_ && each->IsActive();
+      }
+      break;
   }
 }
 

@@ -18,14 +18,14 @@ Handle StartOwned(Core& core, Index owner, RoutineRef routine, const Lock* lock)
   return core.Start(owner, routine, lock);
 }
 
-void FreeRoutine(RoutineRef routine) noexcept {
+void FreeRoutine(const EndedRoutine& routine) noexcept {
   if (routine.type->destroyResult != nullptr) routine.type->destroyResult(routine.block);
-  FreeBlock(routine.block, routine.type->size, routine.type->alignment);
+  if (!routine.isReserved) FreeBlock(routine.block, routine.type->shape.size, routine.type->alignment);
 }
 
 void DiscardRoutine(RoutineRef routine) noexcept {
   routine.type->destroyFrame(routine.block);
-  FreeRoutine(routine);
+  FreeRoutine({routine});
 }
 
 LockId::LockId(std::string_view text)
@@ -87,6 +87,14 @@ ResumeOrder Scheduler::GetResumeOrder() const noexcept { return core_->resumeOrd
 void Scheduler::StopCoroutine(std::string_view name) noexcept { core_->StopAll(detail::kNone, name); }
 void Scheduler::StopAllCoroutines() noexcept { core_->StopAll(detail::kNone); }
 std::size_t Scheduler::Count() const noexcept { return core_->Count(); }
+
+detail::SnapshotFailure Scheduler::TrySave(Snapshot& snapshot, detail::Copiers copiers) {
+  return core_->Save(snapshot, copiers);
+}
+
+detail::SnapshotFailure Scheduler::TryRestore(const Snapshot& snapshot, detail::Copiers copiers) {
+  return core_->Restore(snapshot, copiers);
+}
 
 Owner::Owner(Scheduler& scheduler) : core_(scheduler.core_), index_(core_->AddOwner()) { core_->Retain(); }
 

@@ -1,6 +1,7 @@
 // The scheduler's containers. Rows name each other by index, so a copy of a table needs no fixing up.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <memory>
@@ -42,6 +43,31 @@ class Table {
 
   /// One past the highest index that has ever been in use.
   Index End() const { return end_; }
+  const std::vector<Index>& Unused() const { return unused_; }
+
+  /// Keeps its memory.
+  void CopyFrom(const Table& other) {
+    for (Index index = other.end_; index < end_; ++index) (*this)[index] = Row();
+    CopyRowsFrom(other, [](Index /*index*/, const Row& /*row*/) {});
+    end_ = other.end_;
+    unused_ = other.unused_;
+  }
+
+  /// Calls `visit(index, row)` for each row while it is in the cache. Rows beyond those of `other` stay as
+  /// they are, and none is left unused.
+  template <class Visit>
+  void CopyRowsFrom(const Table& other, Visit visit) {
+    unused_.clear();
+    if (other.end_ == 1) return;
+    Reserve(other.end_ - 1);
+    end_ = std::max(end_, other.end_);
+    for (Index first = 0; first < other.end_; first += kChunkRows) {
+      const Index count = std::min(kChunkRows, other.end_ - first);
+      const Row* const rows = other.chunks_[first / kChunkRows]->data();
+      std::copy_n(rows, count, chunks_[first / kChunkRows]->data());
+      for (Index i = first == 0 ? 1 : 0; i < count; ++i) visit(first + i, rows[i]);
+    }
+  }
 
  private:
   using Chunk = std::array<Row, kChunkRows>;

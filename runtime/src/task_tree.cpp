@@ -46,7 +46,6 @@ void TaskTree::Remove(Index id) {
     }
   }
   task = {};
-  tasks_.Remove(id);
 }
 
 void TaskTree::BeginGroup(Index id, const Request& request) {

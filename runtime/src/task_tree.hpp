@@ -64,6 +64,8 @@ struct Task {
   };
 };
 
+inline bool HasBlock(const Task& task) { return task.status != Status::Failed && task.block != nullptr; }
+
 struct GroupState {
   void* branches;
   Request::BranchAt branchAt;
@@ -98,7 +100,17 @@ class TaskTree {
   Index AddRoot(std::uint64_t order);
   /// `parent` must be waiting on a group, or on nothing.
   Index AddChild(Index parent);
+  /// The row is not used again until it is recycled.
   void Remove(Index id);
+  void Recycle(Index id) { tasks_.Remove(id); }
+  const std::vector<Index>& Unused() const { return tasks_.Unused(); }
+
+  /// As Table::CopyRowsFrom.
+  template <class Visit>
+  void CopyRowsFrom(const TaskTree& other, Visit visit) {
+    tasks_.CopyRowsFrom(other.tasks_, visit);
+  }
+  void CopyGroupsFrom(const TaskTree& other) { groups_.CopyFrom(other.groups_); }
 
   void BeginGroup(Index id, const Request& request);
   void EndGroup(Index id) { groups_.Remove(tasks_[id].position); }

@@ -28,9 +28,20 @@ class TimerWheel {
   /// Keeps the task's `position` up to date. The timer is never due before the clock has moved.
   void Add(Timer timer);
   Timer Remove(Index position);
+  const Timer& At(Index position) const {
+    return pages_[position / kPageStride].timers[position % kPageStride];
+  }
 
   /// Moves the clock on, and appends the timers that have come due to `due`.
   void Advance(double now, std::vector<Timer>& due);
+
+  void CopyFrom(const TimerWheel& other) {
+    pages_.CopyFrom(other.pages_);
+    slots_ = other.slots_;
+    occupied_ = other.occupied_;
+    count_ = other.count_;
+    now_ = other.now_;
+  }
 
  private:
   static constexpr unsigned kDigitBits = 6;

@@ -24,6 +24,8 @@ GeneratorSummary AwkwardSummary() {
   say.file = "a.cpp";
   say.line = 3;
   say.states = {State(0, 3, "", {1}), State(1, 12, "co_yield\n\t\"\\&\xE9\"", {1, kFinishedState})};
+  say.states[1].copyable = Copyability::Maybe;
+  say.states[1].obstacles = {"it depends on T"};
   say.fields = {{"总数", "总数", "T", "a parameter", 0, 1, std::nullopt},
                 {"count", "count", "int", "read later", 1, 1, 4}};
   return say;
@@ -32,12 +34,13 @@ GeneratorSummary AwkwardSummary() {
 TEST_CASE("text lines up its columns, wide letters included") {
   CHECK(FormatExplanation({AwkwardSummary()}, ExplainFormat::Text) ==
         "a.cpp:3: mn::Enumerator<T> Say, frame size depends on template arguments\n\n"
-        "  state  line  next    suspended at\n"
-        "  0      3     1       (not started)\n"
-        "  1      12    1, end  co_yield \"\\&\uFFFD\"\n\n"
+        "  state  line  next    copy   suspended at\n"
+        "  0      3     1       yes    (not started)\n"
+        "  1      12    1, end  maybe  co_yield \"\\&\uFFFD\"\n\n"
         "  field  type  bytes  states  kept because\n"
         "  总数   T     ?      0-1     a parameter\n"
-        "  count  int   4      1       read later\n");
+        "  count  int   4      1       read later\n\n"
+        "  state 1 might not be copied: it depends on T\n");
   CHECK(FormatExplanation({}, ExplainFormat::Text) == "no generators\n");
 }
 

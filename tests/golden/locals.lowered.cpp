@@ -84,9 +84,10 @@ mn::Enumerator<std::string> Greetings(std::vector<std::string> names) {
       return [](auto& layout) {
         layout.Function("Greetings", "locals.cpp", {18, 22});
         layout.Local("name", &Greetings_Machine::name_, 1, 1);
-        layout.Local("loop", &Greetings_Machine::loop, 1, 1);
+        layout.Local("(loop)", &Greetings_Machine::loop, 1, 1);
         layout.Local("greeting", &Greetings_Machine::greeting_, 1, 1);
         layout.Parameter("names", &Greetings_Machine::names);
+        layout.PointsInside();
       };
     }
   };

@@ -89,9 +89,10 @@ mn::Routine<bool> Door::Open() {
     static constexpr auto Layout() {
       return [](auto& layout) {
         layout.Function("Open", "routines.cpp", {15, 16, 17, 19, 22});
-        layout.Local("wait", &Open_Machine::wait_2, 3, 3);
-        layout.Local("wait", &Open_Machine::wait, 2, 2);
-        layout.Parameter("self", &Open_Machine::self_);
+        layout.Local("(wait)", &Open_Machine::wait_2, 3, 3);
+        layout.Local("(wait)", &Open_Machine::wait, 2, 2);
+        layout.Self(&Open_Machine::self_);
+        layout.ClosedClass("", mn::detail::ClassKind::Copyable, 8, "p");
       };
     }
   };

@@ -79,6 +79,7 @@ auto Map(Source source, Function function)
                 layout.Local("item", &Map_Machine::item_, 1, 1);
                 layout.Parameter("source", &Map_Machine::source_);
                 layout.Parameter("function", &Map_Machine::function_);
+                layout.PointsInside();
             };
         }
     };

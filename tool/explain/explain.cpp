@@ -40,6 +40,21 @@ std::string FrameSizeText(const GeneratorSummary& generator) {
                      generator.instantiation.empty() ? "" : " in " + OnOneLine(generator.instantiation));
 }
 
+const char* CopyWord(Copyability copyable) {
+  return copyable == Copyability::Yes ? "yes" : copyable == Copyability::No ? "no" : "maybe";
+}
+
+std::string ObstaclesAsText(const GeneratorSummary& generator) {
+  std::string text;
+  for (const StateSummary& state : generator.states) {
+    for (const std::string& obstacle : state.obstacles) {
+      text += fmt::format("  state {} {} be copied: {}\n", state.number,
+                          state.copyable == Copyability::No ? "cannot" : "might not", OnOneLine(obstacle));
+    }
+  }
+  return text.empty() ? text : "\n" + text;
+}
+
 std::size_t ColumnsOf(const std::string& cell) {
   const int columns = llvm::sys::unicode::columnWidthUTF8(cell);
   return columns < 0 ? cell.size() : static_cast<std::size_t>(columns);
@@ -62,10 +77,11 @@ std::string FormatTable(const Table& rows) {
 }
 
 std::string GeneratorAsText(const GeneratorSummary& generator) {
-  Table states{{"state", "line", "next", "suspended at"}};
+  Table states{{"state", "line", "next", "copy", "suspended at"}};
   for (const StateSummary& state : generator.states) {
     states.push_back({StateName(state.number), std::to_string(state.line),
-                      llvm::join(llvm::map_range(state.next, StateName), ", "), StateSource(state)});
+                      llvm::join(llvm::map_range(state.next, StateName), ", "), CopyWord(state.copyable),
+                      StateSource(state)});
   }
   Table fields{{"field", "type", "bytes", "states", "kept because"}};
   for (const FieldSummary& field : generator.fields) {
@@ -75,9 +91,10 @@ std::string GeneratorAsText(const GeneratorSummary& generator) {
     fields.push_back({OnOneLine(field.name), OnOneLine(field.type),
                       field.size ? std::to_string(*field.size) : "?", live, OnOneLine(field.reason)});
   }
-  return fmt::format("{}:{}: {} {}, {}\n\n{}\n{}", OnOneLine(generator.file), generator.line,
+  return fmt::format("{}:{}: {} {}, {}\n\n{}\n{}{}", OnOneLine(generator.file), generator.line,
                      OnOneLine(generator.returnType), OnOneLine(generator.name), FrameSizeText(generator),
-                     FormatTable(states), generator.fields.empty() ? "  no fields\n" : FormatTable(fields));
+                     FormatTable(states), generator.fields.empty() ? "  no fields\n" : FormatTable(fields),
+                     ObstaclesAsText(generator));
 }
 
 std::string AsText(const std::vector<GeneratorSummary>& generators) {
@@ -91,6 +108,8 @@ void WriteStateJson(llvm::json::OStream& json, const StateSummary& state) {
     json.attribute("line", state.line);
     json.attribute("source", AsUtf8(state.source));
     json.attribute("next", llvm::json::Array(state.next));
+    json.attribute("copyable", CopyWord(state.copyable));
+    json.attribute("obstacles", llvm::json::Array(llvm::map_range(state.obstacles, AsUtf8)));
   });
 }
 
@@ -154,8 +173,10 @@ std::string GeneratorAsDot(const GeneratorSummary& generator, std::size_t index)
   std::string text = fmt::format("  subgraph cluster_{} {{\n    label=\"{}\";\n", index, label);
   bool canFinish = false;
   for (const StateSummary& state : generator.states) {
-    text += fmt::format("    {} [label=\"state {}, line {}\\n{}\"];\n", node(state.number), state.number,
-                        state.line, EscapeForDot(StateSource(state)));
+    const bool isUncopyable = state.copyable == Copyability::No;
+    text += fmt::format("    {} [label=\"state {}, line {}\\n{}{}\"];\n", node(state.number), state.number,
+                        state.line, EscapeForDot(StateSource(state)),
+                        isUncopyable ? "\\nno copy: " + EscapeForDot(state.obstacles.front()) : "");
     for (const int next : state.next) {
       text += fmt::format("    {} -> {};\n", node(state.number), node(next));
       canFinish = canFinish || next == kFinishedState;

@@ -7,6 +7,7 @@
 
 #include "analysis/body_index.hpp"
 #include "analysis/types.hpp"
+#include "plan/copy_facts.hpp"
 #include "plan/entity.hpp"
 
 namespace mn::tool {
@@ -186,6 +187,8 @@ struct Plan {
   /// Parameters that nothing needs, and names for the unnamed ones that must be kept.
   std::vector<std::string> unusedParameters;
   std::vector<std::pair<TokenIndex, EntityId>> parameterNames;
+
+  CopyFacts copying;
 
   /// The `T` of the return type.
   EntityId element = 0;

@@ -62,7 +62,7 @@ Plan PlanGenerator(const Generator& generator, const BodyIndex& index, const Tok
 
   const unsigned errors = diagnostics.ErrorCount();
   for (void (*stage)(Planning&) : {ChooseFixedNames, CollectArguments, CollectLocals, PlanReferences,
-                                   PlanBody, PlanPrelude, PlanFrame, AssignNames}) {
+                                   PlanBody, PlanPrelude, PlanFrame, PlanCopying, AssignNames}) {
     stage(planning);
     if (diagnostics.ErrorCount() != errors) break;
   }

@@ -105,6 +105,8 @@ void PlanBody(Planning& planning);
 void PlanPrelude(Planning& planning);
 /// Orders the fields, and lets those that never live together share storage.
 void PlanFrame(Planning& planning);
+/// Finds what a copy of the frame must know.
+void PlanCopying(Planning& planning);
 void AssignNames(Planning& planning);
 
 }  // namespace mn::tool

@@ -19,6 +19,16 @@ FieldSummary SummariseField(const Entity& entity, int stateCount, const ASTConte
   return field;
 }
 
+void SummariseCopying(const CopyFacts& facts, StateSummary& state) {
+  for (const CopyLimit& limit : facts.limits) {
+    if (!limit.states.Contains(state.number)) continue;
+    const Copyability verdict = limit.isCertain ? Copyability::No : Copyability::Maybe;
+    if (verdict > state.copyable) state.obstacles.clear();
+    state.copyable = std::max(state.copyable, verdict);
+    if (verdict == state.copyable) state.obstacles.push_back(limit.reason);
+  }
+}
+
 }  // namespace
 
 GeneratorSummary Summarise(const Plan& plan, const Generator& generator, const TokenStream& tokens) {
@@ -46,6 +56,7 @@ GeneratorSummary Summarise(const Plan& plan, const Generator& generator, const T
   }
   for (const auto [state, next] : llvm::zip(summary.states, TransitionsOf(generator, suspensions)))
     state.next = next;
+  for (StateSummary& state : summary.states) SummariseCopying(plan.copying, state);
 
   std::vector<EntityId> fields = plan.arguments;
   for (const std::vector<EntityId>& group : plan.fieldGroups) llvm::append_range(fields, group);

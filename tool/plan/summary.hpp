@@ -10,11 +10,16 @@ namespace mn::tool {
 
 inline constexpr int kFinishedState = -2;
 
+/// Whether a frame can be cloned, or for a routine saved in a snapshot.
+enum class Copyability { Yes, Maybe, No };
+
 struct StateSummary {
   int number = 0;  ///< 0 is not started; from 1 up, suspended.
   unsigned line = 0;
   std::string source;     ///< The suspension as the user wrote it; empty for state 0.
   std::vector<int> next;  ///< The states that one MoveNext() can lead to, exceptions aside.
+  Copyability copyable = Copyability::Yes;
+  std::vector<std::string> obstacles{};  ///< Why not, or on what it depends.
 };
 
 struct FieldSummary {

@@ -1,9 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <type_traits>
 #include <utility>
 
+#include "detail/describing.hpp"
+#include "detail/quiet.hpp"
 #include "detail/routine_block.hpp"
 #include "detail/wait_traits.hpp"
 #include "lock.hpp"
@@ -49,6 +52,10 @@ class Handle {
   void Pause() const noexcept;
   void Resume() const noexcept;
 
+  /// Its status, and each function on its stack with its file, line, wait and live locals. It is for people:
+  /// its layout may change.
+  std::string Describe() const { return DescribeWith(&PrintGuarded); }
+
  protected:
   /// The block that holds the result. Throws unless the coroutine is `Done`.
   void* ResultBlock() const {
@@ -65,10 +72,12 @@ class Handle {
 
  private:
   friend class Core;
+  friend struct Inspection;
   friend struct WaitAccess;
 
   Handle(Core* core, Index task) noexcept;
   void Unpin() noexcept;
+  std::string DescribeWith(GuardedPrint print) const;
   void* Block() const noexcept;
   std::exception_ptr Failure() const noexcept;
   Request ToRequest() const { return Request::On(Request::Kind::Handle, this); }
@@ -106,7 +115,7 @@ class Coroutine : public detail::Handle {
   std::add_lvalue_reference_t<const R> TakeResult(const detail::Run& /*run*/) const { return Value(); }
 };
 
-/// Stops a coroutine when it is destroyed or assigned to.
+/// Stops a coroutine when it is destroyed or assigned to, unless that is the work of a snapshot or a restore.
 class ScopedCoroutine {
  public:
   ScopedCoroutine() = default;
@@ -118,7 +127,9 @@ class ScopedCoroutine {
     other.Release().Stop();
     return *this;
   }
-  ~ScopedCoroutine() { coroutine_.Stop(); }
+  ~ScopedCoroutine() {
+    if (!detail::Quiet::isOn) coroutine_.Stop();
+  }
 
   const Coroutine<>& Get() const noexcept { return coroutine_; }
   /// Gives the coroutine up without stopping it.
@@ -127,5 +138,22 @@ class ScopedCoroutine {
  private:
   Coroutine<> coroutine_;
 };
+
+namespace detail {
+
+template <class R, class Known>
+struct Anatomy<Coroutine<R>, Known> : SelfContained<Coroutine<R>> {};
+
+template <class Known>
+struct Anatomy<ScopedCoroutine, Known> {
+  static constexpr Traits kTraits = kNotBytes | kPiecewise;
+
+  template <bool kMove>
+  static void Build(void* to, const ScopedCoroutine& from) {
+    ::new (to) ScopedCoroutine(kMove ? const_cast<ScopedCoroutine&>(from).Release() : from.Get());
+  }
+};
+
+}  // namespace detail
 
 }  // namespace mn

@@ -80,22 +80,71 @@ template <class T>
 struct DelegatedElements {
   static constexpr bool kDelegatesToChild = true;
 
-  explicit DelegatedElements(ElementsOf<Enumerator<T>&&> operand) : child(operand.source.Forward()) {}
+  explicit DelegatedElements(ElementsOf<Enumerator<T>&&> operand) { Adopt(operand.source.Forward()); }
   template <class Source>
-  explicit DelegatedElements(ElementsOf<Source> operand) : child((*operand.source).GetEnumerator()) {}
+  explicit DelegatedElements(ElementsOf<Source> operand) {
+    Adopt((*operand.source).GetEnumerator());
+  }
+  DelegatedElements(const DelegatedElements&) = delete;
+  DelegatedElements& operator=(const DelegatedElements&) = delete;
+  ~DelegatedElements() {
+    if (delegation.child != nullptr) Release(*delegation.child);
+  }
 
   template <class Current>
   bool Next(Current& /*current*/) {
-    if (delegation.child == nullptr) {
-      delegation.child = BlockAccess::Of(child);
-      return delegation.child != nullptr;
-    }
+    if (!std::exchange(started, true)) return delegation.child != nullptr;
     if (delegation.error) std::rethrow_exception(std::exchange(delegation.error, nullptr));
     return false;
   }
 
-  Enumerator<T> child;
   Delegation delegation;
+  bool started = false;
+
+ private:
+  void Adopt(Enumerator<T>&& child) { delegation.child = std::exchange(BlockAccess::Of(child), nullptr); }
+};
+
+/// The root's loop copies and traces the child, so that depth uses no native stack.
+template <class T, class Known>
+struct Anatomy<DelegatedElements<T>, Known> {
+  static constexpr Traits kTraits = kOfErasedFrame;
+
+  static void Trace(const DelegatedElements<T>& /*elements*/, Tracer& /*tracer*/) {}
+
+  template <bool kMove>
+  static void Build(void* to, const DelegatedElements<T>& /*from*/) {
+    Enumerator<T> none;
+    (::new (to) DelegatedElements<T>(ElementsOf(std::move(none))))->started = true;
+  }
+};
+
+template <class Source, class Known>
+struct Anatomy<ElementsOf<Source>, Known> : Composite<ElementsOf<Source>, Known, Slot<Source>> {
+  template <class Visit>
+  static void ForEachPart(const ElementsOf<Source>& operand, Visit visit) {
+    visit(operand.source);
+  }
+};
+
+template <class T, class Operand, class Known>
+struct Anatomy<Elements<T, Operand>, Known>
+    : Composite<Elements<T, Operand>, Known, decltype(Elements<T, Operand>::range),
+                decltype(Elements<T, Operand>::cursor), decltype(Elements<T, Operand>::kept)> {
+  template <class Visit>
+  static void ForEachPart(const Elements<T, Operand>& elements, Visit visit) {
+    visit(elements.range);
+    visit(elements.cursor);
+    visit(elements.kept);
+  }
+};
+
+template <class T, class Operand>
+struct Printing<Elements<T, Operand>> {
+  using Shown = void;
+  static void Print(const Elements<T, Operand>& elements, Printer& printer) {
+    detail::PrintOwned(elements.cursor, printer);
+  }
 };
 
 template <class T, class Operand>

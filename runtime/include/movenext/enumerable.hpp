@@ -44,6 +44,8 @@ class [[nodiscard]] Enumerable {
  private:
   template <class Result, class Element>
   friend class detail::NativeGenerator;
+  template <class Type, class Known>
+  friend struct detail::Anatomy;
 
   struct Original {
     Enumerator<T> unstarted;
@@ -55,4 +57,27 @@ class [[nodiscard]] Enumerable {
   detail::Shared<Original> original_;
 };
 
+namespace detail {
+
+/// Recipes share their arguments, which may point at locals, so a frame's copy gets a recipe of its own.
+template <class T, class Known>
+struct Anatomy<Enumerable<T>, Known> {
+  static constexpr Traits kTraits = kOfErasedFrame;
+
+  static void Trace(const Enumerable<T>& recipe, Tracer& tracer) {
+    if (recipe.original_) detail::Trace<void>(recipe.original_->unstarted, tracer);
+  }
+
+  template <bool kMove>
+  static void Build(void* to, const Enumerable<T>& from) {
+    using Original = typename Enumerable<T>::Original;
+    if (kMove || !from.original_) return BuiltByConstructor::Build<kMove>(to, from);
+    const Block* const block = BlockAccess::Of(from.original_->unstarted);
+    Shared<Original> original(Original{BlockAccess::Adopt<T>(block != nullptr ? CopyBlocks(*block) : nullptr),
+                                       from.original_->copy});
+    (::new (to) Enumerable<T>())->original_ = std::move(original);
+  }
+};
+
+}  // namespace detail
 }  // namespace mn

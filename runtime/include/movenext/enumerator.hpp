@@ -1,9 +1,12 @@
 #pragma once
 
+#include <string>
 #include <type_traits>
 #include <utility>
 
 #include "detail/block.hpp"
+#include "detail/block_copy.hpp"
+#include "detail/describing.hpp"
 #include "detail/frame_block.hpp"
 #include "detail/iterator.hpp"
 #include "errors.hpp"
@@ -89,6 +92,22 @@ class [[nodiscard]] Enumerator {
     block_->operations->reset(*block_);
   }
 
+  /// An independent generator at the same point, with copies of its live locals and of the generators that
+  /// it holds. Pointers to those lead into the clone, and references to the outside stay as they are.
+  /// Throws NotCopyable where that cannot be done, and InvalidOperation from inside the body.
+  Enumerator Clone() const {
+    Enumerator clone;
+    if (block_ != nullptr) clone.block_ = detail::CloneBlock(*block_);
+    return clone;
+  }
+
+  /// Whether `Clone()` would work now. It copies nothing.
+  bool CanClone() const { return block_ == nullptr || detail::CanCloneBlock(*block_); }
+
+  /// Each function on its stack, with its file, line and live locals. It is for people: its layout may
+  /// change.
+  std::string Describe() const { return detail::DescribeBlocks(block_, &detail::PrintGuarded); }
+
   /// A single-pass range of what is still to come. Leaving a loop over it does not dispose.
   iterator begin() { return iterator(this); }
   iterator end() noexcept { return {}; }
@@ -108,10 +127,42 @@ struct BlockAccess {
   }
 
   template <class T>
+  static const Block* Of(const Enumerator<T>& enumerator) noexcept {
+    return enumerator.block_;
+  }
+
+  template <class T>
   static Enumerator<T> Adopt(Block* block) noexcept {
     Enumerator<T> enumerator;
     enumerator.block_ = block;
     return enumerator;
+  }
+};
+
+template <class T, class Known>
+struct Anatomy<Enumerator<T>, Known> {
+  static constexpr Traits kTraits = kOfErasedFrame;
+
+  static void Trace(const Enumerator<T>& enumerator, Tracer& tracer) {
+    if (const Block* block = BlockAccess::Of(enumerator)) TraceBlocks(*block, tracer);
+  }
+
+  template <bool kMove>
+  static void Build(void* to, const Enumerator<T>& from) {
+    if constexpr (kMove) {
+      BuiltByConstructor::Build<true>(to, from);
+    } else {
+      const Block* const block = BlockAccess::Of(from);
+      ::new (to) Enumerator<T>(BlockAccess::Adopt<T>(block != nullptr ? CopyBlocks(*block) : nullptr));
+    }
+  }
+};
+
+template <class T>
+struct Printing<Enumerator<T>> {
+  using Shown = Enumerator<T>;
+  static void Print(const Enumerator<T>& enumerator, Printer& printer) {
+    if (const Block* block = BlockAccess::Of(enumerator)) printer.Generator(*block);
   }
 };
 

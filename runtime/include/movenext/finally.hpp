@@ -1,22 +1,49 @@
 #pragma once
 
+#include <type_traits>
 #include <utility>
+
+#include "detail/anatomy.hpp"
+#include "detail/quiet.hpp"
 
 namespace mn {
 
 /// C#'s `finally`: calls `action` once, when its scope is left in any way, `Dispose()` included.
 ///
 ///     mn::Finally guard{[&] { door.Close(); }};
+///
+/// A clone of its generator has a guard of its own. None fires because of a snapshot or a restore.
 template <class Action>
 class Finally {
  public:
   explicit Finally(Action action) : action_(std::move(action)) {}
   Finally(const Finally&) = delete;
   Finally& operator=(const Finally&) = delete;
-  ~Finally() noexcept(noexcept(std::declval<Action&>()())) { action_(); }
+  ~Finally() noexcept(noexcept(std::declval<Action&>()())) {
+    if (!detail::Quiet::isOn || madeWhileQuiet_) action_();
+  }
 
  private:
+  template <class T, class Known>
+  friend struct detail::Anatomy;
+
   Action action_;
+  /// Then it is on the native stack of some destructor, and its scope really is ending.
+  bool madeWhileQuiet_ = detail::Quiet::isOn;
 };
+
+namespace detail {
+
+template <class Action, class Known>
+struct Anatomy<Finally<Action>, Known> : Composite<Finally<Action>, Known, Action> {
+  static constexpr Traits kTraits = kTraitsOf<Action, Known> | kNotBytes | kPiecewise;
+
+  template <class Visit>
+  static void ForEachPart(const Finally<Action>& guard, Visit visit) {
+    visit(guard.action_);
+  }
+};
+
+}  // namespace detail
 
 }  // namespace mn

@@ -69,6 +69,8 @@ class [[nodiscard]] Group {
 
  private:
   friend struct WaitAccess;
+  template <class T, class Known>
+  friend struct Anatomy;
 
   Request ToRequest() {
     if (kKind == Request::Kind::Any && branches_.Count() == 0) {
@@ -98,6 +100,38 @@ class [[nodiscard]] Group {
   }
 
   Branches branches_;
+};
+
+template <std::size_t... kIndex, class... W, class Known>
+struct Anatomy<BranchPack<std::index_sequence<kIndex...>, W...>, Known>
+    : Composite<BranchPack<std::index_sequence<kIndex...>, W...>, Known, PartFor<W>...> {
+  template <class Visit>
+  static void ForEachPart([[maybe_unused]] const BranchPack<std::index_sequence<kIndex...>, W...>& pack,
+                          [[maybe_unused]] Visit visit) {
+    (VisitBranch(static_cast<const Branch<kIndex, W>&>(pack), visit), ...);
+  }
+
+  template <std::size_t kAt, class Wait, class Visit>
+  static void VisitBranch(const Branch<kAt, Wait>& branch, Visit& visit) {
+    detail::VisitOnlyMember<Wait>(branch, branch.wait, visit);
+  }
+};
+
+template <class List, class Known>
+struct Anatomy<BranchList<List>, Known> : Composite<BranchList<List>, Known, PartFor<List>> {
+  template <class Visit>
+  static void ForEachPart(const BranchList<List>& list, Visit visit) {
+    detail::VisitOnlyMember<List>(list, list.waits, visit);
+  }
+};
+
+template <Request::Kind kKind, class Result, class Branches, class Known>
+struct Anatomy<Group<kKind, Result, Branches>, Known>
+    : Composite<Group<kKind, Result, Branches>, Known, Branches> {
+  template <class Visit>
+  static void ForEachPart(const Group<kKind, Result, Branches>& group, Visit visit) {
+    visit(group.branches_);
+  }
 };
 
 template <Request::Kind kKind, class Result, class... W>

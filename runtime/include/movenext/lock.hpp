@@ -4,6 +4,7 @@
 #include <string_view>
 #include <utility>
 
+#include "detail/anatomy.hpp"
 #include "errors.hpp"
 
 namespace mn {
@@ -64,5 +65,10 @@ class Lock {
   double timeout_;
   bool replaces_ = false;
 };
+
+namespace detail {
+template <class Known>
+struct Anatomy<Lock, Known> : SelfContained<Lock> {};
+}  // namespace detail
 
 }  // namespace mn

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <new>
+#include <string>
 #include <type_traits>
 #include <utility>
 
@@ -15,6 +16,9 @@ namespace mn {
 /// As a return type, stands for the generated class itself, by value: no allocation, a known `sizeof` and
 /// an inlined `MoveNext()`. The tool turns it into `auto`, so the definition must come before any use,
 /// and callers hold the result in `auto`, a template parameter or `decltype`. It converts to Enumerator<T>.
+///
+/// Copying one is a `Clone()`, and throws NotCopyable as that does. An unstarted one always moves, and a
+/// started one is held to a clone's rule. One whose fields are plain is trivially copyable.
 template <class T>
 class MN_DETAIL_ABI_TAG("unlowered") Machine;
 
@@ -45,10 +49,26 @@ class [[nodiscard]] MachineOf {
 
   void Reset() { Throw<NotSupported>(kNoReset); }
 
+  MachineOf Clone() const { return *this; }
+
+  bool CanClone() const {
+    if constexpr (MachineRules<Frame>::kIsTrivial) {
+      return storage_.Get().state != kRunning;
+    } else {
+      return !storage_.ObstacleToCopy();
+    }
+  }
+
+  std::string Describe() const { return DescribeFrame(kFrameShape<Frame>, FrameIfAny(), &PrintGuarded); }
+
   MN_DETAIL_INLINE iterator begin() { return iterator(this); }
   MN_DETAIL_INLINE iterator end() noexcept { return {}; }
 
  private:
+  friend struct MachineAccess;
+
+  const Frame* FrameIfAny() const { return storage_.HasFrame() ? &storage_.Get() : nullptr; }
+
   // Like an Enumerator's, the Current() of a const machine may be moved from.
   mutable MachineStorage<Frame> storage_;
 };
@@ -57,6 +77,49 @@ template <class T, class Frame>
 MN_DETAIL_INLINE MachineOf<T, Frame> MakeMachine(Frame&& frame) {
   return MachineOf<T, Frame>(static_cast<Frame&&>(frame));
 }
+
+struct MachineAccess {
+  template <class T, class Frame>
+  static const Frame* FrameOf(const MachineOf<T, Frame>& machine) {
+    return machine.FrameIfAny();
+  }
+
+  template <class T, class Frame>
+  static const MachineStorage<Frame>& StorageOf(const MachineOf<T, Frame>& machine) {
+    return machine.storage_;
+  }
+};
+
+template <class T, class Frame, class Known>
+struct Anatomy<MachineOf<T, Frame>, Known> {
+  using Rules = MachineRules<Frame>;
+  // A local that cannot be copied matters only while it is live.
+  static constexpr Traits kTraits = (Rules::kAll & ~kConstructorBits) |
+                                    (Rules::kIsTrivial ? 0 : kNotBytes | kPiecewise) |
+                                    ((Rules::kAll & (kUncopyable | kImmovable)) != 0 ? kMayRefuse : 0) |
+                                    (Rules::kIsTrivial || Rules::kMovesSurely ? 0 : kMoveMayThrow);
+
+  static void Trace(const MachineOf<T, Frame>& machine, Tracer& tracer) {
+    if (const Frame* frame = MachineAccess::FrameOf(machine)) TraceFrame(kFrameShape<Frame>, frame, tracer);
+  }
+
+  template <bool kMove>
+  static void Build(void* to, const MachineOf<T, Frame>& from) {
+    if constexpr (kMove) {
+      BuiltByConstructor::Build<true>(to, from);
+    } else {
+      MachineStorage<Frame>::CopyAsPart(to, MachineAccess::StorageOf(from));
+    }
+  }
+};
+
+template <class T, class Frame>
+struct Printing<MachineOf<T, Frame>> {
+  using Shown = Machine<T>;
+  static void Print(const MachineOf<T, Frame>& machine, Printer& printer) {
+    if (const Frame* frame = MachineAccess::FrameOf(machine)) printer.Generator(kFrameShape<Frame>, frame);
+  }
+};
 
 }  // namespace detail
 }  // namespace mn

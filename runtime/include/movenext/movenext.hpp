@@ -1,6 +1,7 @@
 // All of movenext: generators, the scheduler, and what generated code needs.
 #pragma once
 
+#include "copyable.hpp"
 #include "detail/cursor.hpp"
 #include "detail/naming.hpp"
 #include "detail/pack.hpp"

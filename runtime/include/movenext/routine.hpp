@@ -3,6 +3,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "detail/block_copy.hpp"
 #include "detail/routine_block.hpp"
 #include "detail/waiting.hpp"
 
@@ -67,6 +68,36 @@ struct RoutineAccess {
   static RoutineRef Take(Routine<R>& routine) {
     if (!routine) Throw<InvalidOperation>("cannot start an empty Routine: each runs only once");
     return std::exchange(routine.routine_, {});
+  }
+
+  template <class R>
+  static RoutineRef Peek(const Routine<R>& routine) {
+    return routine.routine_;
+  }
+};
+
+template <class R, class Known>
+struct Anatomy<Routine<R>, Known> {
+  static constexpr Traits kTraits = kOfErasedFrame;
+
+  static void Trace(const Routine<R>& routine, Tracer& tracer) {
+    const RoutineRef unstarted = RoutineAccess::Peek(routine);
+    if (unstarted.block == nullptr) return;
+    tracer.Buffer(unstarted.block, unstarted.type->shape.size, Tracer::Memory::Frame);
+    TraceFrame(unstarted.type->shape, unstarted.block, tracer);
+  }
+
+  template <bool kMove>
+  static void Build(void* to, const Routine<R>& from) {
+    if constexpr (kMove) {
+      BuiltByConstructor::Build<true>(to, from);
+    } else {
+      RoutineRef routine = RoutineAccess::Peek(from);
+      if (routine.block != nullptr) {
+        routine.block = CopyToPool(routine.type->shape, routine.type->alignment, routine.block);
+      }
+      ::new (to) Routine<R>(RoutineAccess::Adopt<R>(routine));
+    }
   }
 };
 

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -16,6 +17,7 @@
 #include "owner.hpp"
 #include "routine.hpp"
 #include "signal.hpp"
+#include "snapshot.hpp"
 #include "waits.hpp"
 
 namespace mn {
@@ -115,7 +117,37 @@ class Scheduler {
     StoreErrorHandler(detail::MakeErrorHandler(std::move(handler)));
   }
 
+  /// Saves every coroutine with its children, locals, waits, locks, results and order, whether each owner is
+  /// active and paused, and the clocks with their settings. The game's own state is the game's to save.
+  ///
+  /// Throws NotCopyable, and changes nothing, if a live local could not be put back right. Inside a frame or
+  /// a coroutine it throws InvalidOperation.
+  [[nodiscard]] Snapshot TakeSnapshot() {
+    Snapshot snapshot;
+    TakeSnapshot(snapshot);
+    return snapshot;
+  }
+  /// The same, in the memory that `snapshot` already has, so that a ring of them allocates nothing once it
+  /// is warm but what copies of locals do. If a copy constructor throws, `snapshot` is left empty.
+  void TakeSnapshot(Snapshot& snapshot) {
+    detail::ThrowIfFailed(TrySave(snapshot, detail::GuardedCopiers()));
+  }
+
+  /// Puts all of that back, any number of times and in any order. Handles from before `snapshot` work again,
+  /// and later ones are `Stopped`. The present locals are destroyed, but no Finally or ScopedCoroutine fires.
+  ///
+  /// Throws InvalidOperation, and changes nothing, if an owner that it needs has been destroyed, if
+  /// `snapshot` is empty or another scheduler's, and inside a frame or a coroutine. A signal destroyed since
+  /// counts as fired. If a copy constructor throws, every coroutine is stopped.
+  void Restore(const Snapshot& snapshot) {
+    detail::ThrowIfFailed(TryRestore(snapshot, detail::GuardedCopiers()));
+  }
+
+  /// Every coroutine that has not ended, in start order, as Coroutine::Describe gives it.
+  std::string Describe() const { return DescribeWith(&detail::PrintGuarded); }
+
  private:
+  friend struct detail::Inspection;
   friend class Owner;
   friend class Scene;
   friend class detail::Core;
@@ -139,6 +171,9 @@ class Scheduler {
   std::exception_ptr TakeDeferredError() noexcept;
   void StoreFrameBudget(double seconds) noexcept;
   void StoreErrorHandler(detail::ErrorHandler handler);
+  detail::SnapshotFailure TrySave(Snapshot& snapshot, detail::Copiers copiers);
+  detail::SnapshotFailure TryRestore(const Snapshot& snapshot, detail::Copiers copiers);
+  std::string DescribeWith(detail::GuardedPrint print) const;
 
   detail::Core* core_;
   Clock* clock_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "detail/anatomy.hpp"
 #include "detail/wait_traits.hpp"
 
 namespace mn {
@@ -29,4 +30,20 @@ class Signal {
   mutable detail::Subscription* subscriptions_ = nullptr;  // One for each scheduler that has waited on it.
 };
 
+namespace detail {
+
+/// A signal has no state but its waiters, and a restore hands them to the new one.
+template <class Known>
+struct Anatomy<Signal, Known> {
+  static constexpr Traits kTraits = kNotBytes | kPiecewise | kImmovable | kMoveMayThrow | kHasSignal;
+
+  static void Trace(const Signal& signal, Tracer& tracer) { tracer.FoundSignal(signal); }
+
+  template <bool kMove>
+  static void Build(void* to, const Signal& /*from*/) {
+    ::new (to) Signal();
+  }
+};
+
+}  // namespace detail
 }  // namespace mn

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <utility>
 
+#include "detail/anatomy.hpp"
 #include "detail/wait_traits.hpp"
 
 namespace mn {
@@ -40,6 +41,14 @@ class TimeWait : public PlainWait<kKind> {
  private:
   friend struct WaitAccess;
   static double TakeResult(const Run& run) { return run.overshoot; }
+};
+
+template <class Wait, class Known, class Predicate>
+struct PredicateAnatomy : ForeignComposite<Wait, Known, Predicate> {
+  template <class Visit>
+  static void ForEachPart(const Wait& wait, Visit visit) {
+    visit(wait.predicate_);
+  }
 };
 
 }  // namespace detail
@@ -95,6 +104,9 @@ class WaitUntil {
   }
 
  private:
+  template <class Wait, class Known, class P>
+  friend struct detail::PredicateAnatomy;
+
   Predicate predicate_;
 };
 
@@ -110,7 +122,17 @@ class WaitWhile {
   }
 
  private:
+  template <class Wait, class Known, class P>
+  friend struct detail::PredicateAnatomy;
+
   Predicate predicate_;
 };
+
+namespace detail {
+template <class Predicate, class Known>
+struct Anatomy<WaitUntil<Predicate>, Known> : PredicateAnatomy<WaitUntil<Predicate>, Known, Predicate> {};
+template <class Predicate, class Known>
+struct Anatomy<WaitWhile<Predicate>, Known> : PredicateAnatomy<WaitWhile<Predicate>, Known, Predicate> {};
+}  // namespace detail
 
 }  // namespace mn

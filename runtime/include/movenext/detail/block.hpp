@@ -7,6 +7,7 @@
 
 #include "../errors.hpp"
 #include "pool.hpp"
+#include "shape.hpp"
 #include "yielded.hpp"
 
 namespace mn::detail {
@@ -15,7 +16,7 @@ struct Block;
 
 /// One `co_yield ElementsOf(enumerator)` in progress. It lives in the frame of the parent.
 struct Delegation {
-  Block* child = nullptr;
+  Block* child = nullptr;  ///< Owned.
   /// The delegation whose child is this one's parent; null where the parent is the root.
   Delegation* outer = nullptr;
   std::exception_ptr error;
@@ -30,13 +31,18 @@ struct Resumed {
 struct BlockOperations {
   /// Runs this block's own code, and none of its children's.
   Resumed (*resume)(Block& block);
-  bool (*isRunning)(const Block& block);
+  /// That of its frame. A block with none is only ever running, suspended or finished.
+  int (*state)(const Block& block);
   /// Destroys locals and parameters. Harmless twice.
   void (*dispose)(Block& block);
   /// Disposes and frees.
   void (*release)(Block& block);
   /// Null where Reset() is not supported.
   void (*reset)(Block& block);
+  /// The delegation that it is suspended in. Null where it never delegates, or cannot tell.
+  Delegation* (*delegation)(Block& block);
+  Shape shape;
+  std::size_t alignment;
 };
 
 struct Block {
@@ -124,7 +130,7 @@ inline void* StepNested(Block& root) {
 }  // namespace MN_DETAIL_EXCEPTION_MODE
 
 inline bool IsRunning(const Block& root) {
-  return root.step == &RefuseReentry || root.operations->isRunning(root);
+  return root.step == &RefuseReentry || root.operations->state(root) == kRunning;
 }
 
 /// Frees `root`. Children are disposed first, deepest first, so that no destructor recurses.

@@ -23,6 +23,13 @@
 #pragma GCC diagnostic ignored "-Wsubobject-linkage"
 #endif
 
+// A bare-metal target has no threads, and often nothing to link thread_local with.
+#if defined(__STDCPP_THREADS__) || defined(__unix__) || defined(__APPLE__) || defined(_WIN32)
+#define MN_DETAIL_THREAD_LOCAL thread_local
+#else
+#define MN_DETAIL_THREAD_LOCAL
+#endif
+
 #if defined(__GNUC__)
 #define MN_DETAIL_COLD __attribute__((cold, noinline))
 // For one-line forwarders, which would otherwise each cost a call and a debugger stop at -O0.

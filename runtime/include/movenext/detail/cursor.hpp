@@ -100,4 +100,53 @@ struct Cursor<Range, std::enable_if_t<kIsRecipe<Range>>> {
 template <class Range>
 using CursorOver = Cursor<std::remove_reference_t<Range>>;
 
+template <class Range, class Known, class Begin = decltype(Cursor<Range>::position),
+          class End = decltype(Cursor<Range>::limit)>
+struct IteratorCursorAnatomy : Composite<Cursor<Range>, Known, Begin, End> {
+  template <class Visit>
+  static void ForEachPart(const Cursor<Range>& cursor, Visit visit) {
+    visit(cursor.position);
+    visit(cursor.limit);
+  }
+
+  // Where buffers lie end to end, the end of one is also the start of the next.
+  static void Trace(const Cursor<Range>& cursor, Tracer& tracer) {
+    const Tracer::Scope scope(tracer);
+    tracer.at.edge = Tracer::Edge::First;
+    detail::Trace<Known>(cursor.position, tracer);
+    tracer.at.edge = Tracer::Edge::Limit;
+    detail::Trace<Known>(cursor.limit, tracer);
+  }
+};
+
+template <class Range, class Known>
+struct RecipeCursorAnatomy : Composite<Cursor<Range>, Known, decltype(Cursor<Range>::pass)> {
+  template <class Visit>
+  static void ForEachPart(const Cursor<Range>& cursor, Visit visit) {
+    visit(cursor.pass);
+  }
+};
+
+template <class Range, class Known>
+auto ChooseCursorAnatomy() {
+  if constexpr (std::is_array_v<Range> || kIsGenerator<Range>) {
+    return TypeTag<BytesAnatomy>();
+  } else if constexpr (kIsRecipe<Range>) {
+    return TypeTag<RecipeCursorAnatomy<Range, Known>>();
+  } else {
+    return TypeTag<IteratorCursorAnatomy<Range, Known>>();
+  }
+}
+
+template <class Range, class Known>
+struct Anatomy<Cursor<Range>, Known> : decltype(detail::ChooseCursorAnatomy<Range, Known>())::Type {};
+
+template <class Range>
+struct Printing<Cursor<Range>> {
+  using Shown = void;
+  static void Print([[maybe_unused]] const Cursor<Range>& cursor, [[maybe_unused]] Printer& printer) {
+    if constexpr (kIsRecipe<Range>) detail::PrintOwned(cursor.pass, printer);
+  }
+};
+
 }  // namespace mn::detail

@@ -5,33 +5,20 @@
 #include <utility>
 
 #include "block.hpp"
+#include "frame_shape.hpp"
 #include "layout.hpp"
 #include "storage.hpp"
 #include "yielded.hpp"
 
 namespace mn::detail {
 
-/// Whether a field holds the progress of a `co_yield ElementsOf(...)` that can hand over a child.
-template <class Field, class = void>
-inline constexpr bool kDelegates = false;
-template <class Field>
-inline constexpr bool kDelegates<Field, std::enable_if_t<Field::Content::kDelegatesToChild>> = true;
-
-struct DelegationCounter : LayoutReader {
-  int count = 0;
-  template <class Field, class Owner, class... Facts>
-  constexpr void Local(const char* /*name*/, Field Owner::* /*field*/, Facts... /*facts*/) {
-    if (kDelegates<Field>) count++;
-  }
-};
-
 template <class Frame>
 struct DelegationFinder : LayoutReader {
   Frame& frame;
   Delegation* found = nullptr;
 
-  template <class Field, class Owner, class... Facts>
-  void Local(const char* /*name*/, Field Owner::*field, int first, int last, Facts... /*facts*/) {
+  template <class Field, class Owner>
+  void Local(const char* /*name*/, Field Owner::* field, int first, int last) {
     if constexpr (kDelegates<Field>) {
       if (first <= frame.state && frame.state <= last) found = &(*(frame.*field)).delegation;
     }
@@ -54,7 +41,7 @@ class FrameBlock : public Block {
   }
 
  private:
-  static constexpr bool kMayDelegate = ReadLayout<Frame>(DelegationCounter{}).count > 0;
+  static constexpr bool kMayDelegate = kOutline<Frame>.delegates;
 
   static Frame& FrameOf(Block& block) { return static_cast<FrameBlock&>(block).frame_; }
 
@@ -67,17 +54,21 @@ class FrameBlock : public Block {
     if constexpr (kMayDelegate) {
       Frame& frame = FrameOf(block);
       if (!detail::Advance(frame)) return {};
-      if (Delegation* found = ReadLayout<Frame>(DelegationFinder<Frame>{{}, frame}).found) {
-        return {nullptr, found};
-      }
+      if (Delegation* found = FindDelegation(block)) return {nullptr, found};
       return {detail::ErasedAddressOf(detail::ValueOf(frame.current)), nullptr};
     } else {
       return {Step(block), nullptr};
     }
   }
 
-  static bool IsRunning(const Block& block) {
-    return static_cast<const FrameBlock&>(block).frame_.state == kRunning;
+  static Delegation* FindDelegation(Block& block) {
+    return ReadLayout<Frame>(DelegationFinder<Frame>{{}, FrameOf(block)}).found;
+  }
+
+  static int State(const Block& block) { return static_cast<const FrameBlock&>(block).frame_.state; }
+
+  static void List(const void* block, FieldVisitor& visitor) {
+    detail::ListFields(static_cast<const FrameBlock*>(static_cast<const Block*>(block))->frame_, visitor);
   }
 
   static void Dispose(Block& block) {
@@ -89,12 +80,30 @@ class FrameBlock : public Block {
 
   static void Release(Block& block) { detail::DeletePooled(&static_cast<FrameBlock&>(block)); }
 
-  static constexpr BlockOperations kOperations{&Resume, &IsRunning, &Dispose, &Release, nullptr};
+  static constexpr BlockOperations MakeOperations() {
+    BlockOperations operations{&Resume,
+                               &State,
+                               &Dispose,
+                               &Release,
+                               nullptr,
+                               nullptr,
+                               {kFrameTraits<Frame>.all, sizeof(FrameBlock), &List},
+                               alignof(FrameBlock)};
+    if constexpr (kMayDelegate) operations.delegation = &FindDelegation;
+    return operations;
+  }
+
+  static const BlockOperations kOperations;
 
   union {
     Frame frame_;  ///< Alive while `step` is set.
+    /// A pointer past the frame's last array must not be taken for one to the next block.
+    char room_[sizeof(Frame) + (kOutline<Frame>.pointsInside ? 1 : 0)];
   };
 };
+
+template <class Frame>
+constexpr BlockOperations FrameBlock<Frame>::kOperations = MakeOperations();
 
 template <class Object, class T, class = void>
 inline constexpr bool kEnumerates = false;
@@ -119,8 +128,8 @@ inline constexpr bool kHasDispose<Object, std::void_t<decltype(std::declval<Obje
 template <class Source, class = void>
 inline constexpr bool kIsGenerator = false;
 template <class Source>
-inline constexpr bool kIsGenerator<Source, std::enable_if_t<std::is_same_v<typename Source::Generator, Source>>> =
-    true;
+inline constexpr bool
+    kIsGenerator<Source, std::enable_if_t<std::is_same_v<typename Source::Generator, Source>>> = true;
 
 /// Holds any object with MoveNext() and Current().
 template <class T, class Object>
@@ -137,10 +146,14 @@ class ObjectBlock : public Block {
   using Target = std::remove_reference_t<T>;
   using Result = decltype(std::declval<Object&>().Current());
   // A caller may move from Current(), which must not empty a hand-written object's own data.
-  static constexpr bool kInPlace = std::is_lvalue_reference_v<Result> &&
-                                   std::is_convertible_v<std::remove_reference_t<Result>*, Target*> &&
-                                   (std::is_reference_v<T> || kIsGenerator<Object> ||
-                                    !std::is_copy_constructible_v<Target>);
+  static constexpr bool kInPlace =
+      std::is_lvalue_reference_v<Result> &&
+      std::is_convertible_v<std::remove_reference_t<Result>*, Target*> &&
+      (std::is_reference_v<T> || kIsGenerator<Object> || !std::is_copy_constructible_v<Target>);
+
+  using Copy = std::conditional_t<kInPlace, char, Yielded<Target>>;
+  static constexpr Traits kTraits =
+      kTraitsOf<Object, void> | kTraitsOf<Copy, void> | (kInPlace ? kAddresses : 0);
 
   static ObjectBlock& Self(Block& block) { return static_cast<ObjectBlock&>(block); }
 
@@ -171,7 +184,27 @@ class ObjectBlock : public Block {
   }
 
   static Resumed Resume(Block& block) { return {Step(block), nullptr}; }
-  static bool IsRunning(const Block& block) { return static_cast<const ObjectBlock&>(block).running_; }
+
+  static int State(const Block& block) {
+    const auto& self = static_cast<const ObjectBlock&>(block);
+    return self.running_                                                 ? kRunning
+           : self.ended_ && (kIsGenerator<Object> || !kHasReset<Object>) ? kFinished
+                                                                         : 1;
+  }
+
+  static void List(const void* block, FieldVisitor& visitor) {
+    const auto& self = *static_cast<const ObjectBlock*>(static_cast<const Block*>(block));
+    visitor.state = self.ended_ || self.current == nullptr ? kNotStarted : 1;
+    visitor.Visit(
+        FieldAt<const Object, void>(nullptr, self.object_, Field::Role::Parameter, INT_MIN, INT_MAX));
+    // As a child in a delegation it has no `current`, but a copy that has a destructor knows if it is there.
+    const int first = kNeedsDestroy<Copy> ? kNotStarted : 1;
+    visitor.Visit(FieldAt<const Copy, void>(nullptr, self.copy_, Field::Role::Current, first, INT_MAX));
+    const bool isElsewhere = self.current != nullptr && !IsWithin(self.current, &self, sizeof self);
+    if (kInPlace && !kIsGenerator<Object> && (kTraits & kSealed) != 0 && isElsewhere) {
+      visitor.Borrow("(current)", Loan::SealedBuffer, nullptr);
+    }
+  }
 
   static void Dispose(Block& block) {
     if (std::exchange(block.step, nullptr) == nullptr) return;
@@ -191,15 +224,24 @@ class ObjectBlock : public Block {
     }
   }
 
-  static constexpr BlockOperations kOperations{&Resume, &IsRunning, &Dispose, &Release,
-                                               kHasReset<Object> ? &Reset : nullptr};
+  static const BlockOperations kOperations;
 
   union {
     Object object_;  ///< Alive while `step` is set.
   };
-  std::conditional_t<kInPlace, char, Yielded<Target>> copy_{};
+  Copy copy_{};
   bool running_ = false;
   bool ended_ = false;
 };
+
+template <class T, class Object>
+constexpr BlockOperations ObjectBlock<T, Object>::kOperations = {&Resume,
+                                                                 &State,
+                                                                 &Dispose,
+                                                                 &Release,
+                                                                 kHasReset<Object> ? &Reset : nullptr,
+                                                                 nullptr,
+                                                                 {kTraits, sizeof(ObjectBlock), &List},
+                                                                 alignof(ObjectBlock)};
 
 }  // namespace mn::detail

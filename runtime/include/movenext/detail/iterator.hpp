@@ -5,6 +5,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "anatomy.hpp"
 #include "storage.hpp"
 
 namespace mn::detail {
@@ -20,7 +21,9 @@ class GeneratorIterator {
   using pointer = std::remove_reference_t<T>*;
 
   GeneratorIterator() = default;
-  MN_DETAIL_INLINE explicit GeneratorIterator(Pointer generator) : generator_(std::move(generator)) { ++*this; }
+  MN_DETAIL_INLINE explicit GeneratorIterator(Pointer generator) : generator_(std::move(generator)) {
+    ++*this;
+  }
 
   MN_DETAIL_INLINE reference operator*() const { return generator_->Current(); }
   pointer operator->() const { return detail::AddressOf(**this); }
@@ -36,7 +39,20 @@ class GeneratorIterator {
   MN_DETAIL_INLINE bool operator!=(const GeneratorIterator& other) const { return !(*this == other); }
 
  private:
+  template <class Type, class Known>
+  friend struct Anatomy;
+
   Pointer generator_{};
+};
+
+/// An Enumerable's iterators share their pass, which a copy could neither share nor split.
+template <class T, class Pointer, class Known>
+struct Anatomy<GeneratorIterator<T, Pointer>, Known> : BuiltByConstructor {
+  static constexpr Traits kTraits = std::is_pointer_v<Pointer> ? kAddresses : kNotBytes | kUncopyable;
+
+  static void Trace(const GeneratorIterator<T, Pointer>& iterator, Tracer& tracer) {
+    TraceReference(static_cast<const void*>(&iterator.generator_), tracer);
+  }
 };
 
 }  // namespace mn::detail

@@ -2,7 +2,7 @@
 //
 //     static constexpr auto Layout() {
 //       return [](auto& layout) {
-//         layout.Function("Open", "door.cpp", {12, 14});         // name, file, the line of each state
+//         layout.Function("Open", "door.cpp", {10, 12, 14});     // name, file, the line of each state from 0
 //         layout.Local("angle", &Open_Machine::angle, 1, 2);     // live in states 1 to 2; innermost first
 //         layout.Parameter("speed", &Open_Machine::speed);
 //       };
@@ -10,8 +10,11 @@
 //
 // Parameters are ordinary members, which the frame's own constructors and destructor handle. Locals are
 // scalars or raw storage, so whoever owns a frame calls DestroyLocals before destroying it.
+//
+// The other calls of a LayoutReader give what copying needs to know and cannot learn from a field's type.
 #pragma once
 
+#include <cstddef>
 #include <initializer_list>
 #include <type_traits>
 
@@ -33,13 +36,49 @@ inline constexpr bool kNeedsDestroy = false;
 template <class Field>
 inline constexpr bool kNeedsDestroy<Field, std::enable_if_t<Field::kHoldsDestructor>> = true;
 
+/// An address that a frame holds where it cannot be found or cannot be followed.
+enum class Loan : unsigned char {
+  HiddenAddress,  ///< Of a local, inside something like a std::function.
+  HiddenBuffer,   ///< The same, of memory that a local owns.
+  SealedBuffer,   ///< In plain sight, but into memory that a sealed class owns.
+};
+
+enum class ClassKind : unsigned char {
+  Copyable,
+  Sealed,      ///< Copyable, and owns memory that cannot be found from outside it.
+  Uncopyable,  ///< Whatever its copy constructor claims.
+};
+
 /// A reader of layouts derives from this and hides the calls that it cares about.
 struct LayoutReader {
   constexpr void Function(const char* /*name*/, const char* /*file*/, std::initializer_list<int> /*lines*/) {}
-  template <class... Facts>
-  constexpr void Local(const Facts&... /*facts*/) {}
-  template <class... Facts>
-  constexpr void Parameter(const Facts&... /*facts*/) {}
+  template <class Member>
+  constexpr void Local(const char* /*name*/, Member /*field*/, int /*first*/, int /*last*/) {}
+  template <class Member>
+  constexpr void Parameter(const char* /*name*/, Member /*field*/) {}
+  /// The field for `this`.
+  template <class Member>
+  constexpr void Self(Member /*field*/) {}
+
+  /// Without this, no field ever holds the address of another.
+  constexpr void PointsInside() {}
+  /// In these states `holder` may have such an address of one of the frame's own fields.
+  constexpr void Borrows(const char* /*holder*/, Loan /*loan*/, int /*first*/, int /*last*/) {}
+  /// The same, of whatever the parameter `source` points to.
+  template <class Member>
+  constexpr void Borrows(const char* /*holder*/, Loan /*loan*/, int /*first*/, int /*last*/,
+                         Member /*source*/) {}
+
+  // A class in some field goes by its bare name, which is empty for a closure, since its full name may be
+  // impossible to spell. Unless `size` is 0, it must also have that size.
+
+  /// It is copied member by member, and a structured binding gives all the members.
+  constexpr void OpenClass(const char* /*name*/, int /*members*/, std::size_t /*size*/ = 0) {}
+  /// `words` has a letter for each pointer-sized part, up to the last that holds an address: `p` for a
+  /// pointer, `r` for a reference, `?` for what may be an address but cannot be changed, and `.` for the
+  /// rest.
+  constexpr void ClosedClass(const char* /*name*/, ClassKind /*kind*/, std::size_t /*size*/ = 0,
+                             const char* /*words*/ = "") {}
 };
 
 template <class Frame, class Reader>
@@ -48,24 +87,46 @@ constexpr Reader ReadLayout(Reader reader) {
   return reader;
 }
 
-struct NameReader : LayoutReader {
-  const char* name = "";
+/// Whether a field holds the progress of a `co_yield ElementsOf(...)` that can hand over a child.
+template <class Field, class = void>
+inline constexpr bool kDelegates = false;
+template <class Field>
+inline constexpr bool kDelegates<Field, std::enable_if_t<Field::Content::kDelegatesToChild>> = true;
+
+/// The facts that every frame is asked for, gathered in one reading.
+struct Outline : LayoutReader {
+  const char* name = "";  ///< Unqualified.
+  bool delegates = false;
+  bool pointsInside = false;
+  bool hasClasses = false;
+
   constexpr void Function(const char* function, const char* /*file*/, std::initializer_list<int> /*lines*/) {
     name = function;
   }
+  template <class Field, class Owner>
+  constexpr void Local(const char* /*name*/, Field Owner::* /*field*/, int /*first*/, int /*last*/) {
+    delegates = delegates || kDelegates<Field>;
+  }
+  constexpr void PointsInside() { pointsInside = true; }
+  constexpr void OpenClass(const char* /*name*/, int /*members*/, std::size_t /*size*/ = 0) {
+    hasClasses = true;
+  }
+  constexpr void ClosedClass(const char* /*name*/, ClassKind /*kind*/, std::size_t /*size*/ = 0,
+                             const char* /*words*/ = "") {
+    hasClasses = true;
+  }
 };
 
-/// The unqualified name of the function that `Frame` was made from.
 template <class Frame>
-inline constexpr const char* kFunctionName = ReadLayout<Frame>(NameReader{}).name;
+inline constexpr Outline kOutline = ReadLayout<Frame>(Outline{});
 
 template <class Frame>
 struct LocalDestroyer : LayoutReader {
   Frame& frame;
   int state;
 
-  template <class Field, class Owner, class... Facts>
-  void Local(const char* /*name*/, Field Owner::*field, int first, int last, Facts... /*facts*/) {
+  template <class Field, class Owner>
+  void Local(const char* /*name*/, Field Owner::* field, int first, int last) {
     if constexpr (kNeedsDestroy<Field>) {
       if (first <= state && state <= last) (frame.*field).Destroy();
     }

@@ -30,7 +30,8 @@ namespace detail {
 /// The block of a native coroutine. It is apart from the coroutine's frame so that it outlives a dispose.
 template <class T>
 struct NativeBlock : Block {
-  explicit NativeBlock(std::coroutine_handle<> coroutine) : Block{&StepNested, &kOperations}, handle(coroutine) {}
+  explicit NativeBlock(std::coroutine_handle<> coroutine)
+      : Block{&StepNested, &kOperations}, handle(coroutine) {}
 
   static Resumed Resume(Block& block) {
     auto& self = static_cast<NativeBlock&>(block);
@@ -46,7 +47,12 @@ struct NativeBlock : Block {
   }
 
   // StepNested already marks the root that is running.
-  static bool IsRunning(const Block& /*block*/) { return false; }
+  static int State(const Block& /*block*/) { return kNativeState; }
+
+  static void List(const void* /*block*/, FieldVisitor& visitor) {
+    visitor.state = kNativeState;
+    visitor.Function("", "", {});
+  }
 
   static void Dispose(Block& block) {
     auto& self = static_cast<NativeBlock&>(block);
@@ -59,7 +65,9 @@ struct NativeBlock : Block {
     detail::DeletePooled(&static_cast<NativeBlock&>(block));
   }
 
-  static constexpr BlockOperations kOperations{&Resume, &IsRunning, &Dispose, &Release, nullptr};
+  static constexpr BlockOperations kOperations{
+      &Resume, &State, &Dispose, &Release, nullptr, nullptr, {kNotBytes | kMayRefuse, sizeof(Block), &List},
+      1};
 
   std::coroutine_handle<> handle;
   Yielded<T> yielded{};
@@ -145,8 +153,9 @@ class NativeGenerator {
   }
   template <class Source>
   auto yield_value(ElementsOf<Source> operand) {
-    using Progress = std::conditional_t<std::is_same_v<Result, Machine<T>>, InlineElements<T, ElementsOf<Source>>,
-                                        NestedElements<T, ElementsOf<Source>>>;
+    using Progress =
+        std::conditional_t<std::is_same_v<Result, Machine<T>>, InlineElements<T, ElementsOf<Source>>,
+                           NestedElements<T, ElementsOf<Source>>>;
     return ElementsAwaiter<T, Progress>(*block_, operand);
   }
 

@@ -11,6 +11,9 @@ namespace mn::detail {
 
 class NativeBody {
  public:
+  using Known = void;
+  static constexpr Traits kTraits = kNotBytes | kMayRefuse;
+
   NativeBody(std::coroutine_handle<> handle, FunctionId function) : handle_(handle), function_(function) {}
   NativeBody(const NativeBody&) = delete;
   NativeBody& operator=(const NativeBody&) = delete;
@@ -21,6 +24,10 @@ class NativeBody {
     return !handle_.done();
   }
   FunctionId Identify() const { return function_; }
+  void List(FieldVisitor& visitor) const {
+    visitor.state = kNativeState;
+    visitor.Function(function_.name, "", {});
+  }
 
  private:
   std::coroutine_handle<> handle_;

@@ -36,6 +36,9 @@ class [[nodiscard]] MN_DETAIL_ABI_TAG("unlowered") Machine {
   std::remove_reference_t<T>& Current() const;
   void Dispose();
   void Reset();
+  auto Clone() const { return *this; }
+  bool CanClone() const;
+  std::string Describe() const;
   iterator begin();
   iterator end() noexcept;
 

@@ -6,6 +6,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "frame_shape.hpp"
 #include "guarded.hpp"
 #include "layout.hpp"
 #include "pool.hpp"
@@ -28,9 +29,21 @@ struct ResultSlot {
 template <>
 struct ResultSlot<void> {};
 
-/// A `Body` has `bool MoveNext()` and `FunctionId Identify()`, and is destroyed before the result is.
+template <class R, class Known>
+struct Anatomy<ResultSlot<R>, Known> : Composite<ResultSlot<R>, Known, PartFor<R>> {
+  template <class Visit>
+  static void ForEachPart(const ResultSlot<R>& slot, Visit visit) {
+    if (slot.box) detail::VisitOnlyMember<R>(*slot.box, slot.box->value, visit);
+  }
+};
+
+constexpr std::size_t Larger(std::size_t a, std::size_t b) { return a > b ? a : b; }
+
+/// A `Body` is like a LoweredBody, and is destroyed before the result is. A block is a whole number of the
+/// pool's grains, which is how a snapshot copies it.
 template <class R, class Body>
-struct RoutineBlock : ResultSlot<R> {
+struct alignas(Larger(kBlockGrain, Larger(alignof(Body), alignof(ResultSlot<R>)))) RoutineBlock
+    : ResultSlot<R> {
   template <class... Arguments>
   explicit RoutineBlock(Arguments&&... arguments) : body(std::forward<Arguments>(arguments)...) {}
   ~RoutineBlock() = delete;
@@ -45,11 +58,15 @@ struct RoutineBlock : ResultSlot<R> {
 /// The Body of a function that the tool has lowered.
 template <class Frame>
 struct LoweredBody {
+  using Known = KnownTo<Frame>;
+  static constexpr Traits kTraits = kFrameTraits<Frame>.all;
+
   explicit LoweredBody(Frame&& unstarted) : frame(std::move(unstarted)) {}
   ~LoweredBody() { DestroyLocals(frame); }
 
   MN_DETAIL_INLINE bool MoveNext() { return frame.MoveNext(); }
-  static FunctionId Identify() { return {kFunctionName<Frame>, 0}; }
+  static FunctionId Identify() { return {kOutline<Frame>.name, 0}; }
+  MN_DETAIL_INLINE void List(FieldVisitor& visitor) const { detail::ListFields(frame, visitor); }
 
   Frame frame;
 };
@@ -96,9 +113,23 @@ struct RoutineOperations {
     return Block::At(const_cast<void*>(block))->body.Identify();
   }
 
-  static constexpr RoutineType kType = {
-      &Resume,   &DestroyFrame, std::is_void_v<R> ? nullptr : &DestroyResult,
-      &Identify, sizeof(Block), alignof(Block)};
+  static void List(const void* block, FieldVisitor& visitor) {
+    Block::At(const_cast<void*>(block))->body.List(visitor);
+  }
+  static void EmptyResult(void* block) noexcept { ::new (block) ResultSlot<R>(); }
+
+  static constexpr RoutineType MakeType() {
+    RoutineType type{&Resume,        &DestroyFrame, nullptr, &Identify, {Body::kTraits, sizeof(Block), &List},
+                     alignof(Block), nullptr,       nullptr};
+    if constexpr (!std::is_void_v<R>) {
+      type.destroyResult = &DestroyResult;
+      type.result = &kFieldShape<ResultSlot<R>, typename Body::Known>;
+      type.emptyResult = &EmptyResult;
+    }
+    return type;
+  }
+
+  static constexpr RoutineType kType = MakeType();
 
   template <class... Arguments>
   static RoutineRef Make(Arguments&&... arguments) {
@@ -120,7 +151,7 @@ struct RoutineOperations {
 template <class R>
 R TakeChildResult(Run& run) {
   struct Child {
-    RoutineRef routine;
+    EndedRoutine routine;
     ~Child() { FreeRoutine(routine); }
   } const child{std::exchange(run.child, {})};
   return std::forward<R>(ResultSlot<R>::In(child.routine.block).box->value);

@@ -7,6 +7,7 @@
 #include <exception>
 
 #include "../clock.hpp"
+#include "shape.hpp"
 
 namespace mn::detail {
 
@@ -43,8 +44,11 @@ struct RoutineType {
   void (*destroyFrame)(void* block) noexcept;
   void (*destroyResult)(void* block) noexcept;  ///< Null for `void`.
   FunctionId (*identify)(const void* block) noexcept;
-  std::size_t size;
+  Shape shape;  ///< Of the whole block, though it lists only the frame.
   std::size_t alignment;
+  // These too are null for `void`.
+  const FieldShape* result;
+  void (*emptyResult)(void* block) noexcept;  ///< Builds a result with no value.
 };
 
 struct RoutineRef {
@@ -52,8 +56,13 @@ struct RoutineRef {
   void* block = nullptr;
 };
 
-/// Destroys the result and frees the block of a routine whose frame has been destroyed.
-void FreeRoutine(RoutineRef routine) noexcept;
+/// The block of a routine whose frame has been destroyed.
+struct EndedRoutine : RoutineRef {
+  bool isReserved = false;  ///< A snapshot may be restored into it, so the scheduler frees it later.
+};
+
+/// Destroys the result and frees the block.
+void FreeRoutine(const EndedRoutine& routine) noexcept;
 /// Destroys the frame as well.
 void DiscardRoutine(RoutineRef routine) noexcept;
 
@@ -133,7 +142,7 @@ struct Run {
 
   // To the routine: how its wait came out.
   std::exception_ptr error;
-  RoutineRef child;  ///< Holds the result of an awaited routine.
+  EndedRoutine child;  ///< Holds the result of an awaited routine.
   double overshoot = 0;
   std::size_t winner = 0;
 };

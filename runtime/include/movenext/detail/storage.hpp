@@ -37,10 +37,11 @@ struct Slot {
   using Content = T;
   static constexpr bool kHoldsDestructor = !std::is_trivially_destructible_v<T>;
 
-  MN_DETAIL_INLINE void* Raw() noexcept { return bytes; }
+  // Not `bytes`, which GCC mixes up with those of a smaller slot in the same union, and warns of an overflow.
+  MN_DETAIL_INLINE void* Raw() noexcept { return this; }
   MN_DETAIL_INLINE T& operator*() noexcept { return *static_cast<T*>(Raw()); }
   MN_DETAIL_INLINE const T& operator*() const noexcept {
-    return *static_cast<const T*>(static_cast<const void*>(bytes));
+    return *static_cast<const T*>(static_cast<const void*>(this));
   }
   MN_DETAIL_INLINE T* operator->() noexcept { return static_cast<T*>(Raw()); }
   /// The content as the expression that it was built from.

@@ -1,0 +1,183 @@
+#include "survey.hpp"
+
+#include <algorithm>
+
+#include "movenext/detail/anatomy.hpp"
+
+namespace mn::detail {
+namespace {
+
+std::uintptr_t NumberOf(const void* address) { return reinterpret_cast<std::uintptr_t>(address); }
+
+// NOLINTNEXTLINE(performance-no-int-to-ptr)
+const char* AddressAt(std::uintptr_t number) { return reinterpret_cast<const char*>(number); }
+
+/// The last of the sorted spans that begins at or before `address`, or null.
+template <class Span>
+const Span* LastFrom(const Span* first, const Span* last, std::uintptr_t address) {
+  const Span* const after =
+      std::partition_point(first, last, [&](const Span& span) { return span.begin <= address; });
+  return after != first ? after - 1 : nullptr;
+}
+
+}  // namespace
+
+void Survey::Clear() {
+  regions_.clear();
+  words_.clear();
+  fixedWords_.clear();
+  sealedFields_.clear();
+  signals_.clear();
+  moving_ = 0;
+  obstacle = {};
+}
+
+Survey::Span Survey::SpanOf(const void* begin, std::size_t size) {
+  return {NumberOf(begin), NumberOf(begin) + size};
+}
+
+void Survey::StayingFrame(const void* begin, std::size_t size) {
+  regions_.push_back({SpanOf(begin, size), nullptr, static_cast<std::uint32_t>(regions_.size()),
+                      Memory::Frame, true, false});
+}
+
+void Survey::Buffer(const void* begin, std::size_t size, Memory kind) {
+  if (at.repeated) return;
+  regions_.push_back({SpanOf(begin, size), at.field, static_cast<std::uint32_t>(regions_.size()), kind, false,
+                      at.unordered});
+  ++moving_;
+}
+
+void Survey::Address(const void* word) {
+  (at.rule == Rule::Repoint ? words_ : fixedWords_).push_back({word, NumberOf(LoadAddress(word)), at});
+}
+
+void Survey::Anchor(const void* frame) {
+  fixedWords_.push_back({nullptr, NumberOf(frame), at});
+  fixedWords_.back().at.rule = Rule::MustStay;
+  fixedWords_.back().at.edge = Edge::Inside;
+}
+
+void Survey::Sealed() {
+  if (at.repeated) return;
+  sealedFields_.push_back(SpanOf(at.field, at.fieldSize));
+  ++moving_;
+}
+
+void Survey::FoundSignal(const Signal& signal) {
+  if (!at.repeated) signals_.push_back(&signal);
+}
+
+// Some allocators lay buffers end to end, so that one address can be the end of one and the start of another.
+Survey::Match Survey::Find(const Word& word, const Region* previous) const {
+  const std::uintptr_t address = word.address;
+  const Edge edge = word.at.edge;
+  if (address == 0) return {};
+  if (edge == Edge::Limit && previous != nullptr && previous->kind == Memory::Array &&
+      address == previous->end) {
+    return {previous};
+  }
+
+  const Region* const first = regions_.data();
+  const Region* const text = LastFrom(first + firstText_, first + regions_.size(), address);
+  const Region* const region =
+      text != nullptr && address < text->end ? text : LastFrom(first, first + firstText_, address);
+  if (region == nullptr || address > region->end) return {};
+  if (address == region->end)
+    return {edge != Edge::Inside && region->kind != Memory::Frame ? region : nullptr};
+  if (address != region->begin) return {region};
+
+  if (edge == Edge::Limit && previous == nullptr) return {};
+  const Region* const before = region != first ? region - 1 : nullptr;
+  return {region, edge == Edge::Either && before != nullptr && before->kind == Memory::Array &&
+                      before->end == address};
+}
+
+void Survey::Refuse(const Word& word, const char* reason) {
+  if (!obstacle) obstacle = {word.at.function, word.at.local, reason};
+}
+
+Obstacle Survey::Judge(Fixups& fixups) {
+  fixups.clear();
+  if (obstacle || (words_.empty() && fixedWords_.empty())) return obstacle;
+  const auto texts = std::partition(regions_.begin(), regions_.end(),
+                                    [](const Region& region) { return region.kind != Memory::Text; });
+  std::sort(regions_.begin(), texts);
+  std::sort(texts, regions_.end());
+  firstText_ = static_cast<std::size_t>(texts - regions_.begin());
+
+  const Region* previous = nullptr;
+  for (std::uint32_t place = 0; place < words_.size(); ++place) {
+    const Word& word = words_[place];
+    const auto [region, isAmbiguous] = Find(word, previous);
+    previous = region;
+    if (region == nullptr || (region->stays && !word.at.fieldDestructs)) continue;
+    if (isAmbiguous || region->unordered) Refuse(word, kCannotRepoint);
+    fixups.push_back({place, region->place, word.address - region->begin, AddressAt(word.address)});
+  }
+  JudgeFixedWords();
+  JudgeSealedLoans();
+  return obstacle;
+}
+
+void Survey::JudgeFixedWords() {
+  const Region* previous = nullptr;
+  for (const Word& word : fixedWords_) {
+    if (word.at.rule == Rule::MustBeOpen) continue;
+    previous = Find(word, word.at.edge == Edge::Limit ? previous : nullptr).region;
+    if (previous != nullptr && (!previous->stays || word.at.rule == Rule::MustBeOutside)) {
+      Refuse(word, kCannotRepoint);
+    }
+  }
+}
+
+// A field that points at a sealed one leads to its memory just as well, so it counts as sealed too.
+void Survey::JudgeSealedLoans() {
+  const auto isLoan = [](const Word& word) { return word.at.rule == Rule::MustBeOpen; };
+  if (sealedFields_.empty() || std::none_of(fixedWords_.begin(), fixedWords_.end(), isLoan)) return;
+
+  PooledVector<Span> memory;
+  const auto leadsThere = [&](const Word& word) {
+    const Span* const span = LastFrom(memory.data(), memory.data() + memory.size(), word.address);
+    return span != nullptr && word.address < span->end;
+  };
+  for (std::size_t known = 0; known != sealedFields_.size();) {
+    known = sealedFields_.size();
+    std::sort(sealedFields_.begin(), sealedFields_.end());
+    const auto isSealed = [&](const void* field) {
+      const Span* const span = LastFrom(sealedFields_.data(), sealedFields_.data() + known, NumberOf(field));
+      return span != nullptr && span->begin == NumberOf(field);
+    };
+
+    memory = sealedFields_;
+    for (const Region& region : regions_) {
+      if (isSealed(region.field)) memory.push_back(region);
+    }
+    std::sort(memory.begin(), memory.end());
+    for (std::size_t i = 1; i < memory.size(); ++i)
+      memory[i].end = std::max(memory[i].end, memory[i - 1].end);
+
+    for (const auto* list : {&words_, &fixedWords_}) {
+      for (const Word& word : *list) {
+        if (!word.at.repeated && word.at.field != nullptr && !isSealed(word.at.field) && leadsThere(word)) {
+          sealedFields_.push_back(SpanOf(word.at.field, word.at.fieldSize));
+        }
+      }
+    }
+  }
+  for (const Word& word : fixedWords_) {
+    if (isLoan(word) && leadsThere(word)) Refuse(word, kPointsIntoSealed);
+  }
+}
+
+void Survey::Apply(Fixups& fixups, bool forNextCopy) const {
+  for (Fixup& fixup : fixups) {
+    const Word& word = words_[fixup.word];
+    if (AddressAt(word.address) != fixup.before) continue;
+    const char* const after = AddressAt(regions_[fixup.region].begin + fixup.offset);
+    StoreAddress(word.word, after);
+    if (forNextCopy) fixup.before = after;
+  }
+}
+
+}  // namespace mn::detail

@@ -1,0 +1,44 @@
+// Sorts classes by how they keep what they hold.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "clang/AST/DeclCXX.h"
+
+namespace mn::tool {
+
+/// The class that `type`, or an array of it, is. Null if there is none or it is incomplete.
+const clang::CXXRecordDecl* RecordOf(clang::QualType type);
+
+bool IsInStandardLibrary(const clang::Decl& declaration);
+/// In `mn`, or in any namespace inside it.
+bool IsInRuntime(const clang::Decl& declaration);
+
+/// A standard class that keeps its elements on the heap.
+bool IsStandardContainer(clang::QualType type);
+/// A standard class that keeps its type arguments within itself, or in a container that it is given.
+bool IsStandardWrapper(clang::QualType type);
+/// A standard view or iterator, in which the runtime finds the pointer by itself.
+bool IsStandardView(clang::QualType type);
+bool IsSmartPointer(clang::QualType type);
+/// A standard class that can hold a value of any type.
+bool IsTypeErased(clang::QualType type);
+/// One of the library's classes that holds no address of a local: a handle, a lock, a signal.
+bool IsSelfContainedHandle(clang::QualType type);
+
+/// The types that a standard container or wrapper stores, its comparison and hash included.
+llvm::SmallVector<clang::QualType, 8> StoredTypesOf(clang::QualType type);
+
+/// Whether `std::is_copy_constructible` says yes.
+bool ClaimsCopy(const clang::CXXRecordDecl& record);
+/// The copy constructor, if somebody wrote its body.
+const clang::CXXConstructorDecl* WrittenCopyOf(const clang::CXXRecordDecl& record);
+
+/// Whether a field is bytes in which objects of any type may be built.
+bool IsRawStorage(const clang::FieldDecl& field);
+
+/// The letters for LayoutReader::ClosedClass, or nothing if no letters could say where its addresses are.
+std::optional<std::string> WordsOf(const clang::CXXRecordDecl& record);
+
+}  // namespace mn::tool

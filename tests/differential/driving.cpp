@@ -29,6 +29,7 @@ void DriveRoutine(mn::Routine<R> routine) {
     if (action == Action::Destroy) return;
     if (action == Action::Dispose) coroutine.Stop();
     std::puts("frame");
+    PassOn(scheduler);
     scheduler.Tick(0.25);
   }
   std::printf("status %d\n", static_cast<int>(coroutine.Status()));

@@ -1,10 +1,9 @@
 // Steps a generator as the current run asks: to its end, or to the suspension at which it is abandoned.
-//
-// Every driver asks AtSuspension what to do next. A mode that clones belongs there: one more Action, which
-// each driver answers by replacing its generator with a copy, and one more kind of run in runs.cpp.
 #pragma once
 
 #include <movenext/movenext.hpp>
+
+#include "relay.hpp"
 
 namespace differential {
 
@@ -23,18 +22,20 @@ int Int(long value);
 int Int(const Quiet& quiet);
 
 template <class Generator>
-void Drive(Generator generator) {
+void Drive(Generator first) {
+  Relay<Generator> generator(first);
   try {
     Action action = AtSuspension();
-    for (; action == Action::Resume && generator.MoveNext(); action = AtSuspension()) {
-      NoteYield(Int(generator.Current()));
+    for (generator.PassOn(); action == Action::Resume && generator->MoveNext(); action = AtSuspension()) {
+      generator.PassOn();
+      NoteYield(Int(generator->Current()));
     }
     if (action == Action::Destroy) return;
-    if (action == Action::Dispose) generator.Dispose();
+    if (action == Action::Dispose) generator->Dispose();
   } catch (...) {
     NoteEscape();
   }
-  NoteEnd(generator.MoveNext());
+  NoteEnd(generator->MoveNext());
 }
 
 template <class T>

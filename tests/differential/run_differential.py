@@ -1,7 +1,8 @@
 """Compares random generator functions, lowered, against the same source on Clang's own coroutines.
 
 A seed gives one function. It runs on three random paths: to its end, abandoned at each suspension, and with
-exceptions thrown at random points. The two logs of values, constructions and destructions must be equal, and
+exceptions thrown at random points. In some runs a clone takes the lowered generator's place at each suspension,
+or its scheduler is saved and restored. The two logs of values, constructions and destructions must be equal, and
 the lowered code must be clean under ASan and UBSan and add no warning.
 """
 import argparse

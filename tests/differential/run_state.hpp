@@ -20,6 +20,8 @@ struct RunState {
   Random path{0};
   int abandonAt = kNever;
   int throwAt = kNever;
+  bool relays = false;     ///< At each suspension a copy takes the generator's place.
+  bool isCopying = false;  ///< Native mode makes no copies, so meanwhile nothing is logged.
 
   int suspensions = 0;
   int throwPoints = 0;

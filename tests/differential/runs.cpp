@@ -23,14 +23,16 @@ std::map<int, Start>& Functions() {
   return functions;
 }
 
-RunState RunOnce(Start start, int path, int abandonAt, int throwAt) {
-  std::printf("== path %d, abandon at %d, throw at %d\n", path, abandonAt, throwAt);
+RunState RunOnce(Start start, int path, int abandonAt, int throwAt, bool relays = false) {
+  std::printf("== path %d, abandon at %d, throw at %d%s\n", path, abandonAt, throwAt,
+              relays ? ", copied" : "");
   run = RunState{Random{static_cast<std::uint32_t>(path) * 2654435761U}, abandonAt};
   {
     const Traced lent(4);
     // Nothing would catch an exception from that constructor.
     run.throwPoints = 0;
     run.throwAt = throwAt;
+    run.relays = relays;
     start(lent);
   }
   if (run.liveObjects != 0) Fail("constructions and destructions do not balance");
@@ -42,6 +44,8 @@ void RunEveryWay(Start start) {
     const RunState whole = RunOnce(start, path, kNever, kNever);
     for (int step = 0; step < whole.suspensions; step++) RunOnce(start, path, step, kNever);
     Random random = whole.path;
+    RunOnce(start, path, kNever, kNever, true);
+    RunOnce(start, path, random.Below(whole.suspensions), random.Below(whole.throwPoints + 1), true);
     for (int attempt = 0; attempt < std::min(whole.throwPoints, kThrowsOnEachPath); attempt++) {
       const int point = whole.throwPoints <= kThrowsOnEachPath ? attempt : random.Below(whole.throwPoints);
       RunOnce(start, path, attempt % 4 == 3 ? 1 + random.Below(whole.suspensions) : kNever, point);
@@ -80,5 +84,6 @@ int main(int count, char** words) {
     differential::RunEveryWay(start);
     std::puts("#end");
   }
+  differential::CheckCopyCounts();
   std::fflush(stdout);
 }

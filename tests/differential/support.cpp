@@ -27,7 +27,11 @@ void RequireAlive(const void* object, const void* self) {
 
 }  // namespace
 
-void Note(int value) noexcept { std::printf("note %d\n", value); }
+// Destructors call this, and so do those of the originals that copies replace.
+void Note(int value) noexcept {
+  if (!run.isCopying) std::printf("note %d\n", value);
+}
+
 void NoteText(const char* text, int value) noexcept { std::printf("%s = %d\n", text, value); }
 
 int Log(int value) {
@@ -66,8 +70,13 @@ Traced::Traced(int initial) : value(Small(initial)), serial_(run.serials++) {
   std::printf("+#%d %d\n", serial_, value);
 }
 
+Traced::Traced(const Traced* original) : value(original->Get()), serial_(original->serial_) {
+  run.liveObjects++;
+}
+
 Traced::~Traced() {
-  std::printf("-#%d %d\n", serial_, Get());
+  const int last = Get();
+  if (!run.isCopying) std::printf("-#%d %d\n", serial_, last);
   run.liveObjects--;
   self_ = nullptr;
 }
@@ -119,7 +128,9 @@ int Int(long value) { return static_cast<int>(value); }
 int Int(const Traced& traced) { return traced.Get(); }
 int Int(const Quiet& quiet) { return quiet.Get(); }
 
-UnwindWatch::~UnwindWatch() { NoteText("exceptions in flight", std::uncaught_exceptions()); }
+UnwindWatch::~UnwindWatch() {
+  if (!run.isCopying) NoteText("exceptions in flight", std::uncaught_exceptions());
+}
 
 Steps::Steps(int count) : size(std::abs(count) % 4) {}
 Steps::Iterator Steps::begin() const { return {Traced(size.Get())}; }

@@ -53,9 +53,30 @@ class Traced {
   int value;
 
  private:
+  template <class T, class Known>
+  friend struct mn::detail::Anatomy;
+
+  explicit Traced(const Traced* original);
+
   const Traced* self_ = this;
   int serial_;
 };
+
+}  // namespace differential
+
+/// Most functions hold a Traced, which the language must not copy. The runtime is shown how, or few would
+/// clone.
+template <class Known>
+struct mn::detail::Anatomy<differential::Traced, Known> {
+  static constexpr Traits kTraits = kNotBytes | kPiecewise | kImmovable | kMoveMayThrow;
+
+  template <bool kMove>
+  static void Build(void* to, const differential::Traced& from) {
+    ::new (to) differential::Traced(&from);
+  }
+};
+
+namespace differential {
 
 Traced MakeTraced(int value);
 int Use(const Traced& first, const Traced& second);

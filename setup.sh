@@ -78,7 +78,7 @@ install_for_build() {
 install_for_tests() {
   install_for_build
   install_packages "clang-$clang" "libclang-rt-$clang-dev" "clangd-$clang" "libc++-$clang-dev" \
-    "libc++abi-$clang-dev" doctest-dev python3 make git gdb ccache graphviz dpkg-dev file
+    "libc++abi-$clang-dev" doctest-dev python3 make git gdb ccache graphviz dpkg-dev file libsdl2-dev
 }
 
 configure() {

@@ -8,7 +8,7 @@ movenext_add_test(scheduler_native FLAVOUR native SOURCES ${rules} random_test.c
 movenext_add_test(scheduler_threads FLAVOUR threads SOURCES thread_test.cpp)
 movenext_add_python_test(scheduler_programs test_programs.py)
 
-foreach(example counter typewriter tween background_load own_scheduler)
+foreach(example counter typewriter tween background_load own_scheduler rollback)
   add_test(NAME example_${example} COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:${example}>"
     "-DEXPECTED=${CMAKE_CURRENT_SOURCE_DIR}/examples/${example}.out"
     -P "${CMAKE_CURRENT_SOURCE_DIR}/examples/compare.cmake")

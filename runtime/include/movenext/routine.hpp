@@ -80,7 +80,7 @@ template <class R, class Known>
 struct Anatomy<Routine<R>, Known> {
   static constexpr Traits kTraits = kOfErasedFrame;
 
-  static void Trace(const Routine<R>& routine, Tracer& tracer) {
+  MN_DETAIL_NOINLINE static void Trace(const Routine<R>& routine, Tracer& tracer) {
     const RoutineRef unstarted = RoutineAccess::Peek(routine);
     if (unstarted.block == nullptr) return;
     tracer.Buffer(unstarted.block, unstarted.type->shape.size, Tracer::Memory::Frame);
@@ -88,7 +88,7 @@ struct Anatomy<Routine<R>, Known> {
   }
 
   template <bool kMove>
-  static void Build(void* to, const Routine<R>& from) {
+  MN_DETAIL_NOINLINE static void Build(void* to, const Routine<R>& from) {
     if constexpr (kMove) {
       BuiltByConstructor::Build<true>(to, from);
     } else {

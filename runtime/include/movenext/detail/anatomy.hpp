@@ -134,7 +134,7 @@ struct Composite {
   }
 
   template <bool kMove>
-  static void Build(void* to, const T& from) {
+  MN_DETAIL_NOINLINE static void Build(void* to, const T& from) {
     std::memcpy(to, detail::ErasedAddressOf(from), sizeof(T));
     Unfinished unfinished{static_cast<T*>(to), 0};
     Anatomy<T, Known>::ForEachPart(from, [&](auto& part) {

@@ -19,7 +19,7 @@ void TraceBlocks(const Block& root, Tracer& tracer);
 
 inline namespace MN_DETAIL_EXCEPTION_MODE {
 
-inline void* CopyToPool(const Shape& shape, std::size_t alignment, const void* block) {
+MN_DETAIL_NOINLINE inline void* CopyToPool(const Shape& shape, std::size_t alignment, const void* block) {
   struct Memory {
     std::size_t size;
     std::size_t alignment;
@@ -40,7 +40,7 @@ inline Block* CopyOneBlock(const Block& block) {
 }
 
 /// Repoints only what holds the blocks together. Tracing must have found no obstacle.
-inline Block* CopyBlocks(const Block& root) {
+MN_DETAIL_NOINLINE inline Block* CopyBlocks(const Block& root) {
   struct Unfinished {
     Block* root;
     ~Unfinished() {

@@ -32,11 +32,14 @@
 
 #if defined(__GNUC__)
 #define MN_DETAIL_COLD __attribute__((cold, noinline))
+// For shared work that would otherwise be compiled again into each of its many callers.
+#define MN_DETAIL_NOINLINE __attribute__((noinline))
 // For one-line forwarders, which would otherwise each cost a call and a debugger stop at -O0.
 #define MN_DETAIL_INLINE __attribute__((always_inline, artificial)) inline
 #define MN_DETAIL_ABI_TAG(name) [[gnu::abi_tag(name)]]
 #else
 #define MN_DETAIL_COLD
+#define MN_DETAIL_NOINLINE
 #define MN_DETAIL_INLINE inline
 #define MN_DETAIL_ABI_TAG(name)
 #endif

@@ -60,7 +60,7 @@ class FrameTracer final : public FieldVisitor {
   Tracer& tracer_;
 };
 
-inline void TraceFrame(const Shape& shape, const void* frame, Tracer& tracer) {
+MN_DETAIL_NOINLINE inline void TraceFrame(const Shape& shape, const void* frame, Tracer& tracer) {
   const Tracer::Scope scope(tracer);
   FrameTracer visitor(frame, tracer);
   shape.list(frame, visitor);
@@ -148,7 +148,7 @@ class FieldCopier final : public FieldVisitor {
 
 /// Copies a frame in which tracing has found no obstacle, and repoints nothing. If a copy constructor throws,
 /// nothing is left at `to`.
-inline void CopyFrame(const Shape& shape, void* to, const void* from) {
+MN_DETAIL_NOINLINE inline void CopyFrame(const Shape& shape, void* to, const void* from) {
   std::memcpy(to, from, shape.size);
   if ((shape.traits & kNotBytes) == 0) return;
   const Quiet quiet;

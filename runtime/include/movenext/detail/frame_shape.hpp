@@ -10,6 +10,13 @@
 #include "printing.hpp"
 #include "shape.hpp"
 
+namespace mn {
+template <class R>
+class Routine;
+template <class T>
+class Enumerator;
+}  // namespace mn
+
 namespace mn::detail {
 
 template <class T, class Known>
@@ -45,14 +52,26 @@ struct FieldOperations {
 template <class T, class Known>
 inline constexpr FieldShape kFieldShape = FieldOperations<T, Known>::Make();
 
-/// Frames that tell of no classes share all their instantiations, as do all scalars.
+/// Frames that tell of no classes share all their instantiations.
 template <class Frame>
 using KnownTo = std::conditional_t<kOutline<Frame>.hasClasses, Frame, void>;
 
+/// All frames share those of the commonest fields, which hold no class that a frame would tell of.
+template <class T>
+inline constexpr bool kHoldsNoClass = std::is_scalar_v<T>;
+template <class T>
+inline constexpr bool kHoldsNoClass<Slot<T>> = std::is_reference_v<T> || kHoldsNoClass<std::remove_cv_t<T>>;
+template <class T>
+inline constexpr bool kHoldsNoClass<Routine<T>> = true;
+template <class T>
+inline constexpr bool kHoldsNoClass<Enumerator<T>> = true;
+
+template <class T, class Known>
+using KnownFor = std::conditional_t<kHoldsNoClass<std::remove_cv_t<T>>, void, Known>;
+
 template <class T, class Known>
 MN_DETAIL_INLINE Field FieldAt(const char* name, T& object, Field::Role role, int first, int last) {
-  const FieldShape& shape =
-      kFieldShape<std::remove_cv_t<T>, std::conditional_t<std::is_scalar_v<T>, void, Known>>;
+  const FieldShape& shape = kFieldShape<std::remove_cv_t<T>, KnownFor<T, Known>>;
   return {name, detail::ErasedAddressOf(object), &shape, role, first, last};
 }
 
@@ -72,7 +91,7 @@ struct TraitsReader : LayoutReader {
 
   template <class Field>
   constexpr void Add(bool isLocal) {
-    constexpr Traits kTraits = kTraitsOf<Field, std::conditional_t<std::is_scalar_v<Field>, void, Known>>;
+    constexpr Traits kTraits = kTraitsOf<Field, KnownFor<Field, Known>>;
     all |= kTraits;
     if (isLocal) ofLocals |= kTraits;
     if (isLocal || !kIsReferenceField<Field>) inward |= kTraits;
@@ -127,11 +146,13 @@ struct FieldLister : LayoutReader {
   template <class T, class Owner>
   void Local(const char* name, T Owner::* field, int first, int last) {
     if (kDelegates<T> && IsIn(first, last)) delegating = true;
-    visitor.Visit(FieldAt<const T, Known>(name, frame.*field, Field::Role::Local, first, last));
+    visitor.Local(name, detail::ErasedAddressOf(frame.*field),
+                  kFieldShape<std::remove_cv_t<T>, KnownFor<T, Known>>, first, last);
   }
   template <class T, class Owner>
   void Parameter(const char* name, T Owner::* field) {
-    visitor.Visit(FieldAt<const T, Known>(name, frame.*field, Field::Role::Parameter, INT_MIN, INT_MAX));
+    visitor.Parameter(name, detail::ErasedAddressOf(frame.*field),
+                      kFieldShape<std::remove_cv_t<T>, KnownFor<T, Known>>);
   }
   template <class Member>
   void Self(Member field) {

@@ -2,12 +2,14 @@
 // and Describe() are all written against these, so each frame costs the compiler only one small function.
 #pragma once
 
+#include <climits>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
 #include <iosfwd>
 #include <string_view>
 
+#include "config.hpp"
 #include "layout.hpp"
 
 namespace mn {
@@ -180,6 +182,15 @@ class FieldVisitor {
   virtual void Visit(const Field& /*field*/) {}
   /// A Loan of the present state. `source` is the parameter that it depends on, if any.
   virtual void Borrow(const char* /*holder*/, Loan /*loan*/, const Field* /*source*/) {}
+
+  /// Spares each frame the code that builds a Field.
+  MN_DETAIL_NOINLINE void Local(const char* name, const void* address, const FieldShape& shape, int first,
+                                int last) {
+    Visit({name, address, &shape, Field::Role::Local, first, last});
+  }
+  MN_DETAIL_NOINLINE void Parameter(const char* name, const void* address, const FieldShape& shape) {
+    Visit({name, address, &shape, Field::Role::Parameter, INT_MIN, INT_MAX});
+  }
 
   int state = kNotStarted;  ///< Set before any of the calls.
 

@@ -67,7 +67,8 @@ MN_DETAIL_INLINE void ClearCurrent([[maybe_unused]] Current& current) noexcept {
 }
 
 inline constexpr const char* kReentered = "MoveNext() was called from inside the generator's own body";
-inline constexpr const char* kDisposedWhileRunning = "Dispose() was called from inside the generator's own body";
+inline constexpr const char* kDisposedWhileRunning =
+    "Dispose() was called from inside the generator's own body";
 inline constexpr const char* kNoCurrent = "Current() needs a MoveNext() that returned true";
 inline constexpr const char* kNoReset = "a generator cannot be Reset(); call its function again";
 
@@ -85,7 +86,11 @@ struct EndOnException {
 /// Runs `frame` to its next yield.
 template <class Frame>
 MN_DETAIL_INLINE bool Advance(Frame& frame) {
-  if (frame.state == kRunning) Throw<InvalidOperation>(kReentered);
+  // Dealing with an ended frame here leaves MoveNext() a switch that GCC turns into a tighter loop.
+  if (frame.state < kNotStarted) {
+    if (frame.state == kRunning) Throw<InvalidOperation>(kReentered);
+    return false;
+  }
   // The old value may refer to locals, so it goes before they can.
   detail::ClearCurrent(frame.current);
   EndOnException<Frame> ender{&frame};

@@ -93,7 +93,7 @@ class TaskTree {
 
   /// A row may lie across two cache lines.
   void Prefetch(Index id) const {
-    __builtin_prefetch(&tasks_[id].block);
+    __builtin_prefetch(static_cast<const void*>(&tasks_[id].block));
     __builtin_prefetch(&tasks_[id].listeners);
   }
 

@@ -14,6 +14,7 @@
 #define LEAVE co_return
 #define SCOPED(...) Traced JOIN(scoped, __LINE__)(__VA_ARGS__)
 #define DECLARE(name, ...) int name = __VA_ARGS__
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `name`.
 #define REPEAT(name, count) for (int name = 0; (name) < (count); (name)++)
 #define SHOW(...) NoteText(#__VA_ARGS__, __VA_ARGS__)
 #define SAME(...) (__VA_ARGS__)

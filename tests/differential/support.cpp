@@ -62,6 +62,7 @@ int* AddressOf(int& place) { return &place; }
 
 // Some fit in the string itself, and some go on the heap.
 std::string Text(int value) { return std::string(static_cast<std::size_t>(std::abs(value) % 30), 'x'); }
+// NOLINTNEXTLINE(readability-redundant-string-cstr): it has to read the characters.
 int Length(const std::string& text) { return static_cast<int>(std::string_view(text.c_str()).size()); }
 
 Traced::Traced(int initial) : value(Small(initial)), serial_(run.serials++) {

@@ -3,7 +3,7 @@ set(rules clone_test.cpp clone_refusal_test.cpp machine_test.cpp snapshot_test.c
 # Each compiler spells names and lays out closures in its own way, so both build the rules.
 movenext_add_test(frames SOURCES ${rules} cost_test.cpp OPTIONS -O0)
 movenext_add_test(frames_sanitized FLAVOUR sanitized SOURCES ${rules} rollback_random_test.cpp)
-movenext_add_python_test(frames_programs test_programs.py)
+movenext_add_python_test(frames_programs test_frame_programs.py)
 
 # The examples are defined after this folder, and this one only where SDL2 is.
 find_package(SDL2 QUIET)

@@ -50,6 +50,7 @@ using ListCalls = std::void_t<decltype(std::declval<List&>().size()), decltype(s
 
 template <class... W>
 inline constexpr bool kIsListOfWaits =
+    // NOLINTNEXTLINE(misc-redundant-expression): two waits may be of one type.
     sizeof...(W) == 1 && ((kWaitKind<W> == WaitKind::Invalid && kHas<ListCalls, W>) && ...);
 
 template <class... W>

@@ -25,7 +25,7 @@ inline namespace MN_DETAIL_EXCEPTION_MODE {
 
 template <class Function>
 ErrorHandler MakeErrorHandler(Function function) {
-  return {new Function(std::move(function)),
+  return {static_cast<void*>(new Function(std::move(function))),
           [](void* object, std::string_view name, const std::exception_ptr& error) noexcept {
             return Guarded([&] { (*static_cast<Function*>(object))(name, std::exception_ptr(error)); });
           },

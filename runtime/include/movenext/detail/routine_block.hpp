@@ -88,7 +88,8 @@ struct RoutineOperations {
         Block* block = Block::At(turn->block);
         if (!block->body.MoveNext()) return Ended(*block);
         if (run.interrupted) return Step::Interrupted;
-      } while (++turn != end && turn->callee == callee);
+        ++turn;
+      } while (turn != end && turn->callee == callee);
       return Step::NextFrame;
 #if MN_DETAIL_EXCEPTIONS
     } catch (...) {

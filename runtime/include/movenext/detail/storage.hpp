@@ -41,7 +41,8 @@ struct Slot {
   MN_DETAIL_INLINE void* Raw() noexcept { return this; }
   MN_DETAIL_INLINE T& operator*() noexcept { return *static_cast<T*>(Raw()); }
   MN_DETAIL_INLINE const T& operator*() const noexcept {
-    return *static_cast<const T*>(static_cast<const void*>(this));
+    const void* raw = this;
+    return *static_cast<const T*>(raw);
   }
   MN_DETAIL_INLINE T* operator->() noexcept { return static_cast<T*>(Raw()); }
   /// The content as the expression that it was built from.

@@ -216,6 +216,39 @@ MN_GENERATOR Ints IntoHashTable() {
   while (++value < 3) co_yield table[1];
 }
 
+// The implicit copy of each of these would point into its original.
+
+struct Hooked {
+  int count = 0;
+  std::function<int()> next = [this] { return ++count; };
+  int Next() const { return next(); }
+};
+
+struct HookedLater {
+  int Next() {
+    if (!next) next = [this] { return ++count; };
+    return next();
+  }
+  int count = 0;
+  std::function<int()> next;
+};
+
+class Deck {
+ public:
+  Deck() : cards_{1, 2, 3}, top_(cards_.begin()) {}
+  int Next() { return *top_++; }
+
+ private:
+  Numbers cards_;
+  Numbers::iterator top_;
+};
+
+template <class T>
+MN_GENERATOR Ints Draw() {
+  T source{};
+  for (int i = 0; i < 2; i++) co_yield source.Next();
+}
+
 MN_GENERATOR Ints ClonesItself(Ints* self) {
   co_yield self->CanClone();
   (void)self->Clone();
@@ -259,6 +292,12 @@ TEST_CASE("an address in memory that a local owns is refused where the copy's ca
   CheckRefused(IntoHandWrittenOwner, "cell");
   CheckRefused(IntoDeque, "item");
   CheckRefused(IntoHashTable, "value");
+}
+
+TEST_CASE("an object that has stored its own address is refused") {
+  CheckRefused(Draw<Hooked>, "source");
+  CheckRefused(Draw<HookedLater>, "source");
+  CheckRefused(Draw<Deck>, "source");
 }
 
 TEST_CASE("the same children clone when what they were lent is outside") {

@@ -13,7 +13,7 @@ namespace mn::tool {
 
 /// A variable, a temporary, what a parameter points to, or an operand that is kept across a suspension.
 struct FlowNode {
-  enum class Kind { Variable, Temporary, Target, Operand, Started };
+  enum class Kind { Variable, Temporary, Target, Operand, Started, Unbuilt };
 
   Kind kind = Kind::Variable;
   clang::QualType type;  ///< Of a Target, that of its parameter.

@@ -13,8 +13,7 @@ WaitingFor KindOfTimer(Wait wheel) {
 }
 
 std::string Format(const CoroutineInfo& coroutine, int indent) {
-  const std::string stack =
-      FormatStack(coroutine.stack, indent + (coroutine.status == Status::Paused ? 1 : 0));
+  std::string stack = FormatStack(coroutine.stack, indent + (coroutine.status == Status::Paused ? 1 : 0));
   const std::string margin(2 * static_cast<std::size_t>(indent), ' ');
   switch (coroutine.status) {
     case Status::Running: return stack;

@@ -17,7 +17,9 @@ struct PoolAllocator {
 
   // NOLINTBEGIN(bugprone-sizeof-expression): T may rightly be a pointer.
   T* allocate(std::size_t count) { return static_cast<T*>(AllocateBlock(count * sizeof(T), alignof(T))); }
-  void deallocate(T* memory, std::size_t count) noexcept { FreeBlock(memory, count * sizeof(T), alignof(T)); }
+  void deallocate(T* memory, std::size_t count) noexcept {
+    FreeBlock(static_cast<void*>(memory), count * sizeof(T), alignof(T));
+  }
   // NOLINTEND(bugprone-sizeof-expression)
 
   bool operator==(const PoolAllocator& /*other*/) const { return true; }

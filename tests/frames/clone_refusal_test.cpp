@@ -144,7 +144,7 @@ MN_GENERATOR Ints InAny() {
 MN_GENERATOR Ints InInteger() {
   int count = 0;
   const auto place = reinterpret_cast<std::uintptr_t>(&count);
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  // NOLINTNEXTLINE(performance-no-int-to-ptr,bugprone-infinite-loop)
   while (++*reinterpret_cast<int*>(place) < 3) co_yield count;
 }
 

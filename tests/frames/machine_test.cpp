@@ -150,6 +150,7 @@ TEST_CASE("what only moves is moved") {
   CHECK(RefusalOf([&] { (void)machine.Clone(); }) == doctest::Contains("'owned'"));
 }
 
+// NOLINTBEGIN(performance-move-const-arg): only before lowering is a Machine trivially copyable.
 TEST_CASE("a move fires no Finally, and the one that has moved fires once") {
   int fired = 0;
   {
@@ -188,3 +189,4 @@ TEST_CASE("a move that throws half way destroys each local once") {
   }
   CHECK(Counted::alive == alive);
 }
+// NOLINTEND(performance-move-const-arg)

@@ -79,6 +79,7 @@ file(CREATE_LINK "${PROJECT_SOURCE_DIR}/runtime/include/movenext" "${PROJECT_BIN
      SYMBOLIC)
 
 set(MOVENEXT_CLANG_MAJOR ${clang_major} PARENT_SCOPE)
+set(MOVENEXT_CLANG_RESOURCES "${clang_resource_dir}" PARENT_SCOPE)
 if(MOVENEXT_INSTALL)
   install(TARGETS movenext_tool EXPORT movenext-tool)
   install(EXPORT movenext-tool NAMESPACE movenext:: DESTINATION "${MOVENEXT_PACKAGE_DIR}")

@@ -5,7 +5,8 @@ of a Routine. What it takes for granted goes in a comment just above it, which r
 
     <!-- given: struct Door { mn::Routine<> Open(); }; -->
 
-A line that ends in `// error: PATTERN` must be refused.
+A line that ends in `// error: PATTERN` must be refused. A ```text block under `<!-- lowered -->` must be a part of
+what the tool makes of the example before it.
 """
 import re
 import sys
@@ -17,6 +18,7 @@ import toolbox  # noqa: E402
 from refusals import expected_errors, judge_refusal  # noqa: E402
 
 BLOCK = re.compile(r"(?:<!-- given:((?:(?!-->).)*)-->\s*)?^ *```(?:cpp|c\+\+)\n(.*?)^ *```", re.S | re.M)
+LOWERED = re.compile(r"<!-- lowered -->\n```text\n(.*?)```", re.S)
 HEADERS = ["movenext/movenext.hpp", "cstdio", "future", "memory", "optional", "string", "vector"]
 PRELUDE = "".join(f"#include <{header}>\n" for header in HEADERS)
 
@@ -41,6 +43,15 @@ def faults_of_block(given: str, code: str) -> list[str]:
     return as_statements and ["as declarations:", *as_declarations, "as statements:", *as_statements]
 
 
+def faults_of_listing(code: str, listing: str) -> list[str]:
+    with tempfile.TemporaryDirectory(prefix="movenext-") as scratch:
+        source, output = Path(scratch, "example.cpp"), Path(scratch, "example.lowered.cpp")
+        source.write_text(PRELUDE + code, encoding="utf-8")
+        result = toolbox.run(toolbox.TOOL, source, "-o", output, "--no-line-directives", "--", "-std=c++17")
+        lowered = output.read_text(encoding="utf-8") if result.returncode == 0 else result.stderr
+    return [] if " ".join(listing.split()) in " ".join(lowered.split()) else ["the tool now writes:", lowered]
+
+
 def main() -> int:
     manual = [*toolbox.ROOT.glob("README.md"), *sorted(toolbox.ROOT.glob("docs/*.md"))]
     count = failures = 0
@@ -48,7 +59,11 @@ def main() -> int:
         text = page.read_text(encoding="utf-8")
         for block in BLOCK.finditer(text):
             count += 1
-            if faults := faults_of_block(block[1] or "", block[2]):
+            faults = faults_of_block(block[1] or "", block[2])
+            following = BLOCK.search(text, block.end())
+            if listing := LOWERED.search(text, block.end(), following.start() if following else len(text)):
+                faults += faults_of_listing(block[2], listing[1])
+            if faults:
                 failures += 1
                 line = text.count("\n", 0, block.start(2))
                 print(f"FAILED {page.name}:{line}", *faults, sep="\n", flush=True)

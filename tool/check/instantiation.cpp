@@ -64,11 +64,10 @@ class InstantiationCheck {
   }
 
   bool HasRoom(const MaterializeTemporaryExpr& temporary) const {
-    const auto first = tokens_.Find(temporary.getBeginLoc());
-    const auto last = tokens_.Find(temporary.getEndLoc());
-    if (!first || !last) return false;
+    if (!tokens_.Find(temporary.getBeginLoc()) || !tokens_.Find(temporary.getEndLoc())) return false;
+    const TokenRange written = Unbracketed(tokens_.RangeOfExpression(temporary));
     // The plan may have taken parentheses along, or left them out.
-    const auto matches = [&](TokenRange range) { return Unbracketed(range) == Unbracketed({*first, *last}); };
+    const auto matches = [&](TokenRange range) { return Unbracketed(range) == written; };
     return llvm::any_of(plan_.convertedTemporaries, matches) ||
            (!IsConverted(temporary) && llvm::any_of(plan_.heldTemporaries, matches));
   }

@@ -142,9 +142,9 @@ TokenRange TokenStream::RangeOf(SourceRange range) const {
 TokenRange TokenStream::RangeOfExpression(const Expr& expression) const {
   TokenRange range = RangeOf(expression.getSourceRange());
   // In a template Clang may stretch `T{...}` to the parenthesis of a cast round it.
-  if (const auto* object = dyn_cast<CXXTemporaryObjectExpr>(expression.IgnoreImplicit());
-      object && object->isValueDependent()) {
-    range.last = CloserOf(IndexOf(object->getTypeSourceInfo()->getTypeLoc().getEndLoc()) + 1);
+  if (const auto* object = dyn_cast<CXXTemporaryObjectExpr>(expression.IgnoreImplicit())) {
+    const TokenIndex opener = IndexOf(object->getTypeSourceInfo()->getTypeLoc().getEndLoc()) + 1;
+    if (Is(opener, tok::l_brace) && Is(range.last, tok::r_paren)) range.last = CloserOf(opener);
   }
   return range;
 }

@@ -1,8 +1,10 @@
-set(rules clone_test.cpp clone_refusal_test.cpp machine_test.cpp snapshot_test.cpp describe_test.cpp)
+set(rules clone_test.cpp clone_refusal_test.cpp snapshot_test.cpp describe_test.cpp)
 
 # Each compiler spells names and lays out closures in its own way, so both build the rules.
 movenext_add_test(frames SOURCES ${rules} cost_test.cpp OPTIONS -O0)
-movenext_add_test(frames_sanitized FLAVOUR sanitized SOURCES ${rules} rollback_random_test.cpp)
+# Only optimised code shows whether a Machine draws warnings from the flow analysis of GCC.
+movenext_add_test(frames_machines SOURCES machine_test.cpp OPTIONS -O2)
+movenext_add_test(frames_sanitized FLAVOUR sanitized SOURCES ${rules} machine_test.cpp rollback_random_test.cpp)
 movenext_add_python_test(frames_programs test_frame_programs.py)
 
 # The examples are defined after this folder, and this one only where SDL2 is.

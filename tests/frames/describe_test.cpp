@@ -106,6 +106,10 @@ TEST_CASE("anything else shows its type") {
   CHECK(Hold(Numbers()).Describe().c_str() == doctest::Contains("value = <std::vector<int"));
 }
 
+TEST_CASE("a machine that is held shows the type that was written") {
+  CHECK(mn::Inspect(Hold(Count(1))).at(0).locals.at(0).type.c_str() == doctest::Contains("mn::Machine<int>"));
+}
+
 TEST_CASE("a generator's stack goes on into those that it holds") {
   const std::vector<mn::FrameInfo> stack = mn::Inspect(Stepped(Outer(), 2));
   REQUIRE(stack.size() == 2);

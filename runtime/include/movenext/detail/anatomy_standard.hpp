@@ -11,17 +11,28 @@
 
 namespace mn::detail {
 
+/// The reverse_iterator of libc++ keeps a spare copy of the one that it wraps.
+template <class T, class = void>
+inline constexpr bool kIsTwoPointers = false;
+template <class T>
+inline constexpr bool kIsTwoPointers<T, std::void_t<typename T::iterator_type>> =
+    // NOLINTNEXTLINE(bugprone-sizeof-expression)
+    sizeof(T) == 2 * sizeof(void*) && sizeof(typename T::iterator_type) == sizeof(void*);
+
 /// An iterator of a vector, list, map or set is one pointer, and that of a vector<bool> begins with one.
 template <class T>
 struct IteratorAnatomy : BuiltByConstructor {
   static constexpr bool kIsPointer =
       sizeof(T) == sizeof(void*) ||
       (sizeof(T) == 2 * sizeof(void*) && std::is_same_v<typename T::value_type, bool>);
-  static constexpr Traits kTraits = ConstructorTraits<T>(true) | kAddresses | (kIsPointer ? 0 : kFragile);
+  static constexpr Traits kTraits =
+      ConstructorTraits<T>(true) | kAddresses | (kIsPointer || kIsTwoPointers<T> ? 0 : kFragile);
 
   static void Trace(const T& iterator, Tracer& tracer) {
     if constexpr (kIsPointer) {
       tracer.Address(detail::AddressOf(iterator));
+    } else if constexpr (kIsTwoPointers<T>) {
+      TraceWords(detail::AddressOf(iterator), sizeof(T), "pp", false, tracer);
     } else {
       TraceWords(detail::AddressOf(iterator), sizeof(T), nullptr, false, tracer);
     }

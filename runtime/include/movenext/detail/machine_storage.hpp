@@ -152,6 +152,7 @@ class GeneralStorage {
     detail::Abandon(frame_);
     hasFrame_ = false;
     frame_.~Frame();
+    LeaveEmpty();
   }
 
   Obstacle ObstacleToCopy() const {
@@ -166,6 +167,7 @@ class GeneralStorage {
   /// For whatever holds this machine and is being copied, which does the checking and repointing itself.
   static void CopyAsPart(void* to, const GeneralStorage& from) {
     auto* const copy = ::new (to) GeneralStorage();
+    copy->LeaveEmpty();
     if (from.hasFrame_) CopyFrame(kFrameShape<Frame>, &copy->frame_, &from.frame_);
     copy->hasFrame_ = from.hasFrame_;
   }
@@ -175,6 +177,9 @@ class GeneralStorage {
 
   // NOLINTNEXTLINE(modernize-use-equals-default): the union would delete it.
   GeneralStorage() {}
+
+  /// GCC loses track of `hasFrame_`, and would warn that the bytes of a missing frame may be read.
+  MN_DETAIL_INLINE void LeaveEmpty() noexcept { std::memset(static_cast<void*>(&frame_), 0, sizeof frame_); }
 
   bool HasWorkLeft() const { return hasFrame_ && frame_.state != kFinished; }
 
@@ -191,7 +196,7 @@ class GeneralStorage {
   }
 
   void CopyFrom(const GeneralStorage& other, const char* verb) {
-    if (!other.HasWorkLeft()) return;
+    if (!other.HasWorkLeft()) return LeaveEmpty();
     if constexpr (kNeedsRepointing) {
       Repointing repointing(&TraceAll, &other);
       ThrowIfObstructed(repointing.GetObstacle(), verb);
@@ -219,7 +224,7 @@ class GeneralStorage {
   }
 
   MN_DETAIL_INLINE void MoveFrom(GeneralStorage& other) {
-    if (!other.hasFrame_) return;
+    if (!other.hasFrame_) return LeaveEmpty();
     if (other.frame_.state != kNotStarted) return MoveStarted(other);
     ::new (&frame_) Frame(static_cast<Frame&&>(other.frame_));
     hasFrame_ = true;

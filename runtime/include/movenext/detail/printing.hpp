@@ -150,9 +150,15 @@ void PrintOwned(T& object, Printer& printer) {
   Printing<std::remove_cv_t<T>>::Print(detail::Unqualified(object), printer);
 }
 
+template <class T>
+struct ShownAs {
+  using Shown = T;
+};
+
 template <class Storage, class T>
 struct ContentPrinting {
-  using Shown = T;
+  using Shown =
+      typename std::conditional_t<std::is_object_v<T>, Printing<std::remove_cv_t<T>>, ShownAs<T>>::Shown;
   static void Print([[maybe_unused]] const Storage& storage, [[maybe_unused]] Printer& printer) {
     using Target = std::remove_reference_t<T>;
     if constexpr (std::is_object_v<T>) {

@@ -67,7 +67,7 @@ PLACE_KINDS = [
     (2, kind("int& ~ = ^;", place="~")),
     (1, kind("auto& ~ = Odd($) ? ^ : ^;", place="~")),
     (1, kind("const int& ~ = Same(^);", read="~")),
-    (1.5, kind("int* ~ = &^;", place="(*~)")),
+    (1.5, kind("int* ~ = &(^);", place="(*~)")),
     (1, kind("int* const ~ = AddressOf(^);", place="~[0]")),
     (0.5, kind("decltype(auto) ~ = (^);", place="~")),
 ]

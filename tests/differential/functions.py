@@ -74,9 +74,7 @@ class Program:
             body = self.statements.body(self.size)
             if not (allows_try and self.context.chance(0.07)):
                 return [f"{head} {{", *body, "}"]
-            with self.context.at(replace(position, can_suspend=False)):
-                ending = [self.statements.co_return()]
-            return [f"{head} try {{", *body, *self.statements.handlers(ending)]
+            return [f"{head} try {{", *body, *self.statements.handlers(then_return=True)]
 
     def _child(self) -> Lines:
         context = self.context

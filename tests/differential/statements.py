@@ -48,7 +48,7 @@ class Statements:
                 lines.append(self._jump())
         return indent(lines)
 
-    def handlers(self, ending: Lines) -> Lines:
+    def handlers(self, then_return: bool = False) -> Lines:
         """From the brace that closes a try block on."""
         context = self.context
         lines: Lines = []
@@ -58,8 +58,9 @@ class Statements:
                 name = "" if caught == "..." else context.new_name()
                 if name:
                     context.declare(name, Capture.ANY_WAY, read="~" if caught == "int" else "~.code")
-                lines += [f"}} catch ({f'{caught} {name}'.strip()}) {{", *indent(self._last_uses()), *self.block(),
-                          *indent(ending)]
+                lines += [f"}} catch ({f'{caught} {name}'.strip()}) {{", *indent(self._last_uses()), *self.block()]
+                if then_return:
+                    lines += indent([self.co_return()])
         return [*lines, "}"]
 
     def co_return(self) -> str:
@@ -251,7 +252,7 @@ class Statements:
 
     def _try(self) -> Lines:
         with self.context.scope():
-            return ["try {", *self.block(), *self.handlers([])]
+            return ["try {", *self.block(), *self.handlers()]
 
     def _label(self) -> str:
         return self.context.unique(self.context.pick(["resume_", "resume_", "done", "again"]))

@@ -41,8 +41,10 @@ void HeldAssertions::Release() {
 void HeldAssertions::Finish() {
   Stop();
   Diagnostics diagnostics(compiler_.getDiagnostics());
-  for (const auto& [location, message] : std::exchange(relocated_, {}))
-    diagnostics.Error(location, "%0") << message;
+  for (const Relocated& each : std::exchange(relocated_, {})) {
+    diagnostics.Error(each.cause, "%0") << each.message;
+    if (each.origin != each.cause) diagnostics.Note(each.origin, "in the instantiation requested here");
+  }
 }
 
 bool HeldAssertions::Relocate(const Diagnostic& diagnostic) {
@@ -54,7 +56,8 @@ bool HeldAssertions::Relocate(const Diagnostic& diagnostic) {
   const unsigned last = diagnostic.getNumArgs() - 1;
   if (cause.isInvalid() || diagnostic.getArgKind(last) != DiagnosticsEngine::ak_std_string) return false;
   if (diagnostic.getArgStdStr(last).empty()) return false;
-  relocated_.emplace_back(cause, diagnostic.getArgStdStr(last));
+  relocated_.push_back({cause, compiler_.getSema().CodeSynthesisContexts.front().PointOfInstantiation,
+                        diagnostic.getArgStdStr(last)});
   return true;
 }
 

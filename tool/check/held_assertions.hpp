@@ -33,6 +33,13 @@ class HeldAssertions : private clang::DiagnosticConsumer {
  private:
   enum class Treatment { Pass, Hold, Drop };
 
+  struct Relocated {
+    clang::SourceLocation cause;
+    /// Where the outermost instantiation was asked for.
+    clang::SourceLocation origin;
+    std::string message;
+  };
+
   void Stop();
   bool Relocate(const clang::Diagnostic& diagnostic);
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) override;
@@ -41,7 +48,7 @@ class HeldAssertions : private clang::DiagnosticConsumer {
   clang::DiagnosticConsumer* next_;
   std::unique_ptr<clang::DiagnosticConsumer> ownedNext_;
   std::vector<clang::StoredDiagnostic> held_;
-  std::vector<std::pair<clang::SourceLocation, std::string>> relocated_;
+  std::vector<Relocated> relocated_;
   std::vector<clang::SourceLocation> otherErrors_;
   /// Of the last error, which its notes share.
   Treatment treatment_ = Treatment::Pass;

@@ -142,10 +142,12 @@ TokenRange TokenStream::RangeOf(SourceRange range) const {
 TokenRange TokenStream::RangeOfExpression(const Expr& expression) const {
   TokenRange range = RangeOf(expression.getSourceRange());
   // In a template Clang may stretch `T{...}` to the parenthesis of a cast round it.
-  if (const auto* object = dyn_cast<CXXTemporaryObjectExpr>(expression.IgnoreImplicit())) {
-    const TokenIndex opener = IndexOf(object->getTypeSourceInfo()->getTypeLoc().getEndLoc()) + 1;
-    if (Is(opener, tok::l_brace) && Is(range.last, tok::r_paren)) range.last = CloserOf(opener);
-  }
+  const Expr* written = expression.IgnoreImplicit();
+  const TypeSourceInfo* type = nullptr;
+  if (const auto* object = dyn_cast<CXXTemporaryObjectExpr>(written)) type = object->getTypeSourceInfo();
+  if (const auto* cast = dyn_cast<CXXFunctionalCastExpr>(written)) type = cast->getTypeInfoAsWritten();
+  const TokenIndex opener = type != nullptr ? Find(type->getTypeLoc().getEndLoc()).value_or(0) + 1 : 0;
+  if (opener > 1 && Is(opener, tok::l_brace) && Is(range.last, tok::r_paren)) range.last = CloserOf(opener);
   return range;
 }
 

@@ -30,10 +30,10 @@ TimedSide SideOf(const char* name, Step step) {
           }};
 }
 
-}  // namespace
-
-void MeasureRows() {
+void MeasureRing(mn::ResumeOrder order, const std::string& suffix, const std::string& spelled,
+                 Target target) {
   mn::Scheduler scheduler;
+  scheduler.SetResumeOrder(order);
   Populate<Routines>(kCount, [&](mn::Routine<> routine) { scheduler.StartCoroutine(std::move(routine)); });
   std::array<mn::Snapshot, kRingLength> ring;
   std::vector<char> live(kCount * kBytesEach);
@@ -47,10 +47,12 @@ void MeasureRows() {
     std::memcpy(Opaque(to.data()), from.data(), from.size());
   };
   constexpr double kOperations = static_cast<double>(kCount) * kRingLength;
-  Time({"snapshot", "Take a snapshot of 10,000 mixed coroutines", "ns", {1}}, kOperations,
+  Time({"snapshot" + suffix, "Take a snapshot of 10,000 mixed coroutines, " + spelled, "ns", target},
+       kOperations,
        {SideOf("movenext", [&](std::size_t place) { scheduler.TakeSnapshot(ring[place]); }), twoFrames,
         SideOf("memcpy", [&](std::size_t place) { copy(saved[place], live); })});
-  Time({"restore", "Restore a snapshot of 10,000 mixed coroutines", "ns", {1}}, kOperations,
+  Time({"restore" + suffix, "Restore a snapshot of 10,000 mixed coroutines, " + spelled, "ns", target},
+       kOperations,
        {SideOf("movenext", [&](std::size_t place) { scheduler.Restore(ring[place]); }), twoFrames,
         SideOf("memcpy", [&](std::size_t place) { copy(live, saved[place]); })});
 
@@ -59,6 +61,13 @@ void MeasureRows() {
   const std::uint64_t first = TotalOfFrame(scheduler);
   scheduler.Restore(ring[0]);
   if (TotalOfFrame(scheduler) != first) std::abort();
+}
+
+}  // namespace
+
+void MeasureRows() {
+  MeasureRing(mn::ResumeOrder::ByStart, "", "ByStart", {1});
+  MeasureRing(mn::ResumeOrder::ByFunction, "_by_function", "ByFunction", {});
 }
 
 }  // namespace bench

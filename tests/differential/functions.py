@@ -1,6 +1,6 @@
 """Makes a seed into source: a random generator, what surrounds it, and a Start() that drives it."""
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from context import Capture, Context, Lines, Position, ReturnType
 from statements import Statements, indent

@@ -49,7 +49,7 @@ class Calls(ScratchTest):
             """)
         printed = self.fail_with(1, "error", TOOL, "main.cpp", "-o", "out.cpp")
         self.assertRegex(printed, r"main\.cpp:2:\d+: error: a number is not a wait.*\n.*co_yield 0.5.*\n.*\^")
-        self.assertRegex(printed, r"main\.cpp:3:\d+: error: this is not a wait")
+        self.assertRegex(printed, r"(?s)main\.cpp:3:\d+: error: this is not a wait.*main\.cpp:4:\d+: note")
         self.assertRegex(printed, r"main\.cpp:5:\d+: error: .*too wide")
         self.assertNotIn("movenext/detail", printed)
 

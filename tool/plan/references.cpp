@@ -148,6 +148,7 @@ class ReferencePlanner {
     }
     llvm::sort(starts);
     std::vector<TokenRange> captures;
+    captures.reserve(starts.size());
     for (std::size_t i = 0; i < starts.size(); i++) {
       captures.push_back({starts[i], (i + 1 < starts.size() ? starts[i + 1] - 1 : brackets.last) - 1});
     }

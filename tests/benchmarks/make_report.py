@@ -1,10 +1,10 @@
-"""Turns the JSON of run_benchmarks.py into an SVG chart, and prints it as a Markdown table."""
+"""Turns the JSON of run_benchmarks.py into an SVG chart, and prints it as Markdown tables."""
 import argparse
 import math
 from html import escape
 from pathlib import Path
 
-from results import Row, load, markdown_table
+from results import Row, load, markdown_tables
 
 WIDTH, LABELS_WIDTH, MARGIN, BAR_HEIGHT, GAP = 1000, 430, 50, 13, 10
 COLOURS = ["#0072b2", "#e69f00", "#56b4e9", "#cc79a7", "#009e73"]
@@ -47,7 +47,8 @@ def chart(rows: list[Row]) -> str:
             shapes.append(text(WIDTH - 6, top + 10, f"{ratio:.2f}", "end", "#b00" if row.misses_target else "#222"))
         y += max(2, len(alike)) * BAR_HEIGHT + GAP
 
-    frame = [text(10, 18, "The baseline's figure divided by movenext's: right of 1 is better. A tick marks a target.")]
+    frame = [text(10, 18, "The baseline's figure divided by movenext's: right of 1 is better. "
+                  "A tick marks a target, and red a miss.")]
     frame += [text(10 + 190 * index, 38, f"\u25a0 {build}", colour=colour_of(build))
               for index, build in enumerate(builds)]
     for power in range(lowest, highest + 1):
@@ -63,8 +64,8 @@ def main() -> None:
     parser.add_argument("svg", type=Path)
     options = parser.parse_args()
     rows = load(options.json)
-    options.svg.write_text(chart(rows), encoding="utf-8")
-    print(markdown_table(rows), end="")
+    options.svg.write_text(chart([row for row in rows if not row.is_unoptimised]), encoding="utf-8")
+    print(markdown_tables(rows), end="")
 
 
 if __name__ == "__main__":

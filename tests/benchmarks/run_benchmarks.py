@@ -15,10 +15,12 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
 import toolbox  # noqa: E402
 from build_costs import include_rows, lowering_rows  # noqa: E402
-from results import Row, markdown_table, save  # noqa: E402
+from results import Row, markdown_tables, save  # noqa: E402
 
 HERE = Path(__file__).resolve().parent
-SOURCES = {source.stem: source for source in sorted((HERE / "rows").glob("*.cpp"))}
+# The simplest work heads the report.
+SOURCES = {source.stem: source
+           for source in sorted((HERE / "rows").glob("*.cpp"), key=lambda source: (source.stem != "pull", source))}
 FLAGS = ["-std=c++20", "-DNDEBUG", f"-I{toolbox.INCLUDE}", f"-I{HERE}"]
 # So that a loop's speed does not depend on where the linker happens to put it.
 ALIGNMENT = ["-falign-functions=64", "-falign-loops=64"]
@@ -126,7 +128,7 @@ def main() -> None:
         print(f"{len(rows)} rows ran, and their sides agree")
         return
     save(options.json, describe_machine(options.compiler), rows)
-    print(f"{markdown_table(rows)}\nThe figures are in {options.json}")
+    print(f"{markdown_tables(rows)}\nThe figures are in {options.json}")
 
 
 if __name__ == "__main__":

@@ -10,6 +10,9 @@
 namespace bench {
 namespace {
 
+// A quick row repeats more often, or one busy spell of the machine would cover all of it.
+constexpr double kLeastNanosecondsForRepeat = 1e7;
+
 int repeats = 1;
 
 double ThreadNanoseconds() {
@@ -43,7 +46,8 @@ void Time(const Row& row, double operations, const std::vector<TimedSide>& sides
   for (const TimedSide& side : sides) best.push_back({side.name, std::numeric_limits<double>::infinity()});
   std::vector<std::uint64_t> results(sides.size());
   std::uint64_t firstResult = 0;
-  for (int repeat = 0; repeat < repeats; repeat++) {
+  const double earliestEnd = ThreadNanoseconds() + (repeats * kLeastNanosecondsForRepeat);
+  for (int repeat = 0; repeat < repeats || ThreadNanoseconds() < earliestEnd; repeat++) {
     for (std::size_t turn = 0; turn < sides.size(); turn++) {
       // The order turns round, so that no side always inherits the same cache.
       const std::size_t index = repeat % 2 == 0 ? turn : sides.size() - 1 - turn;

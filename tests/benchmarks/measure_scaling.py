@@ -9,9 +9,9 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
 import toolbox  # noqa: E402
 from build_costs import FLAGS, RUNTIME_INCLUDE, Cost, cost_of, generators  # noqa: E402
 
-GROWTH = 10
-# Linear growth gives at most GROWTH. The rest is room for noise and for caches.
-MOST_COST_GROWTH = 15
+MULTIPLES = [1, 10, 40]
+# From the middle size to the largest, each item costs the same if growth is linear, and 4 times if quadratic.
+MOST_GROWTH_FOR_ITEM = 2
 
 
 def one_function(statement: str) -> Callable[[int], str]:
@@ -43,12 +43,16 @@ def main() -> int:
     options = parser.parse_args()
     is_linear = True
     for title, count, write in SHAPES:
-        small, large = (best_cost(options.tool, write(size), options.repeats) for size in (count, GROWTH * count))
-        for size, cost in ((count, small), (GROWTH * count, large)):
+        sizes = [1, *(count * multiple for multiple in MULTIPLES)]
+        costs = [best_cost(options.tool, write(size), options.repeats) for size in sizes]
+        for size, cost in zip(sizes, costs):
             print(f"{size:6,} {title:40} {cost.seconds:7.2f} s {cost.peak_megabytes:6.0f} MB", flush=True)
-        growth = max(large.seconds / small.seconds, large.peak_megabytes / small.peak_megabytes)
-        if growth > MOST_COST_GROWTH:
-            print(f"FAILED: {GROWTH} times the input costs {growth:.0f} times as much")
+        # Parsing the headers is a fixed cost, which would hide the growth.
+        fixed, _, middle, largest = costs
+        growth = max((largest.seconds - fixed.seconds) / (middle.seconds - fixed.seconds),
+                     (largest.peak_megabytes - fixed.peak_megabytes) / (middle.peak_megabytes - fixed.peak_megabytes))
+        if growth > MOST_GROWTH_FOR_ITEM * sizes[-1] / sizes[-2]:
+            print(f"FAILED: {sizes[-1] // sizes[-2]} times the input costs {growth:.0f} times as much")
             is_linear = False
     return 0 if is_linear else 1
 

@@ -25,7 +25,7 @@ std::uint64_t RunFrames(mn::Scheduler& scheduler) {
 void MeasureRows() {
   mn::Scheduler full;
   mn::Scheduler empty;
-  for (int index = 0; index < 1'000'000; index++) full.StartCoroutine(Sleep(1e6 + index));
+  for (int index = 0; index < 1'000'000; index++) full.StartCoroutine(Sleep(1e8 + index));
   Time(
       {"idle", "A frame with 1,000,000 asleep and none due", "ns", {0.5}}, kFrames,
       {{"movenext", [&] { return RunFrames(full); }}, {"empty scheduler", [&] { return RunFrames(empty); }}});

@@ -286,7 +286,6 @@ class Core : public Timetable {
   Run* framePass_ = nullptr;
   std::size_t nextFrameTurn_ = 0;   // Behind while `framePass_` points into the queue.
   std::vector<Notified> notified_;  // A heap.
-  std::vector<Timer> expired_;
   std::vector<Index> woken_;
   // Stacks, of which a nested call uses the top.
   std::vector<Index> starting_;

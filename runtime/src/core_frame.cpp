@@ -72,9 +72,8 @@ void Core::BeginFrame(double dt) {
   startedBeforeFrame_ = started_;
   nextFrameTurn_ = 0;
 
-  frameTimers_.Advance(static_cast<double>(time.clock.frameCount), expired_);
-  for (const Timer& timer : expired_) WaitForNextFrame(timer.task);
-  expired_.clear();
+  frameTimers_.Advance(static_cast<double>(time.clock.frameCount),
+                       [this](const Timer& timer) { WaitForNextFrame(timer.task); });
   CollectDueTimers(scaledTimers_, time.clock.time);
   CollectDueTimers(realtimeTimers_, time.clock.unscaledTime);
   dueTimers_.Admit();
@@ -84,15 +83,13 @@ void Core::BeginFrame(double dt) {
 }
 
 void Core::CollectDueTimers(TimerWheel& wheel, double now) {
-  wheel.Advance(now, expired_);
-  for (const Timer& timer : expired_) {
+  wheel.Advance(now, [this, now](const Timer& timer) {
     if (tasks_[timer.task].queued) {
       AddTurn(Wait::Condition, {nullptr, timer.task});
     } else {
       dueTimers_.Add(timer.task, std::max(now - timer.deadline, 0.0));
     }
-  }
-  expired_.clear();
+  });
 }
 
 bool Core::BeginFixedStep() {

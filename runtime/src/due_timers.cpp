@@ -1,20 +1,40 @@
 #include "due_timers.hpp"
 
 #include <algorithm>
+#include <limits>
+#include <numeric>
+#include <utility>
 
 namespace mn::detail {
 namespace {
 
+using Entry = DueTimers::Entry;
+
+constexpr std::ptrdiff_t kMostToCompare = 8;
+constexpr std::ptrdiff_t kMostBuckets = 4096;
+
 // In whole microseconds, so that rounding does not decide between timers that are meant to tie.
-std::int64_t Lateness(const DueTimers::Entry& entry) {
+std::int64_t Lateness(const Entry& entry) {
   return (static_cast<std::int64_t>(std::min(entry.overdue, 1e12) * 2e6) + 1) / 2;
+}
+
+void MoveToPlaces(Entry* entries, Index count) {
+  for (Index place = 0; place < count; ++place) {
+    Entry carried = entries[place];
+    while (carried.scratch != place) std::swap(carried, entries[carried.scratch]);
+    entries[place] = carried;
+  }
 }
 
 }  // namespace
 
 void DueTimers::Admit() {
   if (entries_.empty()) return;
-  Sort();
+  entries_.erase(std::remove_if(entries_.begin(), entries_.end(),
+                                [](const Entry& entry) { return entry.task == kNone; }),
+                 entries_.end());
+  bucketStarts_.reserve(std::min<std::size_t>(entries_.capacity(), kMostBuckets) + 2);
+  Sort(entries_.data(), entries_.data() + entries_.size());
   for (Index position = 0; position < entries_.size(); ++position) {
     Task& task = tasks_[entries_[position].task];
     task.wait = Wait::DueTimer;
@@ -22,41 +42,59 @@ void DueTimers::Admit() {
   }
 }
 
-// Deadlines are spread evenly over a frame, so one bucket for each timer leaves little to compare. A plain
-// sort would cost as much as the heap that the wheel is there to avoid.
-void DueTimers::Sort() {
-  unsorted_.clear();
-  std::int64_t latest = 0;
-  for (const Entry& entry : entries_) {
-    if (entry.task == kNone) continue;
-    unsorted_.push_back(entry);
-    latest = std::max(latest, Lateness(entry));
+// Deadlines are spread over a frame, or else they tie and the start orders are spread, so buckets leave
+// little to compare. A plain sort would cost as much as the heap that the wheel is there to avoid.
+void DueTimers::Sort(Entry* first, Entry* last) {
+  const auto earliness = [](const Entry& entry) { return -Lateness(entry); };
+  const auto startOrder = [this](const Entry& entry) {
+    return static_cast<std::int64_t>(tasks_[tasks_.RootOf(entry.task)].order);
+  };
+  if (last - first > kMostToCompare &&
+      (Distribute(first, last, earliness) || Distribute(first, last, startOrder))) {
+    return;
   }
-  entries_.resize(unsorted_.size());
-
-  const double bucketsPerMicrosecond = static_cast<double>(entries_.size()) / static_cast<double>(latest + 1);
-  bucketEnds_.assign(entries_.size() + 2, 0);
-  for (Entry& entry : unsorted_) {
-    entry.bucket =
-        static_cast<std::uint32_t>(static_cast<double>(latest - Lateness(entry)) * bucketsPerMicrosecond);
-    ++bucketEnds_[entry.bucket + 1];
-  }
-  for (std::size_t bucket = 1; bucket < bucketEnds_.size(); ++bucket)
-    bucketEnds_[bucket] += bucketEnds_[bucket - 1];
-  for (const Entry& entry : unsorted_) entries_[bucketEnds_[entry.bucket]++] = entry;
-
-  Index begin = 0;
-  for (const Index end : bucketEnds_) {
-    if (end > begin + 1) SortRange(entries_.data() + begin, entries_.data() + end);
-    begin = end;
-  }
-}
-
-void DueTimers::SortRange(Entry* first, Entry* last) {
   std::sort(first, last, [this](const Entry& a, const Entry& b) {
     if (Lateness(a) != Lateness(b)) return Lateness(a) > Lateness(b);
     return tasks_.PlaceOf(a.task) < tasks_.PlaceOf(b.task);
   });
+}
+
+// Sorts by buckets of the key, unless all keys are equal. A bucket spans at most an eighth of the keys'
+// range, which bounds the recursion.
+template <class KeyOf>
+bool DueTimers::Distribute(Entry* first, Entry* last, KeyOf keyOf) {
+  std::int64_t least = std::numeric_limits<std::int64_t>::max();
+  std::int64_t most = std::numeric_limits<std::int64_t>::min();
+  for (const Entry* entry = first; entry != last; ++entry) {
+    const std::int64_t key = keyOf(*entry);
+    least = std::min(least, key);
+    most = std::max(most, key);
+  }
+  if (least == most) return false;
+
+  const std::ptrdiff_t buckets = std::min(last - first, kMostBuckets);
+  const double bucketsPerKey = static_cast<double>(buckets) / static_cast<double>(most - least + 1);
+  bucketStarts_.assign(static_cast<std::size_t>(buckets) + 2, 0);
+  for (Entry* entry = first; entry != last; ++entry) {
+    entry->scratch = static_cast<Index>(static_cast<double>(keyOf(*entry) - least) * bucketsPerKey);
+    ++bucketStarts_[entry->scratch + 1];
+  }
+  std::partial_sum(bucketStarts_.begin(), bucketStarts_.end(), bucketStarts_.begin());
+  for (Entry* entry = first; entry != last; ++entry) entry->scratch = bucketStarts_[entry->scratch]++;
+  MoveToPlaces(first, static_cast<Index>(last - first));
+
+  // The recursion reuses `bucketStarts_`, so each bucket's first entry is told where the bucket ends.
+  Index start = 0;
+  for (const Index end : bucketStarts_) {
+    if (first + start != last) first[start].scratch = end;
+    start = end;
+  }
+  for (Entry* bucket = first; bucket != last;) {
+    Entry* const end = first + bucket->scratch;
+    if (end - bucket > 1) Sort(bucket, end);
+    bucket = end;
+  }
+  return true;
 }
 
 }  // namespace mn::detail

@@ -14,13 +14,18 @@ class DueTimers {
  public:
   struct Entry {
     double overdue;
-    std::uint32_t bucket;
-    Index task;  // kNone once removed.
+    Index scratch;  // While sorting, its bucket and then its new place.
+    Index task;     // kNone once removed.
   };
 
   explicit DueTimers(TaskTree& tasks) : tasks_(tasks) {}
 
-  void Add(Index task, double overdue) { entries_.push_back({overdue, 0, task}); }
+  void Add(Index task, double overdue) {
+    // Doubling would leave up to 16 unused bytes for each coroutine.
+    if (entries_.size() == entries_.capacity())
+      entries_.reserve(entries_.size() + (entries_.size() / 5) + 64);
+    entries_.push_back({overdue, 0, task});
+  }
   void Remove(Index position) { entries_[position].task = kNone; }
 
   /// Puts the entries in order, and tells each task its position.
@@ -30,13 +35,13 @@ class DueTimers {
   void CopyFrom(const DueTimers& other) { entries_ = other.entries_; }
 
  private:
-  void Sort();
-  void SortRange(Entry* first, Entry* last);
+  void Sort(Entry* first, Entry* last);
+  template <class KeyOf>
+  bool Distribute(Entry* first, Entry* last, KeyOf keyOf);
 
   TaskTree& tasks_;
   std::vector<Entry> entries_;
-  std::vector<Entry> unsorted_;
-  std::vector<Index> bucketEnds_;
+  std::vector<Index> bucketStarts_;
 };
 
 }  // namespace mn::detail

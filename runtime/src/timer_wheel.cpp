@@ -54,7 +54,7 @@ Timer TimerWheel::Remove(Index position) {
   return removed;
 }
 
-void TimerWheel::Advance(double now, std::vector<Timer>& due) {
+void TimerWheel::Advance(double now, Taker due) {
   if (now <= now_) return;
   const unsigned top = HighestBit(KeyOf(now) ^ KeyOf(now_)) / kDigitBits;
   now_ = now;
@@ -89,7 +89,7 @@ void TimerWheel::File(const Timer& timer) {
   page.timers[page.count++] = timer;
 }
 
-void TimerWheel::Drain(unsigned slot, std::vector<Timer>& due) {
+void TimerWheel::Drain(unsigned slot, Taker due) {
   for (Index index = std::exchange(slots_[slot], kNone); index != kNone;) {
     const Page& page = pages_[index];
     // Due or filed again, each task is about to be written to, and it has been asleep for long.
@@ -97,7 +97,7 @@ void TimerWheel::Drain(unsigned slot, std::vector<Timer>& due) {
     for (Index i = 0; i < kPageTimers; i += 4) __builtin_prefetch(&pages_[page.next].timers[i]);
     for (Index i = 0; i < page.count; ++i) {
       if (DueTime(page.timers[i]) <= now_) {
-        due.push_back(page.timers[i]);
+        due.take(due.object, page.timers[i]);
         --count_;
       } else {
         File(page.timers[i]);

@@ -3,7 +3,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
 #include "task_tree.hpp"
 
@@ -32,8 +31,11 @@ class TimerWheel {
     return pages_[position / kPageStride].timers[position % kPageStride];
   }
 
-  /// Moves the clock on, and appends the timers that have come due to `due`.
-  void Advance(double now, std::vector<Timer>& due);
+  /// Moves the clock on, and calls `take(timer)`, which must not use this wheel, for each that has come due.
+  template <class Take>
+  void Advance(double now, Take take) {
+    Advance(now, {&take, [](void* taker, const Timer& timer) { (*static_cast<Take*>(taker))(timer); }});
+  }
 
   void CopyFrom(const TimerWheel& other) {
     pages_.CopyFrom(other.pages_);
@@ -57,9 +59,15 @@ class TimerWheel {
     std::array<Timer, kPageTimers> timers;
   };
 
+  struct Taker {
+    void* object;
+    void (*take)(void* object, const Timer& timer);
+  };
+
+  void Advance(double now, Taker due);
   unsigned SlotOf(const Timer& timer) const;
   void File(const Timer& timer);
-  void Drain(unsigned slot, std::vector<Timer>& due);
+  void Drain(unsigned slot, Taker due);
 
   TaskTree& tasks_;
   Table<Page, 16> pages_;

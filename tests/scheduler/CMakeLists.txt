@@ -1,5 +1,5 @@
 set(rules world.cpp frame_test.cpp wait_test.cpp result_test.cpp group_test.cpp stop_test.cpp lock_test.cpp
-  scene_test.cpp pool_test.cpp)
+  scene_test.cpp pool_test.cpp timer_order_test.cpp)
 
 # Optimising these would take longer than running them.
 movenext_add_test(scheduler SOURCES ${rules} cost_test.cpp OPTIONS -O0)

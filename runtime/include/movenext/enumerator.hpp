@@ -63,7 +63,7 @@ class [[nodiscard]] Enumerator {
   MN_DETAIL_INLINE bool MoveNext() {
     // The body may move this object, as a growing vector does, but never the block.
     detail::Block* const block = block_;
-    if (block == nullptr) return false;
+    if (MN_DETAIL_UNLIKELY(block == nullptr)) return false;
     block->current = nullptr;
     void* const value = block->step(*block);
     block->current = value;

@@ -116,11 +116,13 @@ inline void* StepNested(Block& root) {
 
   for (;;) {
     Delegation* const innermost = root.innermost;
-    const Resumed resumed = innermost != nullptr ? ResumeChild(*innermost) : root.operations->resume(root);
+    const Resumed resumed =
+        MN_DETAIL_UNLIKELY(innermost == nullptr) ? root.operations->resume(root) : ResumeChild(*innermost);
+    if (MN_DETAIL_LIKELY(resumed.value != nullptr)) return resumed.value;
     if (resumed.delegation != nullptr) {
       Descend(root, *resumed.delegation);
-    } else if (resumed.value != nullptr || innermost == nullptr) {
-      return resumed.value;
+    } else if (innermost == nullptr) {
+      return nullptr;
     } else {
       root.innermost = innermost->outer;
     }
@@ -133,12 +135,17 @@ inline bool IsRunning(const Block& root) {
   return root.step == &RefuseReentry || root.operations->state(root) == kRunning;
 }
 
-/// Frees `root`. Children are disposed first, deepest first, so that no destructor recurses.
-inline void Release(Block& root) {
+/// Deepest first, so that no destructor recurses.
+MN_DETAIL_NOINLINE inline void DisposeChildren(Block& root) {
   while (Delegation* const innermost = root.innermost) {
     root.innermost = innermost->outer;
     innermost->child->operations->dispose(*innermost->child);
   }
+}
+
+/// Frees `root` and its children.
+MN_DETAIL_INLINE void Release(Block& root) {
+  if (MN_DETAIL_UNLIKELY(root.innermost != nullptr)) DisposeChildren(root);
   root.operations->release(root);
 }
 

@@ -36,10 +36,16 @@
 #define MN_DETAIL_NOINLINE __attribute__((noinline))
 // For one-line forwarders, which would otherwise each cost a call and a debugger stop at -O0.
 #define MN_DETAIL_INLINE __attribute__((always_inline, artificial)) inline
+#define MN_DETAIL_LIKELY(condition) __builtin_expect(static_cast<bool>(condition), 1)
+#define MN_DETAIL_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), 0)
+#define MN_DETAIL_PREFETCH(address) __builtin_prefetch(address)
 #define MN_DETAIL_ABI_TAG(name) [[gnu::abi_tag(name)]]
 #else
 #define MN_DETAIL_COLD
 #define MN_DETAIL_NOINLINE
 #define MN_DETAIL_INLINE inline
+#define MN_DETAIL_LIKELY(condition) (condition)
+#define MN_DETAIL_UNLIKELY(condition) (condition)
+#define MN_DETAIL_PREFETCH(address) static_cast<void>(address)
 #define MN_DETAIL_ABI_TAG(name)
 #endif

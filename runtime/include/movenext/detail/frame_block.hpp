@@ -47,13 +47,14 @@ class FrameBlock : public Block {
 
   static void* Step(Block& block) {
     Frame& frame = static_cast<FrameBlock&>(block).frame_;
-    return detail::Advance(frame) ? detail::ErasedAddressOf(detail::ValueOf(frame.current)) : nullptr;
+    if (MN_DETAIL_UNLIKELY(!detail::Advance(frame))) return nullptr;
+    return detail::ErasedAddressOf(detail::ValueOf(frame.current));
   }
 
   static Resumed Resume(Block& block) {
     if constexpr (kMayDelegate) {
       Frame& frame = FrameOf(block);
-      if (!detail::Advance(frame)) return {};
+      if (MN_DETAIL_UNLIKELY(!detail::Advance(frame))) return {};
       if (Delegation* found = FindDelegation(block)) return {nullptr, found};
       return {detail::ErasedAddressOf(detail::ValueOf(frame.current)), nullptr};
     } else {

@@ -8,6 +8,8 @@
 #include <cstddef>
 #include <new>
 
+#include "config.hpp"
+
 namespace mn::detail {
 
 inline constexpr std::size_t kBlockGrain = 16;
@@ -38,8 +40,8 @@ struct FreeList {
 // Plain data, so that reaching it needs no guard and it outlasts the thread's destructors.
 inline thread_local FreeList freeLists[kSizeClasses] = {};
 
-void* AllocateBlockSlowly(std::size_t size, std::size_t alignment);
-void FreeBlockSlowly(void* block, std::size_t size, std::size_t alignment) noexcept;
+MN_DETAIL_COLD void* AllocateBlockSlowly(std::size_t size, std::size_t alignment);
+MN_DETAIL_COLD void FreeBlockSlowly(void* block, std::size_t size, std::size_t alignment) noexcept;
 
 /// Uninitialised memory of any size and any power-of-two alignment.
 inline void* AllocateBlock(std::size_t size, std::size_t alignment) {

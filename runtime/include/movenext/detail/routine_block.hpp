@@ -1,6 +1,7 @@
 // The pooled block behind a Routine, and the RoutineType through which the scheduler drives it.
 #pragma once
 
+#include <cstddef>
 #include <new>
 #include <optional>
 #include <type_traits>
@@ -71,6 +72,8 @@ struct LoweredBody {
   Frame frame;
 };
 
+inline constexpr std::ptrdiff_t kTurnsAhead = 48;
+
 inline namespace MN_DETAIL_EXCEPTION_MODE {
 
 template <class R, class Body>
@@ -83,14 +86,16 @@ struct RoutineOperations {
     try {
 #endif
       const Index callee = turn->callee;
-      do {
+      for (;;) {
         run.turn = turn;
         Block* block = Block::At(turn->block);
         if (!block->body.MoveNext()) return Ended(*block);
         if (run.interrupted) return Step::Interrupted;
         ++turn;
-      } while (turn != end && turn->callee == callee);
-      return Step::NextFrame;
+        if (turn == end || turn->callee != callee) return Step::NextFrame;
+        // The blocks of one function lie among those of others, at strides that the processor cannot guess.
+        if (end - turn > kTurnsAhead) MN_DETAIL_PREFETCH(turn[kTurnsAhead].block);
+      }
 #if MN_DETAIL_EXCEPTIONS
     } catch (...) {
       run.error = std::current_exception();

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <movenext/movenext.hpp>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 namespace {
@@ -38,8 +39,8 @@ TEST_CASE("timers that are due together resume by deadline, then by start") {
       for (const int number : expected) scheduler.StartCoroutine(Wake(lengths[number], number, &woken));
       scheduler.SetMaximumDeltaTime(1000);
       scheduler.Tick(1000);
-      std::stable_sort(expected.begin(), expected.end(),
-                       [&](int a, int b) { return lengths[a] < lengths[b]; });
+      std::sort(expected.begin(), expected.end(),
+                [&](int a, int b) { return std::pair(lengths[a], a) < std::pair(lengths[b], b); });
       CHECK(woken == expected);
     }
   }

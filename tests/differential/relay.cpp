@@ -22,7 +22,7 @@ void CheckCopyCounts() {
 }
 
 void PassOn([[maybe_unused]] mn::Scheduler& scheduler) {
-#if !defined(__cpp_impl_coroutine)
+#if !defined(__cpp_impl_coroutine) && !defined(NEVER_CLONE)
   if (!run.relays) return;
   const Copying copying;
   try {

@@ -36,7 +36,7 @@ class Relay {
   Generator* operator->() const { return copy_ != nullptr ? copy_ : &first_; }
 
   void PassOn() {
-#if !defined(__cpp_impl_coroutine)
+#if !defined(__cpp_impl_coroutine) && !defined(NEVER_CLONE)
     if (!run.relays || !NoteCopy((*this)->CanClone())) return;
     const Copying copying;
     auto* const next = new Generator((*this)->Clone());

@@ -33,6 +33,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--tool", type=Path, default=toolbox.TOOL)
     parser.add_argument("--native-only", action="store_true",
                         help="test the test: put native mode under the sanitizers in place of the lowered side")
+    parser.add_argument("--quick", action="store_true", help="compare the logs alone: no sanitizers and no clones")
     parser.add_argument("--shrink", action="store_true", help="shrink each failure that is shown")
     parser.add_argument("--show", type=int, default=3, metavar="N", help="failures of each kind to show in full")
     parser.add_argument("--show-refusals", action="store_true", help="show refusals as failures are shown")
@@ -47,7 +48,8 @@ def parse_options() -> argparse.Namespace:
 
 def show(function: Function, verdict: Verdict, options: argparse.Namespace) -> None:
     rerun = [f"MOVENEXT_BUILD={toolbox.BUILD}", "python3", __file__, "--seed", str(function.seed), "--count", "1",
-             *(["--native-only"] if options.native_only else ["--tool", str(options.tool)])]
+             *(["--native-only"] if options.native_only else ["--tool", str(options.tool)]),
+             *(["--quick"] if options.quick else [])]
     source = "\n".join(f"{number:4}  {line}" for number, line in enumerate(source_of(function).splitlines(), 1))
     print(f"FAILED seed {function.seed}: {verdict.heading}\n{source}\n{verdict.details}\n"
           f"Rerun, adding --shrink or --keep FOLDER as needed:\n  {shlex.join(rerun)}\n", flush=True)
@@ -100,7 +102,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory(prefix="movenext-") as temporary:
         scratch = (options.keep or Path(temporary)).resolve()
         scratch.mkdir(parents=True, exist_ok=True)
-        subject = native_side(is_sanitized=True) if options.native_only else lowered_side(options.tool)
+        subject = native_side(is_sanitized=True) if options.native_only else lowered_side(options.tool, options.quick)
         comparison = Comparison(native_side(is_sanitized=False), subject, scratch, options.keep is not None)
         try:
             for side in (comparison.subject, comparison.oracle):

@@ -80,7 +80,9 @@ def native_side(is_sanitized: bool) -> Side:
                 toolbox.SANITIZED_RUNTIME)
 
 
-def lowered_side(tool: Path) -> Side:
+def lowered_side(tool: Path, is_quick: bool) -> Side:
+    if is_quick:
+        return Side("lowered", toolbox.CLANG, ["-std=c++17", "-DNEVER_CLONE"], toolbox.RUNTIME, tool)
     return Side("lowered", toolbox.CLANG, ["-std=c++17", *SANITIZERS], toolbox.SANITIZED_RUNTIME, tool)
 
 

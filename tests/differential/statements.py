@@ -58,9 +58,9 @@ class Statements:
                 name = "" if caught == "..." else context.new_name()
                 if name:
                     context.declare(name, Capture.ANY_WAY, read="~" if caught == "int" else "~.code")
-                lines += [f"}} catch ({f'{caught} {name}'.strip()}) {{", *indent(self._last_uses()), *self.block()]
-                if then_return:
-                    lines += indent([self.co_return()])
+                lines += [f"}} catch ({f'{caught} {name}'.strip()}) {{", *indent(self._last_uses())]
+                # The braces keep the block's locals from hiding a name that the co_return uses.
+                lines += indent(["{", *self.block(), "}", self.co_return()]) if then_return else self.block()
         return [*lines, "}"]
 
     def co_return(self) -> str:

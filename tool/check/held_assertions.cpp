@@ -38,7 +38,7 @@ void HeldAssertions::Release() {
     compiler_.getDiagnostics().Report(diagnostic);
 }
 
-void HeldAssertions::Finish() {
+void HeldAssertions::ReportRuntimes() {
   Stop();
   Diagnostics diagnostics(compiler_.getDiagnostics());
   for (const Relocated& each : std::exchange(relocated_, {})) {

@@ -16,14 +16,14 @@ namespace mn::tool {
 
 class HeldAssertions : private clang::DiagnosticConsumer {
  public:
-  /// Stands in front of the compiler's consumer until Finish().
+  /// Stands in front of the compiler's consumer until ReportRuntimes().
   explicit HeldAssertions(clang::CompilerInstance& compiler);
   HeldAssertions(const HeldAssertions&) = delete;
   HeldAssertions& operator=(const HeldAssertions&) = delete;
   ~HeldAssertions() override { Stop(); }
 
-  /// Reports the runtime's.
-  void Finish();
+  /// Ends the holding, and reports the runtime's.
+  void ReportRuntimes();
   bool HoldsUsers() const { return !held_.empty(); }
   /// Reports the user's after all.
   void Release();

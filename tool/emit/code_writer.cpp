@@ -51,6 +51,7 @@ Code CodeWriter::ReferenceTo(EntityId id) const {
 
 void CodeWriter::WriteObject(EntityId id, bool storage) {
   const Entity& entity = plan.entities[id];
+  if (capturesBindings && entity.role == Role::Binding && entity.storage == Storage::Native) storage = true;
   if (entity.role == Role::StaticLocal && !storage && scope != Scope::Body && entity.hoisted) {
     return Write("(*", entity.field, ")");
   }
@@ -105,6 +106,7 @@ std::optional<std::string> CodeWriter::Edited(TokenIndex token) {
   CodeWriter asideWriter(plan, tokens_, asideCopier, aside, step);
   // A declaration is never replaced by a stand-in for its object.
   asideWriter.scope = edit.entity && plan.entities[*edit.entity].scope.first == token ? Scope::Body : scope;
+  asideWriter.capturesBindings = capturesBindings;
   asideWriter.Write(edit.prefix, own, edit.suffix);
   std::string text = std::move(aside).Finish();
   return text != spelling ? std::optional(std::move(text)) : std::nullopt;

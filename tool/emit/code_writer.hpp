@@ -43,6 +43,8 @@ class CodeWriter : private CodeWalker {
   /// One level of indentation, in columns.
   const unsigned step;
   Scope scope = Scope::Body;
+  /// Inside a generated lambda, which captures each name of a structured binding under its `field`.
+  bool capturesBindings = false;
   std::function<void(const Steps&)> writeSteps;
 
  private:

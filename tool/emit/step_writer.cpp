@@ -47,8 +47,8 @@ void StepWriter::WriteStep(const Step& step) {
   switch (step.kind) {
     case Step::Kind::Verbatim: return code_.WriteAligned(step.code);
     case Step::Kind::Inline: return WriteInline(step);
-    case Step::Kind::Evaluate: return WriteStatement(step, step.code);
-    case Step::Kind::Construct: return WriteStatement(step, Constructed(step));
+    case Step::Kind::Evaluate:
+    case Step::Kind::Construct: return WriteStatement(step);
     case Step::Kind::Declare: {
       const Entity& entity = plan_.entities[step.id];
       const bool mayBeUnused = entity.declaration->hasAttr<clang::UnusedAttr>() || !entity.evaluated;
@@ -118,12 +118,12 @@ Code StepWriter::CapturesFor(const Code& body) const {
   for (const EntityId id : MentionsOf(plan_, body).objects) {
     const Entity& entity = plan_.entities[id];
     if (entity.role != Role::Binding || entity.storage != Storage::Native) continue;
-    captures.Append(", &", NameOf(id), " = ", NameOf(id));
+    captures.Append(", &", entity.field, " = ", entity.name);
   }
   return Code(captures, "]");
 }
 
-Code StepWriter::Constructed(const Step& step) const {
+Code StepWriter::Constructed(const Step& step, const Code& captures) const {
   const Entity& entity = plan_.entities[step.id];
   const Piece storage = FieldOf(step.id);
   const Code type = entity.storage == Storage::PackMember
@@ -141,8 +141,7 @@ Code StepWriter::Constructed(const Step& step) const {
       if (!step.code.Empty()) built.Append("{", step.code, "}");
       break;
     case Construction::Return:
-      built = Code(storage, ".Construct(", CapturesFor(step.code), "() -> ", result, " { return ", step.code,
-                   "; })");
+      built = Code(storage, ".Construct(", captures, "() -> ", result, " { return ", step.code, "; })");
       break;
     case Construction::Bind: built = Code(storage, ".Bind(", step.code, ")"); break;
     case Construction::CopyArray:
@@ -157,7 +156,19 @@ Code StepWriter::Constructed(const Step& step) const {
 //
 //     temporaries.Get<0>().Apply([&](auto&... value) {
 //       Selector element(index); ((element.Next() ? void(expression) : Skip<Args>()), ...); });
-void StepWriter::WriteStatement(const Step& step, const Code& expression) {
+void StepWriter::WriteStatement(const Step& step) {
+  const bool constructs = step.kind == Step::Kind::Construct;
+  std::vector<EntityId> packs;
+  if (!plan_.expansions.empty()) {
+    llvm::copy_if(MentionsOf(plan_, constructs ? Code(FieldOf(step.id), step.code) : step.code).objects,
+                  std::back_inserter(packs),
+                  [this](EntityId id) { return plan_.entities[id].storage == Storage::PackMember; });
+  }
+  const bool isInLambda = !packs.empty() || (constructs && step.construction == Construction::Return);
+  const Code outermost = isInLambda ? CapturesFor(step.code) : Code();
+  const llvm::SaveAndRestore captured(code_.capturesBindings, isInLambda);
+
+  const Code expression = constructs ? Constructed(step, packs.empty() ? outermost : Code("[&]")) : step.code;
   Code statement(expression, ";");
   if (step.expansion) {
     const Expansion& expansion = plan_.expansions[*step.expansion];
@@ -165,15 +176,13 @@ void StepWriter::WriteStatement(const Step& step, const Code& expression) {
                      FieldOf(expansion.index), "); ((", plan_.selectorName, ".Next() ? static_cast<void>(",
                      expression, ") : ", plan_.detail, "Skip<", expansion.witness, ">()), ...); }");
   }
-  const Mentions mentions = plan_.expansions.empty() ? Mentions() : MentionsOf(plan_, expression);
-  for (const EntityId id : mentions.objects) {
+  for (const EntityId id : packs) {
     const Entity& entity = plan_.entities[id];
-    if (entity.storage != Storage::PackMember) continue;
     const std::vector<EntityId>& members = plan_.entities[*entity.owner].members;
-    statement =
-        Code(FieldOf(*entity.owner), ".template Get<",
-             std::to_string(llvm::find(members, id) - members.begin()), ">().Apply(", CapturesFor(expression),
-             "([[maybe_unused]] auto&... ", entity.field, ") { ", statement, " });");
+    statement = Code(FieldOf(*entity.owner), ".template Get<",
+                     std::to_string(llvm::find(members, id) - members.begin()), ">().Apply(",
+                     id == packs.back() ? outermost : Code("[&]"), "([[maybe_unused]] auto&... ",
+                     entity.field, ") { ", statement, " });");
   }
   code_.WriteAligned(statement);
 }

@@ -27,9 +27,9 @@ class StepWriter {
   void WriteInline(const Step& step);
   void WriteBlock(const Step& step);
   void WriteSuspend(const Step& step);
-  void WriteStatement(const Step& step, const Code& expression);
+  void WriteStatement(const Step& step);
   Code CapturesFor(const Code& body) const;
-  Code Constructed(const Step& step) const;
+  Code Constructed(const Step& step, const Code& captures) const;
   void WriteLabel(llvm::StringRef label, bool mayBeUnused = false);
 
   void WriteGate(const Gate& gate);

@@ -26,7 +26,7 @@ class LoweringConsumer : public ASTConsumer {
 
   void HandleTranslationUnit(ASTContext& context) override {
     tokens_.Finish();
-    assertions_.Finish();
+    assertions_.ReportRuntimes();
     if (compiler_.getDiagnostics().hasFatalErrorOccurred()) return;
     const Findings findings = FindInUnit(context, tokens_);
     const auto isMachine = [](const Coroutine& each) {

@@ -167,7 +167,7 @@ bool DeclarationPlanner::ExtendsTemporaries(const Entity& entity, const Initiali
 
 Code DeclarationPlanner::ExtendUnseen(const Entity& entity, const Initialiser& init, GateId owner,
                                       Steps& steps) {
-  const Code source = CodeOf(init);
+  Code source = CodeOf(init);
   const auto hold = [&](QualType type, const Code& from, const Expr* resolved) {
     plan_.extendedTemporaries.push_back(init.tokens.Empty() ? entity.scope : init.tokens);
     return FieldOf(expressions_.HoldExtended(owner, type, from, resolved, entity.position, steps));

@@ -61,9 +61,10 @@ void NameStorage(Planning& planning, Entity& entity) {
   if (entity.name.empty() && isNamed && !entity.label.empty() && entity.role != Role::Closure) {
     entity.name = names.Fresh(entity.label);
   }
-  const bool isItsOwnStorage =
-      entity.IsNamedByStorage() || (entity.storage == Storage::Plain && !entity.bound) ||
-      (entity.storage == Storage::Native && !(entity.role == Role::StaticLocal && entity.hoisted));
+  const bool isItsOwnStorage = entity.IsNamedByStorage() ||
+                               (entity.storage == Storage::Plain && !entity.bound) ||
+                               (entity.storage == Storage::Native && entity.role != Role::Binding &&
+                                !(entity.role == Role::StaticLocal && entity.hoisted));
   const bool endsInUnderscore = llvm::StringRef(entity.name).ends_with("_");
   entity.field =
       isItsOwnStorage ? entity.name : names.Fresh(entity.name + (endsInUnderscore ? "field" : "_"));

@@ -57,15 +57,21 @@ def show(function: Function, verdict: Verdict, options: argparse.Namespace) -> N
 
 def compare_all(comparison: Comparison, options: argparse.Namespace) -> dict[tuple[Outcome, str], list[int]]:
     """Gives the seeds under each heading."""
-    def judge(seeds: range) -> list[tuple[Function, Verdict]]:
-        functions = [generate(seed) for seed in seeds]
+    def judge(functions: list[Function]) -> list[tuple[Function, Verdict]]:
         return list(zip(functions, comparison.judge(functions)))
 
-    seeds = range(options.seed, options.seed + options.count)
+    def cost(function: Function) -> tuple[bool, bool]:
+        """A generator inside another makes the tool parse the file again, as a template that it refuses does."""
+        source = source_of(function)
+        return source.count("MN_GENERATOR ->") > 0, "template <" in source
+
+    functions = sorted(map(generate, range(options.seed, options.seed + options.count)), key=cost)
+    batches = [functions[at:at + options.batch] for at in range(0, len(functions), options.batch)]
     unshown = [Outcome.SAME] if options.show_refusals else [Outcome.SAME, Outcome.REFUSED]
     tally: dict[tuple[Outcome, str], list[int]] = defaultdict(list)
     with ThreadPoolExecutor(options.jobs) as pool:
-        for judged in pool.map(judge, [seeds[at:at + options.batch] for at in range(0, len(seeds), options.batch)]):
+        for number, judged in enumerate(pool.map(judge, batches), 1):
+            print(f"batch {number} of {len(batches)} done", file=sys.stderr, flush=True)
             for function, verdict in judged:
                 alike = tally[verdict.outcome, verdict.heading]
                 alike.append(function.seed)

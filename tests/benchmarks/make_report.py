@@ -64,7 +64,9 @@ def main() -> None:
     parser.add_argument("svg", type=Path)
     options = parser.parse_args()
     rows = load(options.json)
-    options.svg.write_text(chart([row for row in rows if not row.is_unoptimised]), encoding="utf-8")
+    # An empty file compiles so quickly that its bar would flatten all the others.
+    charted = [row for row in rows if not row.is_unoptimised and row.name != "include_empty"]
+    options.svg.write_text(chart(charted), encoding="utf-8")
     print(markdown_tables(rows), end="")
 
 

@@ -25,6 +25,9 @@ def pinned(text: str) -> Kind:
 
 # The tool may refuse a suspension between the elements of an aggregate, and a refusal tests nothing else.
 RARELY = 0.02
+# If an array's element throws, Clang destroys the temporaries of earlier elements before those elements. Across a
+# suspension the tool keeps the standard's order, which is the reverse of their completion.
+NEVER = 0.0
 
 KINDS = [
     (10, kind("int ~ = $;", place="~")),
@@ -43,7 +46,7 @@ KINDS = [
     (2, pinned("auto ~ = %%;")),
     (2, pinned("const Traced& ~ = %%;")),
     (1, pinned("auto&& ~ = %%;")),
-    (1, kind("SCOPED($);")),
+    (1, kind("SCOPED($);", Capture.IMPOSSIBLE)),
     (0.7, kind("UnwindWatch ~;")),
     (1, kind("const int& ~ = Traced($).value;", read="~")),
     (1, kind("const long& ~ = Int($);", read="Int(~)")),
@@ -51,12 +54,12 @@ KINDS = [
     (2, kind("Quiet ~($);", read="~.Get()|Take(~, 1)")),
     (2, kind("int ~[3] = {$, $};", place="~[0]|~[2]|(*(~ + 1))", read="int(sizeof(~))", container="~")),
     (0.5, kind("int ~[][2] = {{$, 1}, {2, $}};", place="~[0][0]|~[1][1]", container="~[1]")),
-    (1, kind("Traced ~[2] = {Traced($), Traced($)};", Capture.BY_REFERENCE, RARELY, read="~[1].Get()", traced="~[0]")),
+    (1, kind("Traced ~[2] = {Traced($), Traced($)};", Capture.BY_REFERENCE, NEVER, read="~[1].Get()", traced="~[0]")),
     (2, kind("Pair ~{$, $};", place="~.first|~.second")),
     (1, kind("Duo ~{$, Traced($), Traced($)};", Capture.BY_REFERENCE, RARELY, place="~.number", traced="~.right")),
     (0.7, kind("Wide ~{$};", read="~.Get()", place="~.value")),
     (1, kind("std::initializer_list<int> ~ = {$, $};", read="Total(~)", container="~")),
-    (0.5, kind("std::initializer_list<Traced> ~{Traced($), Traced($)};", Capture.ANY_WAY, RARELY,
+    (0.5, kind("std::initializer_list<Traced> ~{Traced($), Traced($)};", Capture.ANY_WAY, NEVER,
                read="~.begin()->Get()")),
     (0.7, kind("std::string ~ = Text($);", read="Length(~)")),
     (0.7, kind("std::vector<int> ~{$, $};", place="~[0]|~.back()", container="~")),

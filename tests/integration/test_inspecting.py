@@ -68,7 +68,7 @@ class Explain(ScratchTest):
     def test_text(self) -> None:
         text = self.succeed(TOOL, "explain", "main.cpp")
         self.assertRegex(text, r"main\.cpp:4: .*Steps, frame of \d+ bytes")
-        self.assertRegex(text, r"\n  1 +7 +1, 2 +co_yield scratch")
+        self.assertRegex(text, r"\n  1 +7 +1, 2 +yes +co_yield scratch")
         self.assertRegex(text, r"\n  count +int +4 +1 +\w")
 
     def test_graphviz_reads_the_diagram(self) -> None:

@@ -126,7 +126,14 @@ class PreludeWriter {
 void WritePrelude(CodeWriter& code, unsigned indent) {
   const llvm::SaveAndRestore scope(code.scope, Scope::Outside);
   const llvm::SaveAndRestore placement(code.copier.placement, Placement::Inlined);
+  const auto bracket = [&](const char* macro) {
+    if (!code.plan.preludeNamesEffects) return;
+    code.writer.StartLine(indent);
+    code.Write(macro);
+  };
+  bracket("MN_DETAIL_BEGIN_TYPES");
   for (const PreludeItem& item : code.plan.prelude) PreludeWriter(code, item).Write(indent);
+  bracket("MN_DETAIL_END_TYPES");
 }
 
 }  // namespace mn::tool

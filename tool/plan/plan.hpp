@@ -178,6 +178,8 @@ struct Plan {
   Steps steps;
 
   std::vector<PreludeItem> prelude;
+  /// It asks for the type of an expression such as `i++`.
+  bool preludeNamesEffects = false;
   /// What the function passes to the class, in the order of their fields.
   std::vector<EntityId> arguments;
   /// The other fields, in order. Those of one group share their storage.

@@ -6,6 +6,8 @@
 //     from a probe             a function that repeats the declaration, and returns a tag of its type
 //
 // The local types, constants and closures that a spelling needs are hoisted in front of the class.
+#include "clang/Basic/OperatorPrecedence.h"
+#include "plan/code_walker.hpp"
 #include "plan/declaration_text.hpp"
 #include "plan/mentions.hpp"
 #include "plan/type_printer.hpp"
@@ -14,6 +16,28 @@ namespace mn::tool {
 using namespace clang;
 
 namespace {
+
+/// Finds the operators that Clang warns of in the operand of `decltype`.
+class EffectFinder : public CodeWalker {
+ public:
+  EffectFinder(const Plan& plan, const TokenStream& tokens) : CodeWalker(plan), tokens_(tokens) {}
+
+  bool found = false;
+
+ private:
+  void OnPiece(const Piece& /*piece*/) override {}
+
+  void OnRun(TokenRange run) override {
+    for (TokenIndex token = run.first; token <= run.last; token++) {
+      const tok::TokenKind kind = tokens_[token].kind;
+      found |= getBinOpPrecedence(kind, true, true) == prec::Assignment ||
+               llvm::is_contained(
+                   {tok::plusplus, tok::minusminus, tok::kw_throw, tok::kw_new, tok::kw_delete}, kind);
+    }
+  }
+
+  const TokenStream& tokens_;
+};
 
 class PreludePlanner {
  public:
@@ -102,6 +126,9 @@ class PreludePlanner {
     for (const PreludeItem::Wrapper& context : item.contexts) all.Append(context.code);
     all.Append(item.code, item.result);
     item.parameters = Provide(all);
+    EffectFinder effects(plan_, planning_.tokens);
+    effects.Walk(kind == PreludeItem::Kind::Alias ? item.code : item.result);
+    plan_.preludeNamesEffects |= effects.found;
     if (kind == PreludeItem::Kind::Factory) {
       planning_[id].members = item.parameters;
     } else if (kind != PreludeItem::Kind::Probe) {

@@ -1,5 +1,6 @@
 // A generator lambda reads its captures from its closure, constants included.
 #include <movenext/movenext.hpp>
+#include <algorithm>
 #include <memory>
 #include <string>
 #include "trace.hpp"
@@ -9,7 +10,7 @@ int main() {
   const int constant = 5;
   std::string text = "abc";
   auto named = [&calls, text, constant, owner = std::make_unique<int>(7)]() mutable MN_GENERATOR -> mn::Enumerator<int> {
-    co_yield calls++;
+    co_yield std::min(calls++, constant);
     text += "d";
     auto inner = [&] { return static_cast<int>(text.size()) + constant + *owner; };
     co_yield inner();

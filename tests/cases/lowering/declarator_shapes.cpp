@@ -62,7 +62,8 @@ struct Constant {
 enum class Side : short { Left = -3 };
 
 MN_GENERATOR mn::Enumerator<int> Deduced() {
-  auto hidden = Secret(3);
+  int next = 3;
+  auto hidden = Secret(next++);
   const auto adder = Adder(4);
   auto key = Vault::Cut();
   const auto& kept = Secret(9);

@@ -4,6 +4,16 @@
 
 #include <type_traits>
 
+// Round types that are taken from the user's expressions, whose side effects are rightly lost there.
+#if defined(__clang__)
+#define MN_DETAIL_BEGIN_TYPES \
+  _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wunevaluated-expression\"")
+#define MN_DETAIL_END_TYPES _Pragma("clang diagnostic pop")
+#else
+#define MN_DETAIL_BEGIN_TYPES
+#define MN_DETAIL_END_TYPES
+#endif
+
 namespace mn::detail {
 
 template <class T>

@@ -97,6 +97,12 @@ void CollectCapture(Planning& planning, const ValueDecl& variable) {
     entity.storage = Storage::Plain;
     entity.isReference = false;
     entity.type = declared->getType();
+    // Only reading it would make Clang call the capture needless.
+    const auto isNamed = [&](const LambdaCapture& each) {
+      return each.capturesVariable() && each.getCapturedVar() == declared;
+    };
+    if (llvm::any_of(lambda.explicit_captures(), isNamed))
+      planning.plan.unusedParameters.push_back("&" + entity.label);
     entity.typeRule = TypeRule::GivenAlias;
     entity.expression = Code("decltype(", entity.label, ")");
     return;

@@ -186,7 +186,7 @@ struct Plan {
   std::vector<std::vector<EntityId>> fieldGroups;
   /// Storage that no suspension needs, which is declared at the top of MoveNext().
   std::vector<EntityId> stackStorage;
-  /// Parameters that nothing needs, and names for the unnamed ones that must be kept.
+  /// What the function must mention so that it counts as used, and names for the unnamed parameters.
   std::vector<std::string> unusedParameters;
   std::vector<std::pair<TokenIndex, EntityId>> parameterNames;
 

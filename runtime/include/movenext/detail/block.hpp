@@ -28,6 +28,8 @@ struct Resumed {
   Delegation* delegation = nullptr;
 };
 
+inline void* RefuseReentry(Block& /*block*/) { Throw<InvalidOperation>(kReentered); }
+
 struct BlockOperations {
   /// Runs this block's own code, and none of its children's.
   Resumed (*resume)(Block& block);
@@ -43,6 +45,8 @@ struct BlockOperations {
   Delegation* (*delegation)(Block& block);
   Shape shape;
   std::size_t alignment;
+  /// A root's `step` while it runs. The library, which must not throw, knows it only from here.
+  void* (*stepWhileRunning)(Block& block) = &RefuseReentry;
 };
 
 struct Block {
@@ -75,8 +79,6 @@ void DeletePooled(Concrete* object) {
   object->~Concrete();
   FreeBlock(object, sizeof(Concrete), alignof(Concrete));
 }
-
-inline void* RefuseReentry(Block& /*block*/) { Throw<InvalidOperation>(kReentered); }
 
 /// Makes `delegation`'s child, with any children that it already has, the deepest part of `root`.
 inline void Descend(Block& root, Delegation& delegation) {
@@ -112,7 +114,7 @@ inline void* StepNested(Block& root) {
     Block& block;
     ~Running() { block.step = &StepNested; }
   } running{root};
-  root.step = &RefuseReentry;
+  root.step = root.operations->stepWhileRunning;
 
   for (;;) {
     Delegation* const innermost = root.innermost;
@@ -132,7 +134,7 @@ inline void* StepNested(Block& root) {
 }  // namespace MN_DETAIL_EXCEPTION_MODE
 
 inline bool IsRunning(const Block& root) {
-  return root.step == &RefuseReentry || root.operations->state(root) == kRunning;
+  return root.step == root.operations->stepWhileRunning || root.operations->state(root) == kRunning;
 }
 
 /// Deepest first, so that no destructor recurses.

@@ -219,7 +219,7 @@ void ExpressionPlanner::SpillInTemplate(const Expr& operand, const Expr& parent,
 
   const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(&parent);
   const auto* member = dyn_cast<CXXDependentScopeMemberExpr>(&parent);
-  const bool readsScalars = isa<BinaryOperator, CXXFoldExpr, ArraySubscriptExpr, InitListExpr>(parent) ||
+  const bool readsScalars = isa<BinaryOperator, CXXFoldExpr, ArraySubscriptExpr>(parent) ||
                             (overloaded != nullptr && overloaded->isInfixBinaryOp()) ||
                             (member != nullptr && member->isArrow());
   if (readsScalars || !IsStableName(&operand)) {

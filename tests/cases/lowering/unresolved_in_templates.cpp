@@ -18,6 +18,8 @@ MN_GENERATOR mn::Enumerator<int> Unresolved(int n) {
   co_yield mn::ElementsOf(std::vector<int>{kSize, n});
   co_yield Make("left") + ((co_yield kSize), constructed);
   co_yield (n > 0 ? Trace("then") : Make("else")) + ((co_yield 0), 1);
+  // This constructor takes a reference, so it sees the change.
+  co_yield std::pair<int, int>{n, ((co_yield ++n), 0)}.first;
 #pragma GCC unroll 2
   for (int i = 0; i < 4; i++) constructed += i;
   co_yield constructed;

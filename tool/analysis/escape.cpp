@@ -233,6 +233,9 @@ const Escapes* EscapeAnalysis::OfCallee(const FunctionDecl& callee) {
   if (!(pattern != nullptr ? pattern : &callee)->getFirstDecl()->isThisDeclarationADefinition())
     return nullptr;
   if (!callee.doesThisDeclarationHaveABody() || callee.isDependentContext()) return nullptr;
+  // An inherited constructor passes its arguments on without naming them.
+  const auto* constructor = dyn_cast<CXXConstructorDecl>(&callee);
+  if (constructor != nullptr && constructor->isInheritingConstructor()) return nullptr;
   const auto* method = dyn_cast<CXXMethodDecl>(&callee);
   const Stmt* body = callee.getBody();
   if ((method != nullptr && method->isVirtual()) || body == nullptr || isa<CoroutineBodyStmt>(body))

@@ -223,6 +223,7 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
     } else if (isa<WhileStmt, DoStmt, CXXForRangeStmt>(statement)) {
       index_.loops.push_back({tokens_.IndexOf(statement.getBeginLoc()), scopeEnd_});
       if (const auto* each = dyn_cast<CXXForRangeStmt>(&statement)) {
+        index_.rangeLoops.push_back(each);
         initialisedAt_[each->getLoopVarStmt()] = tokens_.IndexOf(each->getRParenLoc());
       }
     }
@@ -231,14 +232,15 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
   void NoteBranch(const IfStmt& branch) {
     if (!branch.isConstexpr()) return;
     constantExpressions_.insert(branch.getCond());
-    if (!branch.getCond()->isValueDependent()) return;
-    const TokenRange condition = tokens_.RangeOf(branch.getCond()->getSourceRange());
-    index_.contexts.push_back(
-        {Context::Kind::IfConstexpr, condition, tokens_.RangeOfStatement(*branch.getThen())});
-    if (const Stmt* otherwise = branch.getElse()) {
+    if (!generator_.isDependentContext()) return;
+    const std::optional<const Stmt*> kept = branch.getNondiscardedCase(generator_.getASTContext());
+    const auto note = [&](Context::Kind kind, const Stmt* body) {
+      if (body == nullptr || body == kept) return;
       index_.contexts.push_back(
-          {Context::Kind::ElseConstexpr, condition, tokens_.RangeOfStatement(*otherwise)});
-    }
+          {kind, tokens_.RangeOf(branch.getCond()->getSourceRange()), tokens_.RangeOfStatement(*body)});
+    };
+    note(Context::Kind::IfConstexpr, branch.getThen());
+    note(Context::Kind::ElseConstexpr, branch.getElse());
   }
 
   void NoteDeclarations(const DeclStmt& statement) {

@@ -92,6 +92,7 @@ struct BodyIndex {
   std::vector<JumpLabel> labels;
   /// The parts of loops that can run again.
   std::vector<TokenRange> loops;
+  std::vector<const clang::CXXForRangeStmt*> rangeLoops;
 
   /// The keywords, in order.
   std::vector<TokenIndex> suspensions;

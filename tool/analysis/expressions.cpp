@@ -143,6 +143,20 @@ bool IsUnresolved(const Expr& expression) {
          (isa<InitListExpr>(expression) && expression.getType()->isVoidType());
 }
 
+std::optional<Sequence> AsSequence(const Expr& expression) {
+  Sequence sequence;
+  if (const auto* binary = dyn_cast<BinaryOperator>(&expression)) {
+    sequence = {binary->getOpcode(), binary->getLHS(), binary->getRHS()};
+  } else if (const auto* call = dyn_cast<CXXOperatorCallExpr>(&expression);
+             call != nullptr && call->isTypeDependent() && call->isInfixBinaryOp()) {
+    sequence = {BinaryOperator::getOverloadedOpcode(call->getOperator()), call->getArg(0), call->getArg(1)};
+  } else {
+    return std::nullopt;
+  }
+  const bool sequences = BinaryOperator::isLogicalOp(sequence.kind) || sequence.kind == BO_Comma;
+  return sequences ? std::optional(sequence) : std::nullopt;
+}
+
 const CXXOperatorCallExpr* AsArrowCall(const Expr* expression) {
   const auto* call = dyn_cast<CXXOperatorCallExpr>(expression->IgnoreImplicit());
   return call != nullptr && call->getOperator() == OO_Arrow ? call : nullptr;

@@ -36,6 +36,14 @@ const clang::Expr* AsWritten(const clang::Expr* expression);
 /// Whether the conversions and calls that `expression` applies to its operands wait for an instantiation.
 bool IsUnresolved(const clang::Expr& expression);
 
+/// A built-in `&&`, `||` or comma. An unresolved one counts, whichever overloads are in sight.
+struct Sequence {
+  clang::BinaryOperatorKind kind = clang::BO_Comma;
+  const clang::Expr* first = nullptr;
+  const clang::Expr* second = nullptr;
+};
+std::optional<Sequence> AsSequence(const clang::Expr& expression);
+
 /// The call of `operator->` that `expression` is. Its tokens are those of its object, and the arrow.
 const clang::CXXOperatorCallExpr* AsArrowCall(const clang::Expr* expression);
 

@@ -33,18 +33,26 @@ class InstantiationCheck {
       Refuse(variable.getLocation(), "each name of this structured binding comes from a call of 'get'",
              "keep the whole object in a local, and call 'get' on that");
     }
-    const TokenRange declaration{entity->scope.first, entity->position};
-    const bool hasRoom = llvm::any_of(plan_.extendedTemporaries,
-                                      [&](TokenRange range) { return declaration.Contains(range.first); });
+    const Expr* written = entity->Variable()->getInit();
+    if (!entity->type->isDependentType() && written != nullptr && !written->isTypeDependent()) return;
+    const MaterializeTemporaryExpr* element =
+        variable.isCXXForRangeDecl() ? AsTemporary(variable.getInit()) : nullptr;
     ForEachEvaluated(*variable.getInit(), [&](const Expr& part) {
-      if (!TemporaryRules::IsExtended(part)) return;
-      const Expr* written = cast<VarDecl>(entity->declaration)->getInit();
-      const bool isKnown =
-          !entity->type->isDependentType() && written != nullptr && !written->isTypeDependent();
-      const bool isList = part.getType()->isArrayType();
-      if (hasRoom && (isKnown || isList || !IsConverted(cast<MaterializeTemporaryExpr>(part)))) return;
-      Refuse(variable.getLocation(), "this variable keeps a temporary alive",
-             "declare a variable of the temporary's type");
+      const auto* temporary = dyn_cast<MaterializeTemporaryExpr>(&part);
+      if (temporary == nullptr) return;
+      CheckExtension(*temporary, temporary == element ? entity->scope : TokensOf(*temporary),
+                     variable.getLocation());
+    });
+  }
+
+  void CheckRange(const CXXForRangeStmt& loop) {
+    const Expr* whole = AsTemporary(loop.getRangeInit());
+    ForEachEvaluated(*loop.getRangeInit(), [&](const Expr& part) {
+      const auto* temporary = dyn_cast<MaterializeTemporaryExpr>(&part);
+      if (temporary == nullptr || temporary == whole || !escapes_.MustKeep(*temporary)) return;
+      const bool keepsAll = function_.getASTContext().getLangOpts().CPlusPlus23;
+      if (!keepsAll || !HasRoom(*temporary))
+        CheckExtension(*temporary, TokensOf(*temporary), loop.getColonLoc());
     });
   }
 
@@ -63,19 +71,60 @@ class InstantiationCheck {
            !function_.getASTContext().hasSameUnqualifiedType(written->getType(), temporary.getType());
   }
 
+  /// Empty where the expression is not the user's.
+  TokenRange TokensOf(const Expr& expression) const {
+    const bool isWritten = tokens_.Find(expression.getBeginLoc()) && tokens_.Find(expression.getEndLoc());
+    return isWritten ? tokens_.RangeOfExpression(expression) : TokenRange();
+  }
+
+  /// The plan may have taken brackets along, or left them out.
+  bool AreAlike(TokenRange planned, TokenRange written, bool bracesToo = false) const {
+    const auto unbracketed = [&](TokenRange range) {
+      while (
+          (tokens_.Is(range.first, tok::l_paren) || (bracesToo && tokens_.Is(range.first, tok::l_brace))) &&
+          tokens_.CloserOf(range.first) == range.last) {
+        range = {range.first + 1, range.last - 1};
+      }
+      return range;
+    };
+    return !written.Empty() && unbracketed(planned) == unbracketed(written);
+  }
+
   bool HasRoom(const MaterializeTemporaryExpr& temporary) const {
-    if (!tokens_.Find(temporary.getBeginLoc()) || !tokens_.Find(temporary.getEndLoc())) return false;
-    const TokenRange written = Unbracketed(tokens_.RangeOfExpression(temporary));
-    // The plan may have taken parentheses along, or left them out.
-    const auto matches = [&](TokenRange range) { return Unbracketed(range) == written; };
+    const auto matches = [&](TokenRange planned) { return AreAlike(planned, TokensOf(temporary)); };
     return llvm::any_of(plan_.convertedTemporaries, matches) ||
            (!IsConverted(temporary) && llvm::any_of(plan_.heldTemporaries, matches));
   }
 
-  TokenRange Unbracketed(TokenRange range) const {
-    while (tokens_.Is(range.first, tok::l_paren) && tokens_.CloserOf(range.first) == range.last)
-      range = {range.first + 1, range.last - 1};
-    return range;
+  /// Refuses a temporary of an initialiser that the plan keeps too briefly, or too long.
+  void CheckExtension(const MaterializeTemporaryExpr& temporary, TokenRange written,
+                      SourceLocation variable) {
+    const auto matches = [&](TokenRange planned) { return AreAlike(planned, written, true); };
+    const bool isKept = !IsConverted(temporary) && llvm::any_of(plan_.extendedTemporaries, matches);
+    if (!TemporaryRules::IsExtended(temporary)) {
+      if (!isKept || !DestructionIsObservable(temporary.getType())) return;
+      return Refuse(temporary.getBeginLoc(), "this temporary ends with the declaration",
+                    "keep the temporary in a local");
+    }
+    const bool copiesBits = AsWritten(&temporary)->refersToBitField();
+    if (isKept || (!copiesBits && llvm::any_of(plan_.extendedConversions, matches))) return;
+    Refuse(variable, "a temporary '" + TypeNameOf(temporary) + "' is kept alive here",
+           "declare a variable of the temporary's type");
+  }
+
+  std::string TypeNameOf(const Expr& expression) const {
+    return expression.getType().getAsString(function_.getASTContext().getPrintingPolicy());
+  }
+
+  /// Whether the plan copies `operand` before a suspension; nothing if no suspension follows it.
+  std::optional<bool> IsCopiedEarly(const Expr& operand) const {
+    using Copied = Plan::EarlyOperand::Copied;
+    const auto planned = llvm::find_if(plan_.earlyOperands, [&](const Plan::EarlyOperand& each) {
+      return AreAlike(each.tokens, TokensOf(operand));
+    });
+    if (planned == plan_.earlyOperands.end()) return std::nullopt;
+    return planned->copied == Copied::Always ||
+           (planned->copied == Copied::IfScalar && operand.getType()->isScalarType());
   }
 
   /// The operand of a suspension that is copied out at once, and so needs no room.
@@ -116,21 +165,37 @@ class InstantiationCheck {
                                                              : nullptr;
     if (source == nullptr || !source->IgnoreImpCasts()->isLValue() || source->getType()->isArrayType())
       return;
-    const auto first = tokens_.Find(source->getBeginLoc());
-    const auto last = tokens_.Find(source->getEndLoc());
-    const auto isLate = [&](const Plan::ReferredOperand& operand) {
-      return Unbracketed(operand.tokens) == Unbracketed({*first, *last}) &&
-             !(operand.unlessScalar && source->getType()->isScalarType());
-    };
-    if (!first || !last || llvm::none_of(plan_.referredOperands, isLate) || IsSteady(*source)) return;
+    if (IsCopiedEarly(*source).value_or(true) || IsSteady(*source)) return;
     Refuse(source->getBeginLoc(), "this operand is copied before a suspension that may change it",
            "await into a local first");
+  }
+
+  /// Refuses a reference that C++20 binds to an object, but the plan to a copy, unless nothing could tell.
+  void CheckReferences(const CallExpr& call) {
+    for (const Expr* argument : call.arguments()) {
+      if (!argument->isGLValue() || AsTemporary(argument) != nullptr) continue;
+      if (!IsCopiedEarly(*argument).value_or(false)) continue;
+      if (argument->getType().isConstQualified() && IsSteady(*argument) &&
+          !escapes_.variables.contains(NamedBy(argument))) {
+        continue;
+      }
+      Refuse(argument->getBeginLoc(), "this operand is passed by reference across a suspension",
+             "await into a local first");
+    }
+  }
+
+  void CheckOperator(const CXXOperatorCallExpr& call) {
+    const std::optional<TokenIndex> token = tokens_.Find(call.getOperatorLoc());
+    if (!token || !llvm::is_contained(plan_.builtInOperators, *token)) return;
+    Refuse(call.getOperatorLoc(), "this operator is overloaded", "evaluate its operands into locals first");
   }
 
   void Walk(const Expr& expression) {
     if (const auto* defaulted = dyn_cast<CXXDefaultArgExpr>(&expression)) return WalkDefault(*defaulted);
     for (const Expr* operand : OperandsOf(expression)) Walk(*operand);
     CheckRead(expression);
+    if (const auto* call = dyn_cast<CallExpr>(&expression)) CheckReferences(*call);
+    if (const auto* call = dyn_cast<CXXOperatorCallExpr>(&expression)) CheckOperator(*call);
     const auto* temporary = dyn_cast<MaterializeTemporaryExpr>(&expression);
     if (temporary != nullptr && !TemporaryRules::IsExtended(expression) && escapes_.MustKeep(*temporary) &&
         !HasRoom(*temporary)) {
@@ -140,10 +205,7 @@ class InstantiationCheck {
     const Expr* consumed = ConsumedBy(expression);
     for (const auto& [unplanned, location] : std::exchange(pending_, {})) {
       if (unplanned == consumed) continue;
-      Refuse(location,
-             "a temporary '" +
-                 unplanned->getType().getAsString(function_.getASTContext().getPrintingPolicy()) +
-                 "' made here outlives a suspension",
+      Refuse(location, "a temporary '" + TypeNameOf(*unplanned) + "' made here outlives a suspension",
              "keep it in a local, or write the conversion out");
     }
   }
@@ -176,6 +238,13 @@ void CheckInstantiation(const Plan& plan, const BodyIndex& pattern, const Functi
   for (const Expr* expression : index.suspendingExpressions) check.CheckExpression(*expression);
   for (const LocalDeclaration& local : index.locals) {
     if (const auto* variable = dyn_cast<VarDecl>(local.declaration)) check.CheckLocal(*variable);
+  }
+  for (const CXXForRangeStmt* loop : index.rangeLoops) {
+    const auto isUnresolved = [&](const CXXForRangeStmt* written) {
+      return written->getColonLoc() == loop->getColonLoc() && written->getRangeInit()->isTypeDependent();
+    };
+    if (pattern.Suspends(tokens.RangeOfStatement(*loop)) && llvm::any_of(pattern.rangeLoops, isUnresolved))
+      check.CheckRange(*loop);
   }
   for (const ThisUse& use : index.thisUses) {
     const auto planned =

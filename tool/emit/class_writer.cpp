@@ -152,9 +152,12 @@ class ClassWriter {
     const Entity& entity = Get(id);
     if (entity.role == Role::Self) return Code("this");
     const Code forwarded(plan_.standard, "forward<decltype(", entity.label, ")>(", entity.label, ")");
-    if (entity.IsPack())
-      return Code(code_.StorageTypeOf(id), "(", plan_.standard, "in_place, ", forwarded, "...)");
-    if (entity.role == Role::Capture || entity.type->isLValueReferenceType() || IsPlainScalar(entity.type) ||
+    const bool isLent = entity.role == Role::Capture;
+    if (entity.IsPack()) {
+      return Code(code_.StorageTypeOf(id), "(", plan_.standard, "in_place, ",
+                  isLent ? Code(entity.label) : forwarded, "...)");
+    }
+    if (isLent || entity.type->isLValueReferenceType() || IsPlainScalar(entity.type) ||
         entity.type->isPointerType()) {
       return Code(entity.label);
     }
@@ -176,8 +179,8 @@ class ClassWriter {
   void WriteReturn() {
     const TokenIndex close = plan_.body.last;
     writer_.StartLine(Depth(1));
-    for (const std::string& name : plan_.unusedParameters)
-      Statement(close, 1, "static_cast<void>(", name, ");");
+    for (const std::string& value : plan_.unusedValues)
+      Statement(close, 1, "static_cast<void>(", value, ");");
     Code frame(plan_.className, "{", Arguments(), "}");
     if (plan_.kind == GeneratorKind::Machine) {
       frame = Code(plan_.detail, "MakeMachine<", TypeOf(plan_.element), ">(", frame, ")");

@@ -48,6 +48,16 @@ std::optional<TokenIndex> TokenFromSameCall(const Mark& mark, const TokenStream&
   return std::nullopt;
 }
 
+/// The same, but the mark may also be written among the call's arguments.
+std::optional<TokenIndex> TokenFromCallAround(const Mark& mark, const TokenStream& tokens) {
+  const Call written = CallOf(mark, tokens);
+  for (const TokenIndex token : {mark.next, mark.next - 1}) {
+    const Origin call = tokens.OriginOf(token);
+    if (call.file == written.file && call.begin <= written.begin && written.end <= call.end) return token;
+  }
+  return std::nullopt;
+}
+
 std::vector<Cluster> ClustersOf(const Changes& changes, const TokenStream& tokens) {
   std::vector<Replacement> replacements;
   for (const Plan& plan : changes.plans) {
@@ -58,9 +68,16 @@ std::vector<Cluster> ClustersOf(const Changes& changes, const TokenStream& token
   }
   for (const TokenRange result : changes.machineResults)
     replacements.push_back({result, nullptr, "auto", false});
-  for (const Mark& mark : changes.marks) {
+  for (const Mark& mark : changes.erasedMarks) {
     if (const auto token = TokenFromSameCall(mark, tokens))
       replacements.push_back({{*token, *token}, nullptr, "", true});
+  }
+  // A mark leaves no token, so it would be lost if the macro that it came from were expanded.
+  for (const Mark& mark : changes.keptMarks) {
+    const std::optional<TokenIndex> token = TokenFromCallAround(mark, tokens);
+    if (!token) continue;
+    replacements.push_back({{*token, *token}, nullptr, "", true});
+    replacements.push_back({{mark.next, mark.next}, nullptr, " MN_GENERATOR ", true});
   }
   llvm::stable_sort(replacements, [](const Replacement& a, const Replacement& b) {
     return a.tokens.first < b.tokens.first;
@@ -132,7 +149,7 @@ std::vector<FileEdit> EmitEdits(const Changes& changes, const TokenStream& token
   std::vector<FileEdit> edits;
   for (const Cluster& cluster : ClustersOf(changes, tokens))
     edits.push_back(WriteCluster(cluster, tokens, lineDirectives));
-  for (const Mark& mark : changes.marks) {
+  for (const Mark& mark : changes.erasedMarks) {
     if (!TokenFromSameCall(mark, tokens)) edits.push_back(Erase(CallOf(mark, tokens), tokens));
   }
 

@@ -10,8 +10,9 @@ struct Changes {
   std::vector<Plan> plans;
   /// Each `Machine<T>` that becomes `auto`.
   std::vector<TokenRange> machineResults;
-  /// Those to erase.
-  std::vector<Mark> marks;
+  std::vector<Mark> erasedMarks;
+  /// Those of generators that a later pass lowers.
+  std::vector<Mark> keptMarks;
 };
 
 std::vector<FileEdit> EmitEdits(const Changes& changes, const TokenStream& tokens, bool lineDirectives);

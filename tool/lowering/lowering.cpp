@@ -49,8 +49,8 @@ class LoweringConsumer : public ASTConsumer {
     }
     if (HasErrors()) return;
 
-    llvm::copy_if(tokens_.Marks(), std::back_inserter(changes_.marks),
-                  [this](const Mark& mark) { return !postponedHeads_.contains(mark.next); });
+    for (const Mark& mark : tokens_.Marks())
+      (postponedHeads_.contains(mark.next) ? changes_.keptMarks : changes_.erasedMarks).push_back(mark);
     result_.edits = EmitEdits(changes_, tokens_, options_.lineDirectives);
   }
 
@@ -61,12 +61,6 @@ class LoweringConsumer : public ASTConsumer {
     result_.needsAnotherPass = true;
     const TokenIndex body = tokens_.RangeOfStatement(*CoroutineBodyOf(*generator.function)).first;
     for (TokenIndex token = generator.tokens.first; token <= body; token++) postponedHeads_.insert(token);
-    if (tokens_[generator.tokens.first].location.isMacroID()) {
-      const Origin call = tokens_.OriginOf(generator.tokens.first);
-      if (call.tokens.last <= body) return;
-      diagnostics_.Error(tokens_[generator.tokens.first].location,
-                         "one macro cannot define a generator with another inside it; define them apart");
-    }
   }
 
   void Lower(const Generator& generator) {

@@ -1,6 +1,7 @@
 // The entities that a generator is handed: its parameters, its captures and its object.
 #include "analysis/expressions.hpp"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/TypeLoc.h"
 #include "plan/planning.hpp"
 
@@ -13,10 +14,10 @@ void CollectParameter(Planning& planning, const ParmVarDecl& parameter, bool use
   const QualType type = parameter.getType().getNonPackExpansionType();
   const bool destructs = NeedsDestruction(type);
   if (!used && !destructs) {
-    if (parameter.getIdentifier()) planning.plan.unusedParameters.push_back(parameter.getName().str());
+    if (parameter.getIdentifier()) planning.plan.unusedValues.push_back(parameter.getName().str());
     // A pack cannot be marked as used by a cast, so it is stored after all.
     if (!parameter.isParameterPack() || !parameter.getIdentifier()) return;
-    planning.plan.unusedParameters.pop_back();
+    planning.plan.unusedValues.pop_back();
   }
 
   const TokenIndex position = planning.tokens.IndexOf(parameter.getLocation());
@@ -48,6 +49,12 @@ bool IsConstant(const Planning& planning, const VarDecl& variable) {
          variable.isUsableInConstantExpressions(planning.Ast());
 }
 
+bool NamesInCaptures(const LambdaExpr& lambda, const ValueDecl& variable) {
+  return llvm::any_of(lambda.explicit_captures(), [&](const LambdaCapture& each) {
+    return each.capturesVariable() && each.getCapturedVar() == &variable;
+  });
+}
+
 /// Whether `use` reads something that the generator's closure holds.
 bool IsCaptured(const Planning& planning, const NameUse& use) {
   if (use.unevaluated || !isa<VarDecl, BindingDecl>(use.declaration)) return false;
@@ -57,61 +64,57 @@ bool IsCaptured(const Planning& planning, const NameUse& use) {
   if (planning.index.tokens.Contains(planning.tokens.Find(use.declaration->getLocation()).value_or(0)))
     return false;
   if (use.mustBeConstant) return false;
-  const bool constant = variable != nullptr && IsConstant(planning, *variable);
   // GCC sees only the closure's member once a constant is named in the captures.
-  const auto isNamed = [&](const LambdaCapture& each) {
-    return each.capturesVariable() && each.getCapturedVar() == variable;
-  };
-  return !constant || llvm::any_of(planning.generator.lambda->explicit_captures(), isNamed) ||
+  return variable == nullptr || !IsConstant(planning, *variable) ||
+         NamesInCaptures(*planning.generator.lambda, *variable) ||
          planning.escapes.variables.contains(variable);
 }
 
-void CollectCapture(Planning& planning, const ValueDecl& variable) {
-  const LambdaExpr& lambda = *planning.generator.lambda;
-  if (variable.isParameterPack()) {
-    planning.diagnostics.Error(lambda.getBeginLoc(),
-                               "a generator lambda cannot capture the pack %0; pass it as "
-                               "a parameter")
-        << &variable;
-    return;
+/// Whether `variable` means, inside `function`, a copy in a closure that is not mutable. That closure may be
+/// one further out, which those between refer to.
+bool IsConstCopy(const FunctionDecl& function, const ValueDecl& variable) {
+  for (const DeclContext* context = &function; isLambdaCallOperator(context);
+       context = context->getParent()->getParent()) {
+    const auto& call = *cast<CXXMethodDecl>(context);
+    const bool declares = context == variable.getDeclContext();
+    bool copies = !declares && call.getParent()->getLambdaCaptureDefault() == LCD_ByCopy;
+    for (const LambdaCapture& capture : call.getParent()->captures()) {
+      if (capture.capturesVariable() && capture.getCapturedVar() == &variable)
+        copies = capture.getCaptureKind() == LCK_ByCopy;
+    }
+    if (copies || declares) return copies && call.isConst();
   }
+  return false;
+}
+
+void CollectCapture(Planning& planning, const ValueDecl& variable) {
   const EntityId id = planning.AddEntity(Role::Capture, variable.getName(), planning.generator.tokens.first);
   Entity& entity = planning[id];
   entity.declaration = &variable;
   entity.scope = planning.generator.tokens;
-  entity.storage = Storage::Slot;
-  entity.isReference = true;
   entity.reason = "captured by the lambda";
+  entity.typeRule = TypeRule::GivenAlias;
   planning.entityOfDeclaration[&variable] = id;
 
-  bool copied = lambda.getCaptureDefault() == LCD_ByCopy;
-  QualType type = variable.getType().getNonReferenceType();
-  for (const auto [capture, field] : llvm::zip(lambda.captures(), lambda.getLambdaClass()->fields())) {
-    if (!capture.capturesVariable() || capture.getCapturedVar() != &variable) continue;
-    copied = capture.getCaptureKind() == LCK_ByCopy;
-    type = field->getType().getNonReferenceType();
-  }
   // GCC replaces a captured constant by a temporary, which nothing may refer to.
   const auto* declared = dyn_cast<VarDecl>(&variable);
   if (declared != nullptr && IsPlainScalar(declared->getType()) && IsConstant(planning, *declared)) {
     entity.storage = Storage::Plain;
-    entity.isReference = false;
     entity.type = declared->getType();
-    // Only reading it would make Clang call the capture needless.
-    const auto isNamed = [&](const LambdaCapture& each) {
-      return each.capturesVariable() && each.getCapturedVar() == declared;
-    };
-    if (llvm::any_of(lambda.explicit_captures(), isNamed))
-      planning.plan.unusedParameters.push_back("&" + entity.label);
-    entity.typeRule = TypeRule::GivenAlias;
     entity.expression = Code("decltype(", entity.label, ")");
+    // Only reading it would make Clang call the capture needless.
+    if (NamesInCaptures(*planning.generator.lambda, variable))
+      planning.plan.unusedValues.push_back("&" + entity.label);
     return;
   }
-  const bool constant = copied && !lambda.isMutable();
-  const bool wasConstant = type.isConstQualified();
-  entity.type = planning.Ast().getLValueReferenceType(constant ? type.withConst() : type);
-  entity.typeRule = TypeRule::GivenAlias;
-  entity.expression = Code(constant || wasConstant ? "const " : "", planning.plan.standard,
+  entity.storage = variable.isParameterPack() ? Storage::ParameterPack : Storage::Slot;
+  // A pack has no alias, so the class must still be able to name the original.
+  if (entity.IsPack()) planning.names.Reserve(entity.label);
+  entity.isReference = true;
+  QualType type = variable.getType().getNonPackExpansionType().getNonReferenceType();
+  if (IsConstCopy(planning.Function(), variable)) type.addConst();
+  entity.type = planning.Ast().getLValueReferenceType(type);
+  entity.expression = Code(type.isConstQualified() ? "const " : "", planning.plan.standard,
                            "remove_reference_t<decltype(", entity.label, ")>&");
 }
 

@@ -10,22 +10,12 @@ using namespace clang;
 
 namespace {
 
-const VarDecl* VariableOf(const Entity& entity) { return dyn_cast_or_null<VarDecl>(entity.declaration); }
-
 bool HasThrowingTemporary(const Expr& init) {
   bool found = false;
   ForEachEvaluated(init, [&](const Expr& part) {
     found |= isa<MaterializeTemporaryExpr>(part) && DestructorMayThrow(part.getType());
   });
   return found;
-}
-
-/// `auto list = {a, b};` or `for (x : {a, b})` in a template.
-bool IsDependentList(const Entity& entity, const Expr& resolved) {
-  const Expr& init = *resolved.IgnoreImplicit();
-  const VarDecl* variable = VariableOf(entity);
-  return isa<InitListExpr>(init) && (init.getType()->isVoidType() || init.isTypeDependent()) &&
-         (variable == nullptr || (variable->getType()->getContainedAutoType() && !variable->isDirectInit()));
 }
 
 }  // namespace
@@ -90,7 +80,7 @@ void DeclarationPlanner::PlanLoopVariable(const VarDecl& variable, const Code& e
 
 void DeclarationPlanner::PlanStatic(EntityId id, TokenRange attributes, Steps& steps) {
   Entity& entity = planning_[id];
-  const VarDecl& variable = *VariableOf(entity);
+  const VarDecl& variable = *entity.Variable();
   // A constant of a template is known to be one only from its uses, so the compiler is made to check.
   const bool unproven =
       !variable.isConstexpr() && variable.hasInit() && variable.getInit()->isValueDependent();
@@ -148,43 +138,6 @@ void DeclarationPlanner::PlanVariable(const VarDecl& variable, const Initialiser
   }
 }
 
-bool DeclarationPlanner::ExtendsTemporaries(const Entity& entity, const Initialiser& init) {
-  const bool dependent = entity.type.isNull() || entity.type->isDependentType() ||
-                         (init.resolved != nullptr ? init.resolved->isTypeDependent() : !init.madeUp.Empty());
-  if (dependent && init.resolved != nullptr && IsDependentList(entity, *init.resolved)) return true;
-  if (dependent && entity.isReference) {
-    const bool bindsOnlyLvalues =
-        entity.type->isLValueReferenceType() && !entity.type->getPointeeType().isConstQualified();
-    return !bindsOnlyLvalues && init.form == InitForm::Copy &&
-           (init.tokens.Empty() || !IsStableName(init.resolved));
-  }
-  bool extends = false;
-  if (init.resolved != nullptr) {
-    ForEachEvaluated(*init.resolved, [&](const Expr& part) { extends |= TemporaryRules::IsExtended(part); });
-  }
-  return extends;
-}
-
-Code DeclarationPlanner::ExtendUnseen(const Entity& entity, const Initialiser& init, GateId owner,
-                                      Steps& steps) {
-  Code source = CodeOf(init);
-  const auto hold = [&](QualType type, const Code& from, const Expr* resolved) {
-    plan_.extendedTemporaries.push_back(init.tokens.Empty() ? entity.scope : init.tokens);
-    return FieldOf(expressions_.HoldExtended(owner, type, from, resolved, entity.position, steps));
-  };
-  if (init.resolved != nullptr && IsDependentList(entity, *init.resolved)) {
-    return Code(plan_.detail, "ListOver(", hold({}, Code(plan_.detail, "ArrayOf(", source, ")"), nullptr),
-                "->elements)");
-  }
-  if (entity.isReference &&
-      (entity.type->isDependentType() || !init.resolved || init.resolved->isTypeDependent())) {
-    return Code(hold({}, source, nullptr), ".Forward()");
-  }
-  const MaterializeTemporaryExpr* temporary = init.tokens.Empty() ? AsTemporary(init.resolved) : nullptr;
-  if (temporary == nullptr) return source;
-  return Code(hold(temporary->getType().getUnqualifiedType(), source, temporary->getSubExpr()), ".Forward()");
-}
-
 void DeclarationPlanner::Build(EntityId id, const Initialiser& init, Steps& steps) {
   Entity& entity = planning_[id];
   flow_.StartBuilding(id);
@@ -201,19 +154,21 @@ void DeclarationPlanner::Build(EntityId id, const Initialiser& init, Steps& step
   Steps inner;
   {
     const Flow::Scope scope(flow_);
-    if (!init.tokens.Empty() && init.resolved != nullptr)
+    if (extends && IsUnresolvedRange(entity) && ExtendsAllInRanges()) {
+      expressions_.SplitKeepingAll(*init.resolved, *owner, inner);
+    } else if (!init.tokens.Empty() && init.resolved != nullptr) {
       expressions_.SplitInitialiser(*init.resolved, owner, inner);
-    const VarDecl* variable = VariableOf(entity);
+    }
+    const VarDecl* variable = entity.Variable();
     if (variable != nullptr && planning_.index.Suspends(init.tokens))
       entity.statement = DeclarationOf(planning_, *variable);
     const Code source = CodeOf(init);
-    const Code value = extends ? ExtendUnseen(entity, init, *owner, inner) : source;
-    const bool isList = init.resolved != nullptr && IsDependentList(entity, *init.resolved);
+    const Code value = extends ? ExtendUnseen(id, init, *owner, inner) : source;
+    const bool isList = IsUnresolvedList(entity, init);
     if (entity.expression.Empty()) entity.expression = isList ? value : source;
     if (guardsAhead) entity.storage = Storage::MaybeSlot;
     if (init.form != InitForm::None || entity.storage != Storage::Plain) {
-      inner.push_back(
-          Construct(id, isList ? Initialiser{InitForm::Copy, init.resolved, {}, {}} : init, value));
+      inner.push_back(Construct(id, init, value));
     }
   }
   AppendScoped(steps, std::move(inner), plan_);
@@ -230,7 +185,7 @@ void DeclarationPlanner::Build(EntityId id, const Initialiser& init, Steps& step
 Step DeclarationPlanner::Construct(EntityId id, const Initialiser& init, const Code& value) {
   const Entity& entity = planning_[id];
   const QualType type = entity.type;
-  const VarDecl* variable = VariableOf(entity);
+  const VarDecl* variable = entity.Variable();
   if (entity.isReference) return Step::Construct(id, Construction::Bind, value);
 
   if (entity.storage == Storage::Plain) {
@@ -250,10 +205,8 @@ Step DeclarationPlanner::Construct(EntityId id, const Initialiser& init, const C
     return Step::Construct(id, copies ? Construction::CopyArray : Construction::PlaceArray, value);
   }
   // GCC warns of any `new` of an initializer_list, even one whose array the frame keeps.
-  if (IsStandardClass(type, {"initializer_list"}) ||
-      (init.resolved != nullptr && IsDependentList(entity, *init.resolved))) {
+  if (IsStandardClass(type, {"initializer_list"}) || IsUnresolvedList(entity, init))
     return Step::Construct(id, Construction::PlaceArray, value);
-  }
   if (init.form != InitForm::Copy) return Step::Construct(id, Construction::Place, value);
 
   const bool sameType = variable != nullptr && IsDeclaredPlainAuto(*variable) && type->isDependentType();
@@ -272,7 +225,7 @@ Code DeclarationPlanner::BindingsOf(EntityId id) {
   }
   if (entity.role == Role::Generated || !entity.used) return {};
   // In a template a variable of any type may turn out to be a reference, which cannot be bound ahead.
-  if (!entity.isReference && !(MayBeReference(entity.type) && !IsDeclaredPlainAuto(*VariableOf(entity))))
+  if (!entity.isReference && !(MayBeReference(entity.type) && !IsDeclaredPlainAuto(*entity.Variable())))
     return {};
   planning_[id].boundAtGate = true;
   return Code(plan_.discardsBranches || !entity.evaluated ? "[[maybe_unused]] " : "", "auto& ", NameOf(id),

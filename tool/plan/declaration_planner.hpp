@@ -47,12 +47,24 @@ class DeclarationPlanner {
   void PlanStatic(EntityId id, TokenRange attributes, Steps& steps);
   /// Evaluates `init` and builds the entity from it.
   void Build(EntityId id, const Initialiser& init, Steps& steps);
-  bool ExtendsTemporaries(const Entity& entity, const Initialiser& init);
-  /// Keeps what the initialiser extends where the syntax tree has no tokens, or no node, for it.
-  Code ExtendUnseen(const Entity& entity, const Initialiser& init, GateId owner, Steps& steps);
   Step Construct(EntityId id, const Initialiser& init, const Code& value);
   Code BindingsOf(EntityId id);
   void PlanTupleBindings(const clang::DecompositionDecl& decomposition, Steps& steps);
+
+  // In extension.cpp.
+  /// Whether only an instantiation shows what `init` makes and converts.
+  static bool IsUnresolved(const Entity& entity, const Initialiser& init);
+  /// `auto list = {a, b};`, `std::initializer_list<T> list{a, b};` or `for (x : {a, b})` in a template.
+  static bool IsUnresolvedList(const Entity& entity, const Initialiser& init);
+  static bool IsUnresolvedRange(const Entity& entity) { return entity.type.isNull(); }
+  /// Since C++23 a range-for keeps every temporary of its range's expression.
+  bool ExtendsAllInRanges() const;
+  bool MayConvert(const Entity& reference, const Initialiser& init) const;
+  bool ExtendsTemporaries(const Entity& entity, const Initialiser& init);
+  // Each keeps what `init` extends under `owner`, and gives what to build entity `id` from.
+  Code ExtendUnseen(EntityId id, const Initialiser& init, GateId owner, Steps& steps);
+  Code ExtendList(EntityId id, const Initialiser& init, GateId owner, Steps& steps);
+  Code ExtendReferent(EntityId id, const Initialiser& init, GateId owner, Steps& steps);
 
   Planning& planning_;
   tool::Plan& plan_;

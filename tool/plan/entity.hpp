@@ -109,6 +109,7 @@ struct Entity {
   /// The parts of an expansion, or what a closure's factory is passed.
   std::vector<EntityId> members;
 
+  const clang::VarDecl* Variable() const { return llvm::dyn_cast_or_null<clang::VarDecl>(declaration); }
   /// Whether each call of the function has one of its own.
   bool IsPerCall() const { return role <= Role::Generated; }
   /// Whether the function is handed it, so that it lasts as long as the frame.

@@ -107,6 +107,7 @@ void ExpressionPlanner::SplitFold(const CXXFoldExpr& fold, Steps& steps) {
                                 "the fold");
     return;
   }
+  AssumeBuiltIn(fold);
   const Code start = before != nullptr ? Code(planning_.Source(*before)) : Code(isAnd ? "true" : "false");
   const EntityId flag = HoldFlag(start, planning_.RangeOf(fold).first, steps);
   Expand(pattern, Code(isAnd ? "" : "!", FieldOf(flag)), steps, [&](Steps& each) {

@@ -50,22 +50,20 @@ void ExpressionPlanner::SplitInitialiser(const Expr& init, std::optional<GateId>
   }
 }
 
+void ExpressionPlanner::SplitKeepingAll(const Expr& init, GateId owner, Steps& steps) {
+  const SaveAndRestore reserved(reserved_, std::optional(owner));
+  Split(init, true, steps);
+}
+
 void ExpressionPlanner::Split(const Expr& expression, bool keep, Steps& steps) {
   if (!rules_.NeedsSplitting(expression, keep)) return;
-  const auto* binary = dyn_cast<BinaryOperator>(&expression);
 
   if (IsSuspension(&expression)) {
     PlanSuspension(expression, steps);
   } else if (const auto* choice = dyn_cast<ConditionalOperator>(&expression)) {
     SplitBranches(expression, *choice->getCond(), choice->getTrueExpr(), choice->getFalseExpr(), keep, steps);
-  } else if (binary != nullptr && binary->isLogicalOp()) {
-    const bool isAnd = binary->getOpcode() == BO_LAnd;
-    SplitBranches(expression, *binary->getLHS(), isAnd ? binary->getRHS() : nullptr,
-                  isAnd ? nullptr : binary->getRHS(), keep, steps);
-  } else if (binary != nullptr && binary->isCommaOp()) {
-    Discard(*binary->getLHS(), true, steps);
-    Settle(*binary->getLHS(), Code("void()"));
-    SplitOperand(*binary->getRHS(), expression, keep, steps);
+  } else if (const std::optional<Sequence> sequence = AsSequence(expression)) {
+    SplitSequence(expression, *sequence, keep, steps);
   } else if (const auto* fold = dyn_cast<CXXFoldExpr>(&expression)) {
     SplitFold(*fold, steps);
   } else if (const auto* expansion = dyn_cast<PackExpansionExpr>(&expression)) {
@@ -83,6 +81,27 @@ void ExpressionPlanner::Split(const Expr& expression, bool keep, Steps& steps) {
   }
 }
 
+void ExpressionPlanner::AssumeBuiltIn(const Expr& operation) {
+  if (!operation.isTypeDependent()) return;
+  const auto* fold = dyn_cast<CXXFoldExpr>(&operation);
+  plan_.builtInOperators.push_back(
+      planning_.tokens.IndexOf(fold != nullptr ? fold->getEllipsisLoc() : operation.getExprLoc()));
+}
+
+void ExpressionPlanner::SplitSequence(const Expr& expression, const Sequence& sequence, bool keep,
+                                      Steps& steps) {
+  if (sequence.kind == BO_Comma) {
+    AssumeBuiltIn(expression);
+    Discard(*sequence.first, true, steps);
+    Settle(*sequence.first, Code("void()"));
+    return SplitOperand(*sequence.second, expression, keep, steps);
+  }
+  if (SplitsAsBranch(sequence.second, expression, keep)) AssumeBuiltIn(expression);
+  const bool isAnd = sequence.kind == BO_LAnd;
+  SplitBranches(expression, *sequence.first, isAnd ? sequence.second : nullptr,
+                isAnd ? nullptr : sequence.second, keep, steps);
+}
+
 void ExpressionPlanner::Discard(const Expr& expression, bool keep, Steps& steps) {
   const Expr* inner = expression.IgnoreImplicit()->IgnoreParens();
   const auto* binary = dyn_cast<BinaryOperator>(inner);
@@ -90,12 +109,15 @@ void ExpressionPlanner::Discard(const Expr& expression, bool keep, Steps& steps)
   const auto* cast = dyn_cast<ExplicitCastExpr>(inner);
   if (isa<ParenExpr>(expression.IgnoreImplicit())) return Discard(*inner, keep, steps);
   if (cast != nullptr && cast->getType()->isVoidType()) return Discard(*cast->getSubExpr(), keep, steps);
-  if (binary != nullptr && binary->isCommaOp() && rules_.NeedsSplitting(*binary, keep)) {
-    Discard(*binary->getLHS(), true, steps);
-    return Discard(*binary->getRHS(), keep, steps);
+  if (const std::optional<Sequence> sequence = AsSequence(*inner);
+      sequence && sequence->kind == BO_Comma && rules_.NeedsSplitting(*inner, keep)) {
+    AssumeBuiltIn(*inner);
+    Discard(*sequence->first, true, steps);
+    return Discard(*sequence->second, keep, steps);
   }
   if (fold != nullptr && fold->getOperator() == BO_Comma && fold->getInit() == nullptr &&
       rules_.Suspends(*fold)) {
+    AssumeBuiltIn(*fold);
     return Expand(*fold->getPattern(), Code(), steps,
                   [&](Steps& each) { Discard(*fold->getPattern(), true, each); });
   }
@@ -156,17 +178,17 @@ GateId ExpressionPlanner::Reserve(Steps& steps) {
   return gate;
 }
 
+bool ExpressionPlanner::SplitsAsBranch(const Expr* branch, const Expr& parent, bool keep) {
+  return branch != nullptr && (rules_.NeedsSplitting(*branch, keep) || TemporaryRules::IsExtended(*branch) ||
+                               (keep && rules_.Kept(*branch, parent)));
+}
+
 //     c ? f(co_await a) : b        flag = c;
 //                                  if (flag) { ...suspend... }
 //                                  flag ? f(result) : b
 void ExpressionPlanner::SplitBranches(const Expr& parent, const Expr& condition, const Expr* ifTrue,
                                       const Expr* ifFalse, bool keep, Steps& steps) {
-  const auto splits = [&](const Expr* branch) {
-    return branch != nullptr &&
-           (rules_.NeedsSplitting(*branch, keep) || TemporaryRules::IsExtended(*branch) ||
-            (keep && rules_.Kept(*branch, parent)));
-  };
-  const bool branchesSplit = splits(ifTrue) || splits(ifFalse);
+  const bool branchesSplit = SplitsAsBranch(ifTrue, parent, keep) || SplitsAsBranch(ifFalse, parent, keep);
   SplitOperand(condition, parent, keep || branchesSplit, steps);
   if (!branchesSplit) return;
 
@@ -174,7 +196,7 @@ void ExpressionPlanner::SplitBranches(const Expr& parent, const Expr& condition,
   Settle(condition, Code(FieldOf(flag)));
   const SaveAndRestore reserved(reserved_, std::optional(Reserve(steps)));
   for (const Expr* branch : {ifTrue, ifFalse}) {
-    if (!splits(branch)) continue;
+    if (!SplitsAsBranch(branch, parent, keep)) continue;
     Steps body;
     SplitOperand(*branch, parent, keep, body);
     steps.push_back(

@@ -32,10 +32,17 @@ class ExpressionPlanner {
   void Discard(const clang::Expr& expression, bool keep, Steps& steps);
   /// Splits a variable's initialiser. The temporaries that it extends are guarded by `owner`.
   void SplitInitialiser(const clang::Expr& init, std::optional<GateId> owner, Steps& steps);
+  /// The same, where all of its temporaries are extended.
+  void SplitKeepingAll(const clang::Expr& init, GateId owner, Steps& steps);
 
   /// Builds an object that lives as long as `owner` from `source`. `init`, if any, is how Clang converts it.
   EntityId HoldExtended(GateId owner, clang::QualType type, const Code& source, const clang::Expr* init,
                         TokenIndex position, Steps& steps);
+  /// The same, for an object whose type only an instantiation can work out from `type`.
+  EntityId HoldExtendedAs(GateId owner, const Code& type, Construction construction, const Code& source,
+                          TokenIndex position, Steps& steps);
+  /// Evaluates `whole`, a part of which a reference is bound to, and keeps it as long as `owner`.
+  void ExtendOwner(const clang::Expr& whole, GateId owner, Steps& steps);
 
   /// Evaluates a condition, temporaries and all, and names its value.
   Code EvaluateCondition(const clang::Expr& condition, bool isSwitch, Steps& steps);
@@ -53,7 +60,7 @@ class ExpressionPlanner {
     Construction construction = Construction::Return;
     Code source;
     TokenIndex position = 0;
-    /// The type, for TypeRule::Given.
+    /// The type, where it is not that of `source`.
     Code givenType;
   };
 
@@ -78,6 +85,10 @@ class ExpressionPlanner {
 
   void SplitOperand(const clang::Expr& operand, const clang::Expr& parent, bool keep, Steps& steps);
   void SplitOperands(const clang::Expr& expression, bool keep, Steps& steps);
+  void SplitSequence(const clang::Expr& expression, const Sequence& sequence, bool keep, Steps& steps);
+  /// Has each instantiation checked, where `operation` is unresolved, for an overload of its operator.
+  void AssumeBuiltIn(const clang::Expr& operation);
+  bool SplitsAsBranch(const clang::Expr* branch, const clang::Expr& parent, bool keep);
   void SplitBranches(const clang::Expr& parent, const clang::Expr& condition, const clang::Expr* ifTrue,
                      const clang::Expr* ifFalse, bool keep, Steps& steps);
   void SplitList(const clang::CXXStdInitializerListExpr& list, bool keep, Steps& steps);

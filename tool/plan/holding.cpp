@@ -9,6 +9,7 @@ using namespace clang;
 namespace {
 
 constexpr llvm::StringRef kTemporaryReason = "a temporary that outlives a suspension";
+constexpr llvm::StringRef kExtendedReason = "a temporary whose life a reference extends";
 constexpr llvm::StringRef kOperandReason = "evaluated before a suspension in the same expression";
 
 /// The object of a callee such as `object.Method`, which is not itself a value.
@@ -31,7 +32,7 @@ EntityId ExpressionPlanner::Hold(Holding holding, Steps& steps, std::optional<Ga
   Entity& entity = planning_[id];
   entity.type = holding.type;
   entity.typeRule = holding.rule;
-  entity.expression = holding.rule == TypeRule::Given ? holding.givenType : holding.source;
+  entity.expression = holding.givenType.Empty() ? holding.source : holding.givenType;
   entity.reason = holding.reason.str();
   entity.isReference = !entity.type.isNull() && entity.type->isReferenceType();
   entity.destructs = entity.type.isNull() || NeedsDestruction(entity.type);
@@ -87,8 +88,21 @@ ExpressionPlanner::Holding ExpressionPlanner::ObjectFrom(const Expr* init, QualT
 EntityId ExpressionPlanner::HoldExtended(GateId owner, QualType type, const Code& source, const Expr* init,
                                          TokenIndex position, Steps& steps) {
   Holding holding = ObjectFrom(init, type, source, position);
-  holding.reason = "a temporary whose life a reference extends";
+  holding.reason = kExtendedReason;
   return Hold(std::move(holding), steps, owner);
+}
+
+EntityId ExpressionPlanner::HoldExtendedAs(GateId owner, const Code& type, Construction construction,
+                                           const Code& source, TokenIndex position, Steps& steps) {
+  return Hold({"temp", kExtendedReason, {}, TypeRule::GivenAlias, construction, source, position, type},
+              steps, owner);
+}
+
+void ExpressionPlanner::ExtendOwner(const Expr& whole, GateId owner, Steps& steps) {
+  const TokenRange range = planning_.RangeOf(whole);
+  plan_.extendedTemporaries.push_back(range);
+  const EntityId id = HoldExtended(owner, {}, ResidueOf(whole), nullptr, range.last, steps);
+  Settle(whole, Code(FieldOf(id), ".Forward()"));
 }
 
 EntityId ExpressionPlanner::AddScalar(llvm::StringRef label, QualType type, TokenIndex position) {
@@ -215,7 +229,11 @@ void ExpressionPlanner::SpillValue(const Expr& operand, const Expr& parent, Step
 // A template does not show which operands are read and which are only referred to.
 void ExpressionPlanner::SpillInTemplate(const Expr& operand, const Expr& parent, Steps& steps) {
   if (isa<StringLiteral, OverloadExpr, CXXThisExpr>(operand.IgnoreParens())) return;
-  if (IsPassedByValue(operand, parent)) return SpillAddress(operand, "value", steps, TypeRule::Decayed);
+  using Copied = Plan::EarlyOperand::Copied;
+  if (IsPassedByValue(operand, parent)) {
+    plan_.earlyOperands.push_back({planning_.RangeOf(operand), Copied::Always});
+    return SpillAddress(operand, "value", steps, TypeRule::Decayed);
+  }
 
   const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(&parent);
   const auto* member = dyn_cast<CXXDependentScopeMemberExpr>(&parent);
@@ -225,7 +243,8 @@ void ExpressionPlanner::SpillInTemplate(const Expr& operand, const Expr& parent,
   if (readsScalars || !IsStableName(&operand)) {
     SpillAddress(operand, "value", steps, readsScalars ? TypeRule::Operand : TypeRule::Exact);
   }
-  plan_.referredOperands.push_back({planning_.RangeOf(operand), readsScalars});
+  plan_.earlyOperands.push_back(
+      {planning_.RangeOf(operand), readsScalars ? Copied::IfScalar : Copied::Never});
 }
 
 void ExpressionPlanner::Spill(const Expr& operand, const Expr& parent, Steps& steps) {

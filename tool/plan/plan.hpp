@@ -186,8 +186,9 @@ struct Plan {
   std::vector<std::vector<EntityId>> fieldGroups;
   /// Storage that no suspension needs, which is declared at the top of MoveNext().
   std::vector<EntityId> stackStorage;
-  /// What the function must mention so that it counts as used, and names for the unnamed parameters.
-  std::vector<std::string> unusedParameters;
+  /// Expressions that the function must discard, so that what they name counts as used.
+  std::vector<std::string> unusedValues;
+  /// Names for the unnamed parameters.
   std::vector<std::pair<TokenIndex, EntityId>> parameterNames;
 
   CopyFacts copying;
@@ -219,13 +220,17 @@ struct Plan {
   std::vector<TokenRange> heldTemporaries;
   std::vector<TokenRange> convertedTemporaries;
   std::vector<TokenRange> extendedTemporaries;
+  std::vector<TokenRange> extendedConversions;
   std::vector<TokenRange> defaultedCalls;
-  /// An operand before a suspension whose object is read only after it.
-  struct ReferredOperand {
+  /// An operand before a suspension, of a call or an operator that is not yet resolved.
+  struct EarlyOperand {
+    enum class Copied { Never, IfScalar, Always };
     TokenRange tokens;
-    bool unlessScalar = false;
+    Copied copied = Copied::Never;
   };
-  std::vector<ReferredOperand> referredOperands;
+  std::vector<EarlyOperand> earlyOperands;
+  /// The unresolved `&&`, `||` and commas that are taken to be the built-in ones.
+  std::vector<TokenIndex> builtInOperators;
   std::vector<TokenIndex> elementYields;
 };
 

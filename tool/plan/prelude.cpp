@@ -245,6 +245,11 @@ class PreludePlanner {
   bool TryToPrint(Entity& entity, TypePrinter& printer) {
     if (entity.type.isNull() || (entity.type->isDependentType() && MayBeDiscarded(entity.position)))
       return false;
+    // The const of a closure's copy would be lost on a `T` that is a reference.
+    if (entity.role == Role::Capture && MayBeReference(entity.type.getNonReferenceType()) &&
+        entity.type.getNonReferenceType().isConstQualified()) {
+      return false;
+    }
     QualType type = entity.type;
     if (DropsConst(entity)) {
       type = planning_.Ast().getQualifiedType(

@@ -108,6 +108,8 @@ class ReferencePlanner {
     if (!id) return;
     const Entity& entity = planning_[*id];
     if (entity.storage == Storage::ParameterPack) {
+      if (entity.role == Role::Capture)
+        return planning_.Replace(use.tokens, Code("decltype(", entity.label, ")"));
       if (entity.isReference) return;
       planning_.Replace(use.tokens, Code(plan_.standard, "remove_reference_t<decltype(", NameOf(*id), ")>"));
       return;

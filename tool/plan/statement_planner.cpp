@@ -36,10 +36,16 @@ void StatementPlanner::Run() {
     return local.scopeEnd == index.tokens.last && entity.role == Role::Local &&
            (entity.destructs || (!index.returns.empty() && entity.storage != Storage::Plain));
   };
+  const auto hidesCapture = [&](const LocalDeclaration& local) {
+    return local.scopeEnd == index.tokens.last && llvm::any_of(plan_.entities, [&](const Entity& other) {
+             return other.role == Role::Capture && other.label == local.declaration->getName();
+           });
+  };
   const bool hasGate = llvm::any_of(plan_.gates[0].targets, [&](const Gate::Target& target) {
     return target.gate && !plan_.gates[*target.gate].isBarrier && plan_.gates[*target.gate].IsNeeded();
   });
-  if (block != nullptr && !hasGate && llvm::none_of(index.locals, declares)) {
+  if (block != nullptr && !hasGate && llvm::none_of(index.locals, declares) &&
+      (planning_.generator.lambda == nullptr || llvm::none_of(index.locals, hidesCapture))) {
     plan_.steps.push_back(InsideOf(*block));
   } else {
     plan_.steps.push_back(block != nullptr ? Step::Block({InsideOf(*block)}) : AsWrittenNow(*index.body));

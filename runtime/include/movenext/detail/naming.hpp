@@ -2,7 +2,10 @@
 // returns a tag of its type. Probes are never called.
 #pragma once
 
+#include <cstddef>
 #include <type_traits>
+
+#include "storage.hpp"
 
 // Round types that are taken from the user's expressions, whose side effects are rightly lost there.
 #if defined(__clang__)
@@ -49,6 +52,25 @@ using ElementOf = typename GeneratorElement<Generator>::Type;
 template <class Expression>
 using Operand = std::conditional_t<std::is_scalar_v<std::remove_reference_t<Expression>>,
                                    std::decay_t<Expression>, Expression>;
+
+template <class Target, class Source, class Object = std::remove_cv_t<std::remove_reference_t<Source>>>
+inline constexpr bool kIsOrDerivesFrom =
+    std::disjunction_v<std::is_same<std::remove_cv_t<Target>, Object>,
+                       std::is_convertible<std::add_pointer_t<Object>, const volatile Target*>>;
+
+/// What must be kept for a `Reference` that is bound to an expression of type `Source`: that expression's own
+/// result, an object that a conversion leads to, or the temporary that a conversion makes. A reference to
+/// volatile binds no temporary, which tells the last two apart.
+template <class Reference, class Source, class Target = std::remove_reference_t<Reference>>
+using BoundBy = std::conditional_t<kIsOrDerivesFrom<Target, Source>, Source,
+                                   std::conditional_t<std::is_convertible_v<Source, const volatile Target&>,
+                                                      Reference, std::remove_cv_t<Target>>>;
+
+/// The array behind a braced list in a template.
+template <class T, std::size_t kSize>
+TypeTag<T[kSize]> ArrayTag(T (&&elements)[kSize]);
+template <class T>
+TypeTag<NoElements<T>> ArrayTag(NoElements<T> elements);
 
 /// Lets an array or function type stand where only a simple name can.
 template <class T>

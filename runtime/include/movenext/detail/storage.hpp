@@ -177,12 +177,6 @@ Array<T> ArrayFrom(Source&& source, std::index_sequence<kIndex...> /*indices*/) 
   return {{static_cast<Element>(source[kIndex])...}};
 }
 
-/// The elements of a braced list whose type only a template's instantiation knows.
-template <class T, std::size_t kSize>
-Array<T[kSize]> ArrayOf(T (&&elements)[kSize]) {
-  return detail::ArrayFrom<T[kSize]>(std::move(elements), std::make_index_sequence<kSize>());
-}
-
 /// Copies an array, as `auto [a, b] = array;` does.
 template <class T, class Source>
 void* CopyArray(Slot<T>& slot, Source&& source) {
@@ -227,6 +221,15 @@ std::initializer_list<T> ListOver(const T (&elements)[kSize]) noexcept {
   static_assert(sizeof list == sizeof words && std::is_trivially_copyable_v<std::initializer_list<T>>);
   std::memcpy(static_cast<void*>(&list), &words, sizeof list);
   return list.elements;
+}
+
+/// Stands for the array of a list with no elements.
+template <class T>
+struct NoElements {};
+
+template <class T>
+std::initializer_list<T> ListOver(NoElements<T> /*elements*/) noexcept {
+  return {};
 }
 
 }  // namespace mn::detail

@@ -46,14 +46,15 @@ inline std::pair<const clang::NamedDecl*, clang::SourceLocation> DeclarationName
 }
 
 /// The type before the last `::` of `qualifier`; null if there is none.
-inline const clang::Type* TypeNamedBy(clang::NestedNameSpecifierLoc qualifier) {
 #if CLANG_VERSION_MAJOR >= 22
-  const clang::NestedNameSpecifier name = qualifier.getNestedNameSpecifier();
-  return name.getKind() == clang::NestedNameSpecifier::Kind::Type ? name.getAsType() : nullptr;
-#else
-  return qualifier ? qualifier.getNestedNameSpecifier()->getAsType() : nullptr;
-#endif
+inline const clang::Type* TypeNamedBy(clang::NestedNameSpecifier qualifier) {
+  return qualifier.getKind() == clang::NestedNameSpecifier::Kind::Type ? qualifier.getAsType() : nullptr;
 }
+#else
+inline const clang::Type* TypeNamedBy(const clang::NestedNameSpecifier* qualifier) {
+  return qualifier != nullptr ? qualifier->getAsType() : nullptr;
+}
+#endif
 
 inline clang::QualType TypeDeclaredBy(const clang::TagDecl& tag) {
 #if CLANG_VERSION_MAJOR >= 22

@@ -12,6 +12,8 @@ from batches import FILE_NAME, Diagnostic, batch_source, first_for_each_slot, pa
 from functions import Function
 from sides import Side, collect_logs
 
+ADVICE = re.compile(r"; (?!did you mean)")
+
 
 class Outcome(Enum):
     SAME = "same"
@@ -90,8 +92,9 @@ class Batch:
             raise Unplaced(Verdict(if_unplaced, "", printed[-3000:]))
         for slot, error in errors.items():
             lines = error.text.splitlines()
-            # A later pass of the tool parses what an earlier one wrote, and an error in that is no refusal.
-            is_generated = outcome == Outcome.REFUSED and "mn::detail::" in "".join(lines[1:2])
+            # The source compiles natively, so an error of Clang's own is in what an earlier pass of the tool wrote.
+            # Only the tool's errors go on, after a semicolon, to say what to write instead.
+            is_generated = outcome == Outcome.REFUSED and not ADVICE.search(error.message)
             self._judge(slot, Verdict(Outcome.COMPILE_ERROR if is_generated else outcome, error.message,
                                       "\n".join(lines[:24])))
 

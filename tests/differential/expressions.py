@@ -32,6 +32,8 @@ INT_FORMS = [
     (1, Form("int(Sum($) < $)")),
     (3, Form("Sum($, $, $)")),
     (1, Form("Same($)")),
+    (1, Form("Int(std::min<int>(std::max<int>($, 3), $))")),
+    (0.5, Form("Int(std::max<int>(Pair{$, 1}.first, $))")),
     (1, Form("SAME($)")),
     (1, Form("Take(Quiet($), $)")),
     (0.5, Form("Length(Text($))")),

@@ -1,6 +1,7 @@
 // What the random functions call. Bodies are in support.cpp, so that a batch compiles little but itself.
 #pragma once
 
+#include <algorithm>
 #include <cassert>
 #include <initializer_list>
 #include <movenext/movenext.hpp>

@@ -1,6 +1,7 @@
 #include "analysis/body_index.hpp"
 
 #include "analysis/expressions.hpp"
+#include "analysis/types.hpp"
 #include "clang/AST/RecursiveASTVisitor.h"
 #include "clang/Basic/Builtins.h"
 #include "clang_compat.hpp"
@@ -15,6 +16,27 @@ namespace {
 bool IsRepeatable(const Decl* declaration) {
   if (const auto* variable = dyn_cast<VarDecl>(declaration)) return variable->hasExternalStorage();
   return isa<BaseUsingDecl, UsingDirectiveDecl, NamespaceAliasDecl, FunctionDecl>(declaration);
+}
+
+bool HoldsPack(NestedNameSpecifierLoc qualifier) {
+  const Type* named = TypeNamedBy(qualifier.getNestedNameSpecifier());
+  return named != nullptr && named->containsUnexpandedParameterPack();
+}
+
+bool CanReachThis(const LambdaExpr* lambda) {
+  return lambda->getCaptureDefault() != LCD_None ||
+         llvm::any_of(lambda->captures(),
+                      [](const LambdaCapture& capture) { return capture.capturesThis(); });
+}
+
+/// Whether the template that `qualifier` names declares `name` as a constant. An instantiation of a
+/// specialisation that differs is refused.
+bool NamesConstantOf(NestedNameSpecifierLoc qualifier, DeclarationName name) {
+  const Type* named = TypeNamedBy(qualifier.getNestedNameSpecifier());
+  const auto* pattern =
+      dyn_cast_or_null<ClassTemplateDecl>(named != nullptr ? ClassOf(QualType(named, 0)) : nullptr);
+  const CXXRecordDecl* record = pattern != nullptr ? pattern->getTemplatedDecl()->getDefinition() : nullptr;
+  return record != nullptr && llvm::any_of(record->lookup(name), llvm::IsaPred<VarDecl, EnumConstantDecl>);
 }
 
 bool CopiesThis(const LambdaExpr& lambda) {
@@ -48,6 +70,7 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
     const SaveAndRestore scope(
         scopeEnd_, OpensScope(*statement) ? tokens_.RangeOfStatement(*statement).last : scopeEnd_);
     if (IsOwnCode()) NoteControlFlow(*statement);
+    if (expression != nullptr) NoteReferred(*expression);
 
     if (IsSuspension(statement)) {
       const Expr* operand = OperandOf(*expression);
@@ -66,7 +89,12 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
     const SaveAndRestore constant(constant_, constant_ || (variable != nullptr && variable->isConstexpr()) ||
                                                  isa<StaticAssertDecl, EnumDecl>(declaration));
     const SaveAndRestore inClass(inClass_, inClass_ || isa<RecordDecl>(declaration));
-    if (variable != nullptr) NoteDecltypeAuto(*variable);
+    if (variable != nullptr && variable->hasInit() && !variable->isImplicit()) {
+      if (variable->getType()->isReferenceType())
+        referred_.insert(variable->getInit()->IgnoreParenImpCasts());
+      if (const TypeSourceInfo* type = variable->getTypeSourceInfo())
+        NoteDecltypeAuto(type->getTypeLoc(), *variable->getInit());
+    }
     return Base::TraverseDecl(declaration);
   }
 
@@ -76,6 +104,8 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
     const bool operand = type.getAs<DecltypeTypeLoc>() || type.getAs<TypeOfExprTypeLoc>();
     const SaveAndRestore unevaluated(unevaluated_, unevaluated_ || operand);
     const SaveAndRestore constant(constant_, !operand);
+    const SaveAndRestore varying(
+        varying_, type.getAs<VariableArrayTypeLoc>() || type.getAs<DependentSizedArrayTypeLoc>());
     NoteType(type);
     return Base::TraverseTypeLoc(type, options...);
   }
@@ -94,7 +124,9 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
   bool VisitDeclRefExpr(DeclRefExpr* reference) {
     const std::size_t known = index_.names.size();
     NoteName(reference->getDecl(), reference->getLocation());
-    if (index_.names.size() > known) index_.names.back().isOnlyRead = read_.contains(reference);
+    if (index_.names.size() == known) return true;
+    index_.names.back().isOnlyRead = read_.contains(reference);
+    index_.names.back().mayVary = varying_;
     return true;
   }
 
@@ -115,7 +147,16 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
   }
 
   bool VisitCXXThisExpr(CXXThisExpr* self) {
-    if (!self->isImplicit()) NoteThis(self->getLocation(), false);
+    if (self->isImplicit() || inClass_) return true;
+    NoteThis(self->getLocation(), false);
+    index_.thisUses.back().mustBeValue = referred_.contains(self);
+    return true;
+  }
+
+  bool VisitReturnStmt(ReturnStmt* result) {
+    if (lambdas_.empty() || inClass_ || result->getRetValue() == nullptr) return true;
+    if (lambdas_.back()->hasExplicitResultType() && typedLambdas_.insert(lambdas_.back()).second)
+      NoteDecltypeAuto(WrittenResultOf(*lambdas_.back()->getCallOperator()), *result->getRetValue());
     return true;
   }
 
@@ -139,7 +180,8 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
 
   bool VisitCXXDependentScopeMemberExpr(CXXDependentScopeMemberExpr* member) {
     if (member->isImplicitAccess() &&
-        (!member->getQualifierLoc() || NamesOwnBase(member->getQualifierLoc()))) {
+        (!member->getQualifierLoc() || (NamesOwnBase(member->getQualifierLoc()) &&
+                                        !NamesConstantOf(member->getQualifierLoc(), member->getMember())))) {
       NoteMember(*member, member->getMemberLoc());
     }
     return true;
@@ -147,7 +189,8 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
 
   /// `Base<T>::member` may turn out to be a member of this object. `self->` suits a static one too.
   bool VisitDependentScopeDeclRefExpr(DependentScopeDeclRefExpr* name) {
-    if (!constant_ && !addressed_.contains(name) && NamesOwnBase(name->getQualifierLoc())) {
+    if (!constant_ && !addressed_.contains(name) && NamesOwnBase(name->getQualifierLoc()) &&
+        !NamesConstantOf(name->getQualifierLoc(), name->getDeclName())) {
       NoteMember(*name, name->getLocation());
     }
     return true;
@@ -167,6 +210,19 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
     if (IsOwnCode() && name->getIdentKind() == SourceLocIdentKind::Function)
       index_.functionNames.push_back(name);
     return true;
+  }
+
+  bool VisitUnaryExprOrTypeTraitExpr(UnaryExprOrTypeTraitExpr* query) {
+    if (query->isArgumentType() || query->getKind() == UETT_SizeOf || query->isValueDependent()) return true;
+    const ValueDecl* named = NamedBy(query->getArgumentExpr());
+    if (named != nullptr && named->hasAttr<AlignedAttr>()) index_.alignmentQueries.push_back(query);
+    return true;
+  }
+
+  bool VisitAttributedStmt(AttributedStmt* statement) {
+    return llvm::all_of(statement->getAttrs(), [this](const Attr* each) {
+      return !isa<CXXAssumeAttr>(each) || TraverseAttr(const_cast<Attr*>(each));
+    });
   }
 
   bool VisitCXXThrowExpr(CXXThrowExpr* error) {
@@ -234,10 +290,12 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
     constantExpressions_.insert(branch.getCond());
     if (!generator_.isDependentContext()) return;
     const std::optional<const Stmt*> kept = branch.getNondiscardedCase(generator_.getASTContext());
+    const VarDecl* variable = branch.getConditionVariable();
+    const Expr* condition = variable != nullptr ? variable->getInit() : branch.getCond();
     const auto note = [&](Context::Kind kind, const Stmt* body) {
       if (body == nullptr || body == kept) return;
       index_.contexts.push_back(
-          {kind, tokens_.RangeOf(branch.getCond()->getSourceRange()), tokens_.RangeOfStatement(*body)});
+          {kind, tokens_.RangeOf(condition->getSourceRange()), tokens_.RangeOfStatement(*body)});
     };
     note(Context::Kind::IfConstexpr, branch.getThen());
     note(Context::Kind::ElseConstexpr, branch.getElse());
@@ -330,20 +388,30 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
     }
   }
 
-  void NoteDecltypeAuto(const VarDecl& variable) {
-    const TypeSourceInfo* type = variable.getTypeSourceInfo();
-    if (type == nullptr || !variable.hasInit() || variable.isImplicit()) return;
-    const AutoTypeLoc placeholder = type->getTypeLoc().getContainedAutoTypeLoc();
+  void NoteDecltypeAuto(TypeLoc type, const Expr& value) {
+    const AutoTypeLoc placeholder = type ? type.getContainedAutoTypeLoc() : AutoTypeLoc();
     if (!placeholder || !placeholder.isDecltypeAuto()) return;
-    if (const auto* name = dyn_cast<DeclRefExpr>(AsWritten(variable.getInit()))) {
+    if (const auto* name = dyn_cast<DeclRefExpr>(AsWritten(&value))) {
       const TokenIndex keyword = tokens_.IndexOf(placeholder.getNameLoc());
       index_.decltypes.push_back({{keyword, keyword + 3}, name->getDecl()});
     }
   }
 
+  /// Notes the operands of `expression` that are bound to a reference, or may turn out to be.
+  void NoteReferred(const Expr& expression) {
+    const bool isCall =
+        isa<CallExpr, CXXConstructExpr, CXXUnresolvedConstructExpr, ParenListExpr>(expression);
+    if (!isCall) return;
+    for (const Expr* operand : OperandsOf(expression)) {
+      if (!isa<CXXThisExpr>(operand->IgnoreParenImpCasts())) continue;
+      if (IsUnresolved(expression) || AsTemporary(operand) != nullptr)
+        referred_.insert(operand->IgnoreParenImpCasts());
+    }
+  }
+
   bool NamesOwnBase(NestedNameSpecifierLoc qualifier) const {
     const auto* method = dyn_cast<CXXMethodDecl>(generator_.getNonClosureAncestor());
-    const Type* named = TypeNamedBy(qualifier);
+    const Type* named = TypeNamedBy(qualifier.getNestedNameSpecifier());
     if (method == nullptr || method->isStatic() || named == nullptr) return false;
     const ASTContext& context = generator_.getASTContext();
     const auto isNamed = [&](QualType type) {
@@ -356,15 +424,21 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
 
   template <class Member>
   void NoteMember(const Member& member, SourceLocation name) {
-    if (inClass_) return;
+    // An unresolved name can only be a static member where `this` is out of reach.
+    if (inClass_ || (!isa<MemberExpr>(member) && !llvm::all_of(lambdas_, CanReachThis))) return;
     NoteThis(member.getQualifierLoc() ? member.getQualifierLoc().getBeginLoc() : name, true);
+    if (member.getQualifierLoc() && HoldsPack(member.getQualifierLoc())) {
+      const TokenRange qualifier = tokens_.RangeOf(member.getQualifierLoc().getSourceRange());
+      index_.thisUses.back().packQualifier = {qualifier.first, qualifier.last - 1};
+    }
     if (member.hasExplicitTemplateArgs() && !member.hasTemplateKeyword() && generator_.isDependentContext()) {
       index_.thisUses.back().templateName = tokens_.IndexOf(name);
     }
   }
 
   void NoteThis(SourceLocation location, bool implicit) {
-    if (!inClass_) index_.thisUses.push_back({tokens_.IndexOf(location), implicit, std::nullopt, copier_});
+    if (!inClass_)
+      index_.thisUses.push_back({tokens_.IndexOf(location), implicit, std::nullopt, copier_, false, {}});
   }
 
   const TokenStream& tokens_;
@@ -377,12 +451,15 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
   llvm::DenseSet<const Stmt*> constantExpressions_;
   llvm::DenseSet<const Stmt*> addressed_;
   llvm::DenseSet<const Stmt*> read_;
+  llvm::DenseSet<const Stmt*> referred_;
+  llvm::DenseSet<const LambdaExpr*> typedLambdas_;
   llvm::DenseMap<const Stmt*, TokenIndex> initialisedAt_;
   TokenIndex scopeEnd_ = 0;
   unsigned depth_ = 0;
   bool inClass_ = false;
   bool unevaluated_ = false;
   bool constant_ = false;
+  bool varying_ = false;
 };
 
 }  // namespace

@@ -16,7 +16,7 @@ inline constexpr unsigned kNestingLimit = 2000;
 struct Context {
   enum class Kind { Declaration, IfConstexpr, ElseConstexpr };
   Kind kind = Kind::Declaration;
-  /// A using-declaration or the like, or the condition of an `if constexpr` in a template.
+  /// A using-declaration or the like, or the condition of an `if constexpr` that may discard it.
   TokenRange tokens;
   /// The code that it governs.
   TokenRange scope;
@@ -41,6 +41,8 @@ struct NameUse {
   bool mustBeConstant = false;
   /// Only its value is taken, so nothing can tell whether it is const.
   bool isOnlyRead = false;
+  /// It is in an array's bound, which compilers let be variable.
+  bool mayVary = false;
 };
 
 struct ThisUse {
@@ -51,6 +53,10 @@ struct ThisUse {
   std::optional<TokenIndex> templateName;
   /// The innermost lambda round it that captured `*this`.
   const clang::LambdaExpr* copier = nullptr;
+  /// It may be bound to a reference, which could tell a variable from the value that `this` is.
+  bool mustBeValue = false;
+  /// The `Bases` of `Bases::member`, where that holds a pack.
+  TokenRange packQualifier;
 };
 
 struct LambdaUse {
@@ -59,7 +65,8 @@ struct LambdaUse {
   bool outermost = false;                     ///< It is in no other lambda, and in no class.
 };
 
-/// `decltype(name)`, `decltype(this)`, or a `decltype(auto)` that is deduced from a bare name.
+/// `decltype(name)`, `decltype(this)`, or a `decltype(auto)` that is deduced from a bare name: a variable's,
+/// or a lambda's result.
 struct DecltypeUse {
   TokenRange tokens;
   const clang::ValueDecl* declaration = nullptr;  ///< Null for `this`.
@@ -102,6 +109,8 @@ struct BodyIndex {
   std::vector<const clang::CXXThrowExpr*> throws;
   /// `__func__`, `__builtin_FUNCTION()` and their kin.
   std::vector<const clang::Expr*> functionNames;
+  /// GNU's `alignof(variable)`, where the variable has an alignment of its own.
+  std::vector<const clang::Expr*> alignmentQueries;
   /// Calls that tie a function to its native stack frame: `alloca` and `setjmp`.
   std::vector<const clang::CallExpr*> stackCalls;
 

@@ -55,6 +55,8 @@ class EscapeWalker {
       WalkLambda(*lambda);
     } else if (const auto* block = dyn_cast<StmtExpr>(expression)) {
       WalkStatement(block->getSubStmt());
+      if (!block->getType()->isVoidType())
+        Walk(dyn_cast_or_null<Expr>(block->getSubStmt()->body_back()), address);
     } else if (const auto* defaulted = dyn_cast<CXXDefaultArgExpr>(expression)) {
       Walk(defaulted->getExpr(), address);
     } else if (const auto* defaultedMember = dyn_cast<CXXDefaultInitExpr>(expression)) {
@@ -75,24 +77,43 @@ class EscapeWalker {
     if (init->getType().isNull()) return true;
     const QualType type = ElementOf(init->getType());
     if (!type->isRecordType() || isa<LambdaExpr>(init)) return false;
-    if (IsStandardValue(type) && !CanHoldAddress(type)) return false;
+    // A standard class that has published its address needs a destructor to take it back.
+    const bool isForgettable = IsStandardValue(type) ? !CanHoldAddress(type) : !NeedsDestruction(type);
+    const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+    if (record != nullptr && record->isInStdNamespace() && isForgettable && IsInert(type)) return false;
+
+    const auto publishes = [this](const Expr* part) { return part != nullptr && PublishesItself(part); };
     if (const auto* construction = dyn_cast<CXXConstructExpr>(init)) {
       if (construction->getConstructor()->isTrivial()) return false;
       const Escapes* callee = analysis_.OfCallee(*construction->getConstructor());
       return callee == nullptr || callee->self;
     }
-    if (isa<InitListExpr>(init)) {
-      return llvm::any_of(OperandsOf(*init), [this](const Expr* element) {
-        const auto* defaulted = dyn_cast<CXXDefaultInitExpr>(element);
-        return defaulted != nullptr ? CanHoldAddress(defaulted->getType()) : PublishesItself(element);
-      });
-    }
+    if (const auto* list = dyn_cast<InitListExpr>(init))
+      return ElementsPublish(*list, list->getArrayFiller());
+    if (const auto* list = dyn_cast<CXXParenListInitExpr>(init))
+      return ElementsPublish(*list, list->getArrayFiller());
+    if (const auto* choice = dyn_cast<ConditionalOperator>(init))
+      return publishes(choice->getTrueExpr()) || publishes(choice->getFalseExpr());
+    if (isa<ImplicitValueInitExpr>(init)) return false;
     // A function may hand back a trivially copyable result in a copy, so it cannot rely on the address.
-    const CXXRecordDecl* record = type->getAsCXXRecordDecl();
-    return record == nullptr || !record->hasDefinition() || !record->canPassInRegisters();
+    const bool isResult = isa<CallExpr>(init) || IsSuspension(init);
+    if (record == nullptr || !record->hasDefinition()) return true;
+    return isResult ? !record->canPassInRegisters() : !record->isTrivial();
   }
 
  private:
+  bool ElementsPublish(const Expr& list, const Expr* filler) {
+    llvm::SmallVector<const Expr*, 4> elements = OperandsOf(list);
+    if (filler != nullptr) elements.push_back(filler);
+    return llvm::any_of(elements, [this](const Expr* element) {
+      const auto* defaulted = dyn_cast<CXXDefaultInitExpr>(element);
+      if (defaulted == nullptr) return PublishesItself(element);
+      Escapes inside;
+      EscapeWalker(analysis_, function_, inside).Walk(defaulted, Address::Kept);
+      return inside.self || PublishesItself(defaulted->getExpr());
+    });
+  }
+
   void WalkOperands(const Expr& expression, Address address) {
     for (const Expr* operand : OperandsOf(expression)) Walk(operand, address);
   }
@@ -120,7 +141,7 @@ class EscapeWalker {
     const Expr* operand = OperandOf(suspension);
     const QualType result = function_.getReturnType();
     const QualType type = operand->getType().getCanonicalType();
-    bool copied = IsCopiedWait(type);
+    bool copied = isa<CoyieldExpr>(suspension) && IsCopiedWait(type);
     if (GeneratorKindOf(result) != GeneratorKind::Routine) {
       const QualType element = TypeArgumentsOf(result).front();
       const bool same = element.getCanonicalType().getUnqualifiedType() == type.getUnqualifiedType();
@@ -153,13 +174,16 @@ class EscapeWalker {
     const auto* method = dyn_cast<CXXMethodDecl>(call.callee);
     const Decl* owner = method != nullptr ? static_cast<const Decl*>(method->getParent()) : call.callee;
     if (!owner->isInStdNamespace() || CanHoldAddress(expression.getType())) return false;
+    if (isa<CXXConversionDecl>(call.callee) && IsInert(call.object->IgnoreParenImpCasts()->getType()))
+      return true;
     const auto plain = [](const Expr* argument) {
       QualType type = argument->getType();
       if (IsStandardClass(type, {"initializer_list"})) type = TypeArgumentsOf(type).front();
       if (type->isPointerType()) type = type->getPointeeType();
       type = ElementOf(type);
-      // A user's class could be passed on to the user's code.
-      return !CanHoldAddress(type) && (!type->isRecordType() || IsStandardValue(type));
+      // A user's class could be passed on to the user's code, and a function is such code.
+      return !CanHoldAddress(type) && !type->isFunctionType() && !type->isMemberFunctionPointerType() &&
+             (!type->isRecordType() || (IsStandardValue(type) && IsInert(type)));
     };
     return llvm::all_of(call.arguments, plain) && (call.object == nullptr || plain(call.object));
   }
@@ -223,6 +247,23 @@ bool Escapes::MustKeep(const MaterializeTemporaryExpr& temporary) const {
   return temporaries.contains(&temporary) && (record == nullptr || !record->isEmpty());
 }
 
+bool Escapes::IsSteady(const Expr& object, const Expr& statement) const {
+  const Expr* whole = object.IgnoreParenImpCasts();
+  while (isa<MemberExpr>(whole) && !cast<MemberExpr>(whole)->isArrow())
+    whole = cast<MemberExpr>(whole)->getBase()->IgnoreParenImpCasts();
+  const auto* variable = dyn_cast_or_null<VarDecl>(NamedBy(whole));
+  if (variable == nullptr || variable->getType()->isReferenceType()) return false;
+  if (variable->getType().isConstQualified()) return true;
+  llvm::DenseSet<const Expr*> harmless{whole};
+  bool mayChange = false;
+  ForEachEvaluated(statement, [&](const Expr& part) {
+    const auto* read = dyn_cast<ImplicitCastExpr>(&part);
+    if (read != nullptr && read->getCastKind() == CK_LValueToRValue) harmless.insert(read->getSubExpr());
+    mayChange |= isa<DeclRefExpr>(part) && NamedBy(&part) == variable && !harmless.contains(&part);
+  });
+  return variable->hasLocalStorage() && !variables.contains(variable) && !mayChange;
+}
+
 const Escapes& EscapeAnalysis::OfGenerator(const FunctionDecl& generator) {
   return *Analyse(generator, *CoroutineBodyOf(generator));
 }
@@ -241,6 +282,19 @@ const Escapes* EscapeAnalysis::OfCallee(const FunctionDecl& callee) {
   if ((method != nullptr && method->isVirtual()) || body == nullptr || isa<CoroutineBodyStmt>(body))
     return nullptr;
   return Analyse(callee, *body);
+}
+
+void EscapeAnalysis::FindTemporariesBehind(const Expr& operand, const FunctionDecl& generator,
+                                           TemporarySet& found) {
+  const QualType type = operand.getType();
+  if (type.isNull() || (operand.isPRValue() && !type->isPointerType() && !type->isPlaceholderType())) return;
+  Escapes kept;
+  Escapes anyway;
+  EscapeWalker(*this, generator, kept).Walk(&operand, Address::Kept);
+  EscapeWalker(*this, generator, anyway).Walk(&operand, Address::Dropped);
+  for (const MaterializeTemporaryExpr* temporary : kept.temporaries) {
+    if (!anyway.temporaries.contains(temporary)) found.insert(temporary);
+  }
 }
 
 const Escapes* EscapeAnalysis::Analyse(const FunctionDecl& function, const Stmt& body) {

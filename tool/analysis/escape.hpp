@@ -8,6 +8,7 @@
 #include "llvm/ADT/DenseSet.h"
 
 namespace clang {
+class Expr;
 class FunctionDecl;
 class MaterializeTemporaryExpr;
 class Stmt;
@@ -16,14 +17,18 @@ class ValueDecl;
 
 namespace mn::tool {
 
+using TemporarySet = llvm::DenseSet<const clang::MaterializeTemporaryExpr*>;
+
 struct Escapes {
   /// For a reference, this speaks of what it refers to.
   llvm::DenseSet<const clang::ValueDecl*> variables;
-  llvm::DenseSet<const clang::MaterializeTemporaryExpr*> temporaries;
+  TemporarySet temporaries;
   bool self = false;
 
   /// Whether a program could tell if `temporary` ended before its full-expression did.
   bool MustKeep(const clang::MaterializeTemporaryExpr& temporary) const;
+  /// Whether only `statement`, which names `object`, could change it during a suspension, and does not.
+  bool IsSteady(const clang::Expr& object, const clang::Expr& statement) const;
 };
 
 /// Holds the results for a translation unit, since a callee is looked into once for all its callers.
@@ -32,6 +37,9 @@ class EscapeAnalysis {
   const Escapes& OfGenerator(const clang::FunctionDecl& generator);
   /// Null where the body is unknown, or could be unknown to another translation unit.
   const Escapes* OfCallee(const clang::FunctionDecl& callee);
+  /// Adds the temporaries that `operand` may refer or point into, though its user would forget the address.
+  void FindTemporariesBehind(const clang::Expr& operand, const clang::FunctionDecl& generator,
+                             TemporarySet& found);
 
  private:
   const Escapes* Analyse(const clang::FunctionDecl& function, const clang::Stmt& body);

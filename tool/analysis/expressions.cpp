@@ -72,6 +72,10 @@ llvm::SmallVector<const Expr*, 4> OperandsOf(const Expr& expression) {
     }
   } else if (const auto* rewritten = dyn_cast<CXXRewrittenBinaryOperator>(&expression)) {
     operands = {rewritten->getLHS(), rewritten->getRHS()};
+  } else if (const auto* creation = dyn_cast<CXXNewExpr>(&expression)) {
+    llvm::append_range(operands, creation->placement_arguments());
+    if (const Expr* size = creation->getArraySize().value_or(nullptr)) operands.push_back(size);
+    if (creation->hasInitializer()) operands.push_back(creation->getInitializer());
   } else if (const auto* copy = dyn_cast<ArrayInitLoopExpr>(&expression)) {
     operands = {copy->getCommonExpr()->getSourceExpr()};
   } else {
@@ -136,6 +140,17 @@ const Expr* AsWritten(const Expr* expression) {
   }
 }
 
+bool IsWritten(const Expr& operand) {
+  const Expr* inner = operand.IgnoreImplicit();
+  if (isa<CXXDefaultArgExpr, CXXDefaultInitExpr, ImplicitValueInitExpr>(inner) ||
+      operand.getBeginLoc().isInvalid()) {
+    return false;
+  }
+  // What the compiler supplies borrows the place of a token nearby.
+  if (!isa<InitListExpr, CXXConstructExpr>(inner) || inner->getBeginLoc() != inner->getEndLoc()) return true;
+  return llvm::any_of(OperandsOf(*inner), [](const Expr* part) { return IsWritten(*part); });
+}
+
 bool IsUnresolved(const Expr& expression) {
   const auto* cast = dyn_cast<CastExpr>(&expression);
   return expression.isTypeDependent() || isa<CXXUnresolvedConstructExpr, ParenListExpr>(expression) ||
@@ -155,6 +170,32 @@ std::optional<Sequence> AsSequence(const Expr& expression) {
   }
   const bool sequences = BinaryOperator::isLogicalOp(sequence.kind) || sequence.kind == BO_Comma;
   return sequences ? std::optional(sequence) : std::nullopt;
+}
+
+bool IsBareComma(const Expr& expression) {
+  const Expr* written = AsWritten(&expression);
+  const auto* builtIn = dyn_cast<BinaryOperator>(written);
+  const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(written);
+  return (builtIn != nullptr && builtIn->isCommaOp()) ||
+         (overloaded != nullptr && overloaded->getOperator() == OO_Comma);
+}
+
+const Expr* ListOfArray(const Expr& expression) {
+  const Expr* written = expression.IgnoreImplicit()->IgnoreParens()->IgnoreImplicit();
+  if (!written->getType()->isArrayType()) return nullptr;
+  if (const auto* literal = dyn_cast<CompoundLiteralExpr>(written)) return literal->getInitializer();
+  const auto* cast = dyn_cast<CXXFunctionalCastExpr>(written);
+  return cast != nullptr ? cast->getSubExpr() : nullptr;
+}
+
+bool CallsConsteval(const Expr& expression) {
+  const auto* construction = dyn_cast<CXXConstructExpr>(expression.IgnoreImplicit());
+  return construction != nullptr && construction->getConstructor()->isConsteval();
+}
+
+bool UsesMemberPointer(const Expr& expression) {
+  const auto* binary = dyn_cast<BinaryOperator>(&expression);
+  return binary != nullptr && binary->isPtrMemOp();
 }
 
 const CXXOperatorCallExpr* AsArrowCall(const Expr* expression) {

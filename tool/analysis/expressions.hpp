@@ -33,6 +33,10 @@ const clang::MaterializeTemporaryExpr* AsTemporary(const clang::Expr* expression
 /// `expression` as it was written: without implicit conversions, constructor calls included.
 const clang::Expr* AsWritten(const clang::Expr* expression);
 
+/// Whether the user wrote `operand`, or the compiler supplies it: a default argument, or a member that a list
+/// leaves out.
+bool IsWritten(const clang::Expr& operand);
+
 /// Whether the conversions and calls that `expression` applies to its operands wait for an instantiation.
 bool IsUnresolved(const clang::Expr& expression);
 
@@ -43,6 +47,18 @@ struct Sequence {
   const clang::Expr* second = nullptr;
 };
 std::optional<Sequence> AsSequence(const clang::Expr& expression);
+
+/// Whether `expression` is `a, b` with no parentheses, so that it cannot be an argument as it stands.
+bool IsBareComma(const clang::Expr& expression);
+
+/// The braces of an array that is written `Type{...}`; null for anything else.
+const clang::Expr* ListOfArray(const clang::Expr& expression);
+
+/// Whether `expression` is a call of a consteval constructor.
+bool CallsConsteval(const clang::Expr& expression);
+
+/// Whether `expression` is a built-in or unresolved `.*` or `->*`.
+bool UsesMemberPointer(const clang::Expr& expression);
 
 /// The call of `operator->` that `expression` is. Its tokens are those of its object, and the arrow.
 const clang::CXXOperatorCallExpr* AsArrowCall(const clang::Expr* expression);

@@ -1,8 +1,10 @@
 #include "analysis/types.hpp"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/Stmt.h"
+#include "clang_compat.hpp"
 #include "llvm/ADT/SmallPtrSet.h"
 
 namespace mn::tool {
@@ -20,6 +22,15 @@ void AppendTypes(llvm::ArrayRef<TemplateArgument> arguments, llvm::SmallVectorIm
     if (argument.getKind() == TemplateArgument::Type) types.push_back(argument.getAsType());
     if (argument.getKind() == TemplateArgument::Pack) AppendTypes(argument.pack_elements(), types);
   }
+}
+
+/// The `T` of `std::enable_if_t<condition, T>`, which is all that such a type can turn out to be.
+QualType WithoutEnableIf(QualType type) {
+  const auto* member = type.isNull() ? nullptr : dyn_cast<DependentNameType>(type.getCanonicalType());
+  const Type* scope = member != nullptr ? TypeNamedBy(member->getQualifier()) : nullptr;
+  if (scope == nullptr || !IsStandardClass(QualType(scope, 0), {"enable_if"})) return type;
+  const llvm::SmallVector<QualType, 4> arguments = TypeArgumentsOf(QualType(scope, 0));
+  return arguments.empty() ? type : arguments.front();
 }
 
 /// A search over what a type is made of. A container may hold the very class that holds it.
@@ -98,6 +109,7 @@ bool IsStandardClass(QualType type, llvm::ArrayRef<llvm::StringRef> names) {
 }
 
 std::optional<GeneratorKind> GeneratorKindOf(QualType type) {
+  type = WithoutEnableIf(type);
   if (IsLibraryClass(type, "Enumerator")) return GeneratorKind::Enumerator;
   if (IsLibraryClass(type, "Enumerable")) return GeneratorKind::Enumerable;
   if (IsLibraryClass(type, "Machine")) return GeneratorKind::Machine;
@@ -106,6 +118,7 @@ std::optional<GeneratorKind> GeneratorKindOf(QualType type) {
 }
 
 llvm::SmallVector<QualType, 4> TypeArgumentsOf(QualType type) {
+  type = WithoutEnableIf(type);
   llvm::SmallVector<QualType, 4> types;
   if (const auto* record = dyn_cast_or_null<ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl())) {
     AppendTypes(record->getTemplateArgs().asArray(), types);
@@ -120,6 +133,11 @@ llvm::SmallVector<QualType, 8> PartsOf(const CXXRecordDecl& record) {
   for (const CXXBaseSpecifier& base : record.bases()) parts.push_back(base.getType());
   for (const FieldDecl* field : record.fields()) parts.push_back(field->getType());
   return parts;
+}
+
+unsigned PackingOf(const RecordDecl& record) {
+  const auto* packing = record.getAttr<MaxFieldAlignmentAttr>();
+  return packing != nullptr ? packing->getAlignment() / record.getASTContext().getCharWidth() : 0;
 }
 
 QualType ElementOf(QualType type) {
@@ -165,6 +183,15 @@ bool IsStandardValue(QualType type) {
                                                "unordered_multimap",
                                                "unordered_multiset"};
   return IsStandardClass(type, kNames);
+}
+
+bool IsInert(QualType type) {
+  type = ElementOf(type.getNonReferenceType());
+  const CXXRecordDecl* record = DefinitionOf(type);
+  if (record == nullptr) return type->isScalarType() || type->isVoidType();
+  // A pointer or a function only refers to the user's code.
+  if (IsStandardClass(type, {"unique_ptr", "shared_ptr", "function"})) return true;
+  return record->isInStdNamespace() ? llvm::all_of(TypeArgumentsOf(type), IsInert) : record->isTrivial();
 }
 
 bool CanHoldAddress(QualType type) { return TypeSearch().CanHoldAddress(type); }

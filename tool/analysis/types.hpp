@@ -7,7 +7,8 @@
 
 namespace clang {
 class NamedDecl;
-}
+class RecordDecl;
+}  // namespace clang
 
 namespace mn::tool {
 
@@ -26,6 +27,8 @@ std::optional<GeneratorKind> GeneratorKindOf(clang::QualType type);
 llvm::SmallVector<clang::QualType, 4> TypeArgumentsOf(clang::QualType type);
 /// The types of a class's direct bases and fields.
 llvm::SmallVector<clang::QualType, 8> PartsOf(const clang::CXXRecordDecl& record);
+/// The `#pragma pack` that `record` was defined under; zero if none.
+unsigned PackingOf(const clang::RecordDecl& record);
 /// `type` without array bounds, sugar or qualifiers.
 clang::QualType ElementOf(clang::QualType type);
 
@@ -37,6 +40,9 @@ bool NeedsDestruction(clang::QualType type);
 bool DestructionIsObservable(clang::QualType type);
 /// Whether a standard class that owns exactly what its type arguments say, such as a vector.
 bool IsStandardValue(clang::QualType type);
+/// Whether building or copying an object runs none of the user's code: a scalar, a trivial class, or a
+/// standard class of those.
+bool IsInert(clang::QualType type);
 /// Whether a value could hold the address of another object.
 bool CanHoldAddress(clang::QualType type);
 /// Whether it could be destroyed by throwing.

@@ -22,6 +22,12 @@ void CheckMachines(const Findings& findings, const TokenStream& tokens, Diagnost
 /// Refuses what no frame can hold.
 void CheckBody(const BodyIndex& index, const TokenStream& tokens, Diagnostics& diagnostics);
 
+/// Refuses unwritten work, such as an allocation, that must come before a suspension.
+void CheckOrder(const BodyIndex& index, const Escapes& escapes, Diagnostics& diagnostics);
+
+/// Refuses an initialiser that reads its own variable too soon, or makes a temporary that cannot be kept.
+void CheckInitialisers(const BodyIndex& index, const TokenStream& tokens, Diagnostics& diagnostics);
+
 /// Refuses an instantiation that needs something for which the template's text gave no room.
 void CheckInstantiation(const Plan& plan, const BodyIndex& pattern, const clang::FunctionDecl& instantiation,
                         const TokenStream& tokens, EscapeAnalysis& escapes, Diagnostics& diagnostics);

@@ -11,15 +11,41 @@ bool IsView(QualType type) {
   return IsStandardClass(type, {"basic_string_view", "span", "initializer_list"});
 }
 
+bool IsStandardFunction(const FunctionDecl& function, llvm::ArrayRef<llvm::StringRef> names) {
+  return function.isInStdNamespace() && function.getIdentifier() != nullptr &&
+         llvm::is_contained(names, function.getName());
+}
+
+/// The objects that the reference or arrow `expression` is known to give one of, or a part of.
+llvm::SmallVector<const Expr*, 4> SourcesOf(const Expr& expression) {
+  if (const auto* member = dyn_cast<MemberExpr>(&expression)) {
+    const bool isPart =
+        isa<FieldDecl>(member->getMemberDecl()) && !member->getMemberDecl()->getType()->isReferenceType();
+    if (isPart && (!member->isArrow() || AsArrowCall(member->getBase()) != nullptr))
+      return {member->getBase()};
+  } else if (const auto* cast = dyn_cast<ExplicitCastExpr>(&expression)) {
+    return {cast->getSubExpr()};
+  } else if (const std::optional<CallShape> call = ShapeOfCall(expression); call && call->callee != nullptr) {
+    if (IsStandardFunction(*call->callee, {"move", "forward", "as_const", "min", "max", "clamp"}))
+      return llvm::to_vector<4>(call->arguments);
+    const QualType owner =
+        call->object != nullptr ? call->object->IgnoreParenImpCasts()->getType() : QualType();
+    if (!owner.isNull() && IsStandardValue(owner) && !IsStandardClass(owner, {"pair", "tuple"}))
+      return {call->object};
+  }
+  return {};
+}
+
 /// The temporary that `expression` names, or names a part of, if it dies with the statement.
 const MaterializeTemporaryExpr* DyingTemporary(const Expr* expression) {
   if (const auto* defaulted = dyn_cast<CXXDefaultArgExpr>(expression)) expression = defaulted->getExpr();
   const MaterializeTemporaryExpr* temporary = AsTemporary(expression);
   if (temporary != nullptr) return temporary->getStorageDuration() == SD_FullExpression ? temporary : nullptr;
-  const auto* member = dyn_cast<MemberExpr>(expression->IgnoreParenImpCasts());
-  const bool isPart = member != nullptr && !member->isArrow() && isa<FieldDecl>(member->getMemberDecl()) &&
-                      !member->getMemberDecl()->getType()->isReferenceType();
-  return isPart && expression->isGLValue() ? DyingTemporary(member->getBase()) : nullptr;
+  if (!expression->isGLValue() && AsArrowCall(expression) == nullptr) return nullptr;
+  for (const Expr* source : SourcesOf(*expression->IgnoreParenImpCasts())) {
+    if (const MaterializeTemporaryExpr* found = DyingTemporary(source)) return found;
+  }
+  return nullptr;
 }
 
 /// The dying temporary that the view or pointer `expression` looks into.
@@ -33,11 +59,13 @@ const MaterializeTemporaryExpr* ViewedTemporary(const Expr* expression) {
     if (IsView(construction->getType()) && construction->getNumArgs() > 0) viewed = construction->getArg(0);
   } else if (const auto* call = dyn_cast<CXXMemberCallExpr>(expression)) {
     const CXXMethodDecl* method = call->getMethodDecl();
-    if (method != nullptr && IsStandardValue(call->getObjectType()) && CanHoldAddress(call->getType()) &&
-        (isa<CXXConversionDecl>(method) || method->getNameAsString() == "c_str" ||
-         method->getNameAsString() == "data")) {
-      viewed = call->getImplicitObjectArgument();
-    }
+    const bool opensOwner = method != nullptr && IsStandardValue(call->getObjectType()) &&
+                            CanHoldAddress(call->getType()) &&
+                            (isa<CXXConversionDecl>(method) || method->getNameAsString() == "c_str" ||
+                             method->getNameAsString() == "data");
+    const bool narrowsView = method != nullptr && IsView(call->getObjectType()) && call->isPRValue() &&
+                             ClassOf(call->getType()) == ClassOf(call->getObjectType());
+    if (opensOwner || narrowsView) viewed = call->getImplicitObjectArgument();
   }
   if (viewed == nullptr) return nullptr;
   return IsView(viewed->getType()) || viewed->getType()->isPointerType() ? ViewedTemporary(viewed)
@@ -64,7 +92,7 @@ class DanglingCheck {
     if (const auto* choice = dyn_cast<ConditionalOperator>(expression)) {
       Follow(choice->getTrueExpr());
       Follow(choice->getFalseExpr());
-    } else if (isa<InitListExpr, ParenExpr>(expression)) {
+    } else if (isa<InitListExpr, ParenExpr, CXXNewExpr>(expression)) {
       for (const Expr* operand : OperandsOf(*expression)) Follow(operand);
     } else if (const std::optional<CallShape> call = ShapeOfCall(*expression);
                call && call->callee != nullptr) {
@@ -81,7 +109,8 @@ class DanglingCheck {
     }
     const std::string name = callee.getNameAsString();
     return IsInLibrary(&callee) || name == "GetEnumerator" ||
-           (callee.isInStdNamespace() && (name == "move" || name == "make_unique"));
+           IsStandardFunction(
+               callee, {"move", "make_unique", "make_shared", "make_optional", "make_pair", "make_tuple"});
   }
 
   void FollowCall(const Expr& expression, const CallShape& call) {

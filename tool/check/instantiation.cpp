@@ -1,6 +1,7 @@
 // A template is planned from its text alone. An instantiation may hold temporaries and conversions that the
 // text does not show, so each is compared with the plan.
 #include "analysis/expressions.hpp"
+#include "analysis/timing.hpp"
 #include "check/checks.hpp"
 #include "clang/AST/ASTContext.h"
 #include "plan/declaration_planner.hpp"
@@ -13,8 +14,13 @@ namespace {
 class InstantiationCheck {
  public:
   InstantiationCheck(const Plan& plan, const FunctionDecl& function, const TokenStream& tokens,
-                     const Escapes& escapes, Diagnostics& diagnostics)
-      : plan_(plan), function_(function), tokens_(tokens), escapes_(escapes), diagnostics_(diagnostics) {}
+                     EscapeAnalysis& analysis, Diagnostics& diagnostics)
+      : plan_(plan),
+        function_(function),
+        tokens_(tokens),
+        analysis_(analysis),
+        escapes_(analysis.OfGenerator(function)),
+        diagnostics_(diagnostics) {}
 
   void CheckExpression(const Expr& expression) {
     pending_.clear();
@@ -90,10 +96,14 @@ class InstantiationCheck {
     return !written.Empty() && unbracketed(planned) == unbracketed(written);
   }
 
+  bool IsAmong(llvm::ArrayRef<TokenRange> planned, const Expr& expression) const {
+    const TokenRange written = TokensOf(expression);
+    return llvm::any_of(planned, [&](TokenRange each) { return AreAlike(each, written); });
+  }
+
   bool HasRoom(const MaterializeTemporaryExpr& temporary) const {
-    const auto matches = [&](TokenRange planned) { return AreAlike(planned, TokensOf(temporary)); };
-    return llvm::any_of(plan_.convertedTemporaries, matches) ||
-           (!IsConverted(temporary) && llvm::any_of(plan_.heldTemporaries, matches));
+    return IsAmong(plan_.convertedTemporaries, temporary) ||
+           (!IsConverted(temporary) && IsAmong(plan_.heldTemporaries, temporary));
   }
 
   /// Refuses a temporary of an initialiser that the plan keeps too briefly, or too long.
@@ -142,20 +152,6 @@ class InstantiationCheck {
     return yieldsElements || !yieldsReferences ? AsTemporary(operand) : nullptr;
   }
 
-  /// Whether nothing but this expression can change `object` during a suspension, and it does not.
-  bool IsSteady(const Expr& object) const {
-    const Expr* whole = object.IgnoreParenImpCasts();
-    while (isa<MemberExpr>(whole) && !cast<MemberExpr>(whole)->isArrow())
-      whole = cast<MemberExpr>(whole)->getBase()->IgnoreParenImpCasts();
-    const auto* variable = dyn_cast_or_null<VarDecl>(NamedBy(whole));
-    if (variable == nullptr || variable->getType()->isReferenceType()) return false;
-    if (variable->getType().isConstQualified()) return true;
-    unsigned uses = 0;
-    ForEachEvaluated(*root_,
-                     [&](const Expr& part) { uses += isa<DeclRefExpr>(part) && NamedBy(&part) == variable; });
-    return variable->hasLocalStorage() && !escapes_.variables.contains(variable) && uses == 1;
-  }
-
   /// Refuses a copy that C++20 makes before a suspension, but the plan after it.
   void CheckRead(const Expr& expression) {
     const auto* conversion = dyn_cast<ImplicitCastExpr>(&expression);
@@ -165,7 +161,7 @@ class InstantiationCheck {
                                                              : nullptr;
     if (source == nullptr || !source->IgnoreImpCasts()->isLValue() || source->getType()->isArrayType())
       return;
-    if (IsCopiedEarly(*source).value_or(true) || IsSteady(*source)) return;
+    if (IsCopiedEarly(*source).value_or(true) || escapes_.IsSteady(*source, *root_)) return;
     Refuse(source->getBeginLoc(), "this operand is copied before a suspension that may change it",
            "await into a local first");
   }
@@ -175,13 +171,38 @@ class InstantiationCheck {
     for (const Expr* argument : call.arguments()) {
       if (!argument->isGLValue() || AsTemporary(argument) != nullptr) continue;
       if (!IsCopiedEarly(*argument).value_or(false)) continue;
-      if (argument->getType().isConstQualified() && IsSteady(*argument) &&
+      if (argument->getType().isConstQualified() && escapes_.IsSteady(*argument, *root_) &&
           !escapes_.variables.contains(NamedBy(argument))) {
         continue;
       }
       Refuse(argument->getBeginLoc(), "this operand is passed by reference across a suspension",
              "await into a local first");
     }
+  }
+
+  /// Refuses a conversion that C++20 runs before a suspension, but the plan after it.
+  void CheckConversion(const Expr& expression) {
+    const auto* conversion = dyn_cast<ImplicitCastExpr>(&expression);
+    if (conversion == nullptr || conversion->getConversionFunction() == nullptr ||
+        AppliesTimelessly(*conversion->getSubExpr()->IgnoreImplicit())) {
+      return;
+    }
+    if (!IsAmong(plan_.unconvertedOperands, expression) || IsAmong(plan_.convertedTemporaries, expression))
+      return;
+    Refuse(expression.getBeginLoc(), "this operand is converted before a suspension",
+           "write the conversion out");
+  }
+
+  /// A narrow unsigned bit-field is promoted to `int`, which a copy of it is not.
+  void CheckPromotion(const Expr& operand) {
+    const Expr* bits = operand.IgnoreParenImpCasts();
+    const ASTContext& context = function_.getASTContext();
+    const QualType promoted = context.isPromotableBitField(const_cast<Expr*>(bits));
+    if (promoted.isNull() || context.isPromotableIntegerType(bits->getType()) ||
+        context.hasSameUnqualifiedType(promoted, bits->getType()) || !IsCopiedEarly(*bits).value_or(false)) {
+      return;
+    }
+    Refuse(bits->getBeginLoc(), "this bit-field is promoted before a suspension", "write the conversion out");
   }
 
   void CheckOperator(const CXXOperatorCallExpr& call) {
@@ -192,13 +213,19 @@ class InstantiationCheck {
 
   void Walk(const Expr& expression) {
     if (const auto* defaulted = dyn_cast<CXXDefaultArgExpr>(&expression)) return WalkDefault(*defaulted);
-    for (const Expr* operand : OperandsOf(expression)) Walk(*operand);
+    for (const Expr* operand : OperandsOf(expression)) {
+      if (IsAmong(plan_.heldTemporaries, *operand) && AsTemporary(operand) == nullptr)
+        analysis_.FindTemporariesBehind(*operand, function_, pointedInto_);
+      Walk(*operand);
+    }
     CheckRead(expression);
+    CheckConversion(expression);
+    if (const auto* builtIn = dyn_cast<BinaryOperator>(&expression)) CheckPromotion(*builtIn->getLHS());
     if (const auto* call = dyn_cast<CallExpr>(&expression)) CheckReferences(*call);
     if (const auto* call = dyn_cast<CXXOperatorCallExpr>(&expression)) CheckOperator(*call);
     const auto* temporary = dyn_cast<MaterializeTemporaryExpr>(&expression);
-    if (temporary != nullptr && !TemporaryRules::IsExtended(expression) && escapes_.MustKeep(*temporary) &&
-        !HasRoom(*temporary)) {
+    if (temporary != nullptr && !TemporaryRules::IsExtended(expression) &&
+        (escapes_.MustKeep(*temporary) || pointedInto_.contains(temporary)) && !HasRoom(*temporary)) {
       pending_.emplace_back(temporary, temporary->getBeginLoc());
     }
     if (!IsSuspension(&expression)) return;
@@ -221,9 +248,11 @@ class InstantiationCheck {
   const Plan& plan_;
   const FunctionDecl& function_;
   const TokenStream& tokens_;
+  EscapeAnalysis& analysis_;
   const Escapes& escapes_;
   Diagnostics& diagnostics_;
   const Expr* root_ = nullptr;
+  TemporarySet pointedInto_;
   /// Temporaries without room that have been made so far in this expression, and where to blame them.
   std::vector<std::pair<const MaterializeTemporaryExpr*, SourceLocation>> pending_;
 };
@@ -234,7 +263,9 @@ void CheckInstantiation(const Plan& plan, const BodyIndex& pattern, const Functi
                         const TokenStream& tokens, EscapeAnalysis& escapes, Diagnostics& diagnostics) {
   const BodyIndex index = IndexBody(tokens, instantiation);
   if (index.hasErrors || index.tooDeep.isValid()) return;
-  InstantiationCheck check(plan, instantiation, tokens, escapes.OfGenerator(instantiation), diagnostics);
+  InstantiationCheck check(plan, instantiation, tokens, escapes, diagnostics);
+  CheckOrder(index, escapes.OfGenerator(instantiation), diagnostics);
+  CheckInitialisers(index, tokens, diagnostics);
   for (const Expr* expression : index.suspendingExpressions) check.CheckExpression(*expression);
   for (const LocalDeclaration& local : index.locals) {
     if (const auto* variable = dyn_cast<VarDecl>(local.declaration)) check.CheckLocal(*variable);

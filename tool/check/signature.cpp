@@ -28,6 +28,18 @@ void CheckRecipe(const FunctionDecl& function, Sema& sema, Diagnostics& diagnost
   }
 }
 
+/// An explicit instantiation spells the return type, and leaves no trace of where.
+void CheckImplicitOnly(const Coroutine& coroutine, Diagnostics& diagnostics) {
+  for (const FunctionDecl* each : coroutine.instantiations) {
+    if (each->getPrimaryTemplate() == nullptr ||
+        each->getTemplateSpecializationKind() == TSK_ImplicitInstantiation)
+      continue;
+    diagnostics.Error(each->getPointOfInstantiation(),
+                      "a function that returns mn::Machine is instantiated wherever it is used; remove this "
+                      "explicit instantiation");
+  }
+}
+
 }  // namespace
 
 std::optional<Generator> CheckSignature(const Coroutine& coroutine, Sema& sema, Diagnostics& diagnostics) {
@@ -53,6 +65,7 @@ std::optional<Generator> CheckSignature(const Coroutine& coroutine, Sema& sema, 
         << function.getReturnType() << function.getReturnTypeSourceRange();
     return std::nullopt;
   }
+  if (kind == GeneratorKind::Machine) CheckImplicitOnly(coroutine, diagnostics);
   if (kind == GeneratorKind::Enumerable) {
     const unsigned errors = diagnostics.ErrorCount();
     CheckRecipe(function, sema, diagnostics);

@@ -22,7 +22,18 @@ class ClassWriter {
 
   void Write() {
     writer_.Text("{");
+    if (plan_.storesVectors) Line(1, "MN_DETAIL_BEGIN_VECTORS");
     WritePrelude(code_, Depth(1));
+    code_.WritePacked(IfPacked(0), [this] { WriteClass(); });
+    WriteReturn();
+  }
+
+ private:
+  std::optional<unsigned> IfPacked(unsigned packing) const {
+    return plan_.packing != 0 ? std::optional(packing) : std::nullopt;
+  }
+
+  void WriteClass() {
     Line(1, "struct ", IsSplit() ? plan_.baseName : plan_.className, " {");
     for (const EntityId id : plan_.arguments) Line(2, code_.StorageTypeOf(id), " ", FieldOf(id), ";");
     if (!IsSplit()) WriteStateFields();
@@ -38,10 +49,8 @@ class ClassWriter {
     writer_.NewLine(0);
     WriteLayout(code_, tokens_, Depth(2));
     Line(1, "};");
-    WriteReturn();
   }
 
- private:
   bool IsSplit() const { return !plan_.baseName.empty(); }
   const Entity& Get(EntityId id) const { return plan_.entities[id]; }
   unsigned Depth(unsigned depth) const { return indent_ + depth * code_.step; }
@@ -94,36 +103,62 @@ class ClassWriter {
     code_.Write(signature..., " {");
   }
 
-  void WriteRun() {
-    Code parameters;
-    if (IsSplit()) {
-      parameters.Append("int& ", plan_.stateName, ", [[maybe_unused]] ", TypeOf(plan_.current), "& ",
-                        plan_.currentName);
-    }
+  /// `first`, and then a parameter for each pack.
+  Code WithPackParameters(Code first) const {
     for (const EntityId id : Packs()) {
-      parameters.Append(parameters.Empty() ? "" : ", ", "[[maybe_unused]] ",
-                        Get(id).isReference ? code_.SimpleTypeOf(id) : code_.ReferenceTo(id), "... ",
-                        NameOf(id));
+      first.Append(first.Empty() ? "" : ", ", "[[maybe_unused]] ",
+                   Get(id).isReference ? code_.SimpleTypeOf(id) : code_.ReferenceTo(id), "... ", NameOf(id));
     }
-    OpenMember("bool ", plan_.runName, "(", parameters, ")");
-    WriteBody();
+    return first;
   }
 
-  //     return items_.Apply([&](auto&... items) { return this->Run(*items...); });
-  void WriteMoveNext() {
-    OpenMember("bool MoveNext()");
-    if (plan_.runName.empty()) return WriteBody();
-    Code arguments(IsSplit() ? "state, current" : "");
+  //     items_.Apply([&](auto&... items) { return function(arguments, *items...); })
+  Code CallWithPacks(const Code& function, Code arguments) const {
     for (const EntityId id : Packs()) {
       arguments.Append(arguments.Empty() ? "" : ", ",
                        Get(id).isReference ? Code(NameOf(id), ".Forward()") : Code("*", NameOf(id)), "...");
     }
-    Code call("this->", plan_.runName, "(", arguments, ")");
+    Code call(function, "(", arguments, ")");
     for (const EntityId id : Packs()) {
       call = Code("this->", FieldOf(id), ".Apply([&](auto&... ", NameOf(id), ") { return ", call, "; })");
     }
-    Statement(plan_.body.first, 3, "return ", call, ";");
+    return call;
+  }
+
+  bool HasUnpacker() const { return !plan_.unpackerName.empty(); }
+
+  void WriteRun() {
+    const Code parameters = IsSplit() ? Code("int& ", plan_.stateName, ", [[maybe_unused]] ",
+                                             TypeOf(plan_.current), "& ", plan_.currentName)
+                                      : Code();
+    OpenMember("bool ", plan_.runName, "(", HasUnpacker() ? parameters : WithPackParameters(parameters), ")");
+    WriteRestOfMember();
+  }
+
+  void WriteMoveNext() {
+    OpenMember("bool MoveNext()");
+    if (plan_.runName.empty()) return WriteRestOfMember();
+    const Code run("this->", plan_.runName);
+    const Code arguments(IsSplit() ? "state, current" : "");
+    Statement(plan_.body.first, 3, "return ",
+              HasUnpacker() ? Code(run, "(", arguments, ")") : CallWithPacks(run, arguments), ";");
     Statement(plan_.body.first, 2, "}");
+  }
+
+  void WriteRestOfMember() {
+    if (HasUnpacker()) {
+      Statement(plan_.body.first, 3, "const auto ", plan_.unpackerName, " = [&](", WithPackParameters(Code()),
+                ") -> bool {");
+      {
+        const llvm::SaveAndRestore inside(indent_, Depth(1));
+        WriteBody();
+      }
+      Statement(plan_.body.last, 3, "};");
+      Statement(plan_.body.last, 3, "return ", CallWithPacks(Code(plan_.unpackerName), Code()), ";");
+    } else {
+      WriteBody();
+    }
+    Statement(plan_.body.last, 2, "}");
   }
 
   void WriteBody() {
@@ -141,11 +176,12 @@ class ClassWriter {
     steps_.WriteEntry();
     Statement(open, 3, plan_.stateName, " = -1;");
     writer_.Break(Depth(3));
-    steps_.Write(plan_.steps);
-    code_.copier.FlushDirectives(plan_.body.last);
+    code_.WritePacked(IfPacked(plan_.packing), [this] {
+      steps_.Write(plan_.steps);
+      code_.copier.FlushDirectives(plan_.body.last);
+    });
     Statement(plan_.body.last, 3, plan_.stateName, " = -2;");
     Statement(plan_.body.last, 3, "return false;");
-    Statement(plan_.body.last, 2, "}");
   }
 
   Code Argument(EntityId id) const {
@@ -186,6 +222,7 @@ class ClassWriter {
       frame = Code(plan_.detail, "MakeMachine<", TypeOf(plan_.element), ">(", frame, ")");
     }
     Statement(close, 1, "return ", frame, ";");
+    if (plan_.storesVectors) Statement(close, 1, "MN_DETAIL_END_VECTORS");
     Statement(close, 0, "}");
   }
 

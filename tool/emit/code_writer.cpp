@@ -16,6 +16,14 @@ void CodeWriter::WriteAligned(const Code& code) {
   Walk(code);
 }
 
+void CodeWriter::WritePacked(std::optional<unsigned> packing, llvm::function_ref<void()> write) {
+  if (!packing) return write();
+  writer.Directives("#pragma pack(push)");
+  writer.Directives("#pragma pack(" + (*packing != 0 ? std::to_string(*packing) : "") + ")");
+  write();
+  writer.Directives("#pragma pack(pop)");
+}
+
 Code CodeWriter::SimpleTypeOf(EntityId id) const {
   return plan.entities[id].typeNeedsWrapping ? Code(plan.detail, "Identity<", TypeOf(id), ">")
                                              : Code(TypeOf(id));
@@ -56,10 +64,16 @@ void CodeWriter::WriteObject(EntityId id, bool storage) {
     return Write("(*", entity.field, ")");
   }
   if (!entity.IsPerCall() || scope == Scope::Body || scope == Scope::Maker) {
+    if (id == plan.current) return WriteGlue(entity.name);
     return writer.Text(storage ? entity.field : entity.name);
   }
   if (entity.role == Role::Parameter && scope == Scope::Outside) return writer.Text(entity.label);
   Write(plan.standard, "declval<", ReferenceTo(id), ">()");
+}
+
+void CodeWriter::WriteGlue(llvm::StringRef text) {
+  // An edit may land among a macro's arguments, where no directive can.
+  isAside_ ? writer.Text(text) : copier.WriteUnexpanded(text);
 }
 
 void CodeWriter::WriteType(EntityId id) {
@@ -88,7 +102,7 @@ void CodeWriter::OnPiece(const Piece& piece) {
     case Piece::Kind::Call: return WriteCall(piece.id);
     case Piece::Kind::Steps: return writeSteps(plan.stepLists[piece.id]);
     case Piece::Kind::Text:
-    case Piece::Kind::Source: return writer.Text(piece.text);
+    case Piece::Kind::Source: return WriteGlue(piece.text);
   }
 }
 
@@ -106,6 +120,7 @@ std::optional<std::string> CodeWriter::Edited(TokenIndex token) {
   CodeWriter asideWriter(plan, tokens_, asideCopier, aside, step);
   // A declaration is never replaced by a stand-in for its object.
   asideWriter.scope = edit.entity && plan.entities[*edit.entity].scope.first == token ? Scope::Body : scope;
+  asideWriter.isAside_ = true;
   asideWriter.capturesBindings = capturesBindings;
   asideWriter.Write(edit.prefix, own, edit.suffix);
   std::string text = std::move(aside).Finish();

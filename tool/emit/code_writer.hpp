@@ -27,6 +27,8 @@ class CodeWriter : private CodeWalker {
   }
   /// Writes `code` so that the user's lines in it keep their depth below the present line.
   void WriteAligned(const Code& code);
+  /// Has `write` write under `#pragma pack(*packing)`, where zero means no packing.
+  void WritePacked(std::optional<unsigned> packing, llvm::function_ref<void()> write);
   /// Makes the user's next statement start a line.
   void EndLine() { endsLine_ = writer.Indent(); }
   void ContinueLine() { endsLine_.reset(); }
@@ -53,12 +55,14 @@ class CodeWriter : private CodeWalker {
   void OnGap(TokenIndex token) override;
 
   void WriteObject(EntityId id, bool storage);
+  void WriteGlue(llvm::StringRef text);
   void WriteType(EntityId id);
   void WriteCall(EntityId closure);
   std::optional<std::string> Edited(TokenIndex token);
 
   const TokenStream& tokens_;
   std::optional<unsigned> endsLine_;
+  bool isAside_ = false;
 };
 
 }  // namespace mn::tool

@@ -98,7 +98,11 @@ std::vector<Cluster> ClustersOf(const Changes& changes, const TokenStream& token
 }
 
 FileEdit WriteCluster(const Cluster& cluster, const TokenStream& tokens, bool lineDirectives) {
-  const Region region(tokens, cluster.tokens);
+  std::vector<TokenIndex> resumedLoops;
+  for (const Replacement& replacement : cluster.replacements) {
+    if (replacement.plan != nullptr) llvm::append_range(resumedLoops, replacement.plan->resumedLoops);
+  }
+  const Region region(tokens, cluster.tokens, resumedLoops);
   const SourceManager& sources = tokens.Sources();
   const auto positionAt = [&](unsigned offset) {
     const PresumedLoc presumed = sources.getPresumedLoc(sources.getComposedLoc(region.File(), offset));

@@ -64,11 +64,13 @@ class PreludeWriter {
   /// Code that runs keeps its layout and its line numbers.
   void MovedLine(unsigned indent, const Code& line) {
     const llvm::SaveAndRestore placement(code_.copier.placement, Placement::Moved);
-    code_.writer.StartLine(indent);
-    if (entity_.declaration != nullptr || entity_.role == Role::Closure) {
-      code_.writer.At(code_.copier.PositionOf(entity_.scope.first));
-    }
-    code_.WriteAligned(line);
+    code_.WritePacked(item_.packing, [&] {
+      code_.writer.StartLine(indent);
+      if (entity_.declaration != nullptr || entity_.role == Role::Closure) {
+        code_.writer.At(code_.copier.PositionOf(entity_.scope.first));
+      }
+      code_.WriteAligned(line);
+    });
   }
 
   void WriteSignature(unsigned indent) {

@@ -32,9 +32,15 @@ std::vector<RawToken> LexRaw(const TokenStream& tokens, FileID file, unsigned be
   }
 }
 
+bool IsLoopPragma(llvm::StringRef first, llvm::StringRef second) {
+  const llvm::StringRef name = first == "GCC" || first == "clang" ? second : first;
+  return name.contains("unroll") || name == "ivdep" || name == "novector" || name == "loop";
+}
+
 }  // namespace
 
-Region::Region(const TokenStream& tokens, TokenRange range) : tokens_(tokens) {
+Region::Region(const TokenStream& tokens, TokenRange range, llvm::ArrayRef<TokenIndex> resumedLoops)
+    : tokens_(tokens) {
   Origin origin = tokens.OriginOf(range.first);
   file_ = origin.file;
   begin_ = origin.begin;
@@ -52,7 +58,7 @@ Region::Region(const TokenStream& tokens, TokenRange range) : tokens_(tokens) {
   while (origin.tokens.last < range.last) {
     const Origin next = tokens.OriginOf(origin.tokens.last + 1);
     if (text_.slice(origin.end, next.begin).find_first_of("#%") != llvm::StringRef::npos) {
-      ScanGap(next.tokens.first, origin.end, next.begin);
+      ScanGap(next.tokens.first, origin.end, next.begin, llvm::is_contained(resumedLoops, next.tokens.first));
     }
     origin = next;
   }
@@ -61,6 +67,18 @@ Region::Region(const TokenStream& tokens, TokenRange range) : tokens_(tokens) {
 llvm::StringRef Region::LineEnd() const {
   const std::size_t first = text_.find_first_of("\r\n", begin_);
   return text_.substr(first).starts_with("\r\n") ? "\r\n" : "\n";
+}
+
+bool Region::WouldExpand(llvm::StringRef word, bool isCalled) const {
+  Preprocessor& preprocessor = tokens_.Preprocessor();
+  const auto known = preprocessor.getIdentifierTable().find(word);
+  if (known == preprocessor.getIdentifierTable().end() || !known->second->hadMacroDefinition()) return false;
+  if (IsRedefined(word)) return true;
+  const SourceLocation start = tokens_.Sources().getComposedLoc(file_, begin_);
+  const MacroInfo* macro = preprocessor.getMacroDefinitionAtLoc(known->second, start).getMacroInfo();
+  if (macro == nullptr) return false;
+  if (macro->isFunctionLike()) return isCalled;
+  return macro->getNumTokens() != 1 || macro->getReplacementToken(0).getIdentifierInfo() != known->second;
 }
 
 void Region::NoteOffset(SourceLocation location, std::vector<unsigned>& offsets) const {
@@ -82,7 +100,7 @@ std::string Region::NoteDirective(TokenIndex next, llvm::StringRef keyword, llvm
   return ("#else" + LineEnd() + kWrongBranch + LineEnd()).str();
 }
 
-void Region::ScanGap(TokenIndex next, unsigned begin, unsigned end) {
+void Region::ScanGap(TokenIndex next, unsigned begin, unsigned end, bool dropsLoopPragmas) {
   const std::vector<RawToken> raw = LexRaw(tokens_, file_, begin, end);
   const SourceLocation start = tokens_.Sources().getLocForStartOfFile(file_);
   std::string lines;
@@ -97,6 +115,8 @@ void Region::ScanGap(TokenIndex next, unsigned begin, unsigned end) {
     std::string inserted;
     if (raw[i].text == "#") {
       inserted = NoteDirective(next, word(i + 1), word(i + 2));
+      if (dropsLoopPragmas && word(i + 1) == "pragma" && IsLoopPragma(word(i + 2), word(i + 3)))
+        inserted = "// ";
       found = true;
       guarded = false;
     } else if (!std::exchange(guarded, true) && tokens_.IsSkipped(start.getLocWithOffset(raw[i].offset))) {

@@ -11,8 +11,9 @@ namespace mn::tool {
 
 class Region {
  public:
-  /// `range` starts and ends with a whole macro call or a written token.
-  Region(const TokenStream& tokens, TokenRange range);
+  /// `range` starts and ends with a whole macro call or a written token. A loop that a resume jumps into is
+  /// no loop to a compiler, so those that start at `resumedLoops` lose their pragmas.
+  Region(const TokenStream& tokens, TokenRange range, llvm::ArrayRef<TokenIndex> resumedLoops);
 
   clang::FileID File() const { return file_; }
   unsigned Begin() const { return begin_; }
@@ -27,6 +28,8 @@ class Region {
   /// Whether a macro could mean something else at another place in the region.
   bool ChangesMacros() const { return changesMacros_; }
   bool IsRedefined(llvm::StringRef name) const { return redefined_.contains(name); }
+  /// Whether a macro could replace `word` somewhere in the region.
+  bool WouldExpand(llvm::StringRef word, bool isCalled) const;
 
   bool HoldsMark(unsigned begin, unsigned end) const { return AnyBetween(marks_, begin, end); }
   bool HoldsCounter(unsigned begin, unsigned end) const { return AnyBetween(counters_, begin, end); }
@@ -42,7 +45,7 @@ class Region {
     return begin < end && AnyWithin(offsets, {begin, end - 1});
   }
   void NoteOffset(clang::SourceLocation location, std::vector<unsigned>& offsets) const;
-  void ScanGap(TokenIndex next, unsigned begin, unsigned end);
+  void ScanGap(TokenIndex next, unsigned begin, unsigned end, bool dropsLoopPragmas);
   /// Gives the lines to put in front of the directive.
   std::string NoteDirective(TokenIndex next, llvm::StringRef keyword, llvm::StringRef operand);
 

@@ -138,13 +138,8 @@ std::optional<std::string> SourceCopier::EditedCall(const Origin& call, Edits ed
 bool SourceCopier::WouldExpand(TokenIndex token) const {
   const IdentifierInfo* name = tokens_[token].identifier;
   if (name == nullptr || !name->hadMacroDefinition()) return false;
-  if (region_.IsRedefined(name->getName())) return true;
-  if (tokens_[token].location.isFileID()) return false;
-  const SourceLocation call = tokens_.Sources().getExpansionLoc(tokens_[token].location);
-  const MacroInfo* macro = tokens_.Preprocessor().getMacroDefinitionAtLoc(name, call).getMacroInfo();
-  if (macro == nullptr) return false;
-  if (macro->isFunctionLike()) return tokens_.Is(token + 1, tok::l_paren);
-  return macro->getNumTokens() != 1 || macro->getReplacementToken(0).getIdentifierInfo() != name;
+  if (tokens_[token].location.isFileID()) return region_.IsRedefined(name->getName());
+  return region_.WouldExpand(name->getName(), tokens_.Is(token + 1, tok::l_paren));
 }
 
 void SourceCopier::CopyToken(TokenIndex token, Edits edits) {
@@ -156,12 +151,29 @@ void SourceCopier::CopyToken(TokenIndex token, Edits edits) {
       sources.getFileID(tokens_[token].location) != sources.getFileID(tokens_[token - 1].location)) {
     writer_.Space();
   }
-  if (!WouldExpand(token)) return writer_.Text(text);
-  const std::string name = tokens_.Spelling(token);
-  const std::string lineEnd = region_.LineEnd().str();
-  writer_.Directives(fmt::format("#pragma push_macro(\"{0}\"){1}#undef {0}", name, lineEnd));
+  WouldExpand(token) ? WriteWithout(tokens_.Spelling(token), text) : writer_.Text(text);
+}
+
+void SourceCopier::WriteWithout(llvm::ArrayRef<std::string> macros, llvm::StringRef text) {
+  for (const std::string& name : macros)
+    writer_.Directives(
+        fmt::format("#pragma push_macro(\"{0}\"){1}#undef {0}", name, region_.LineEnd().str()));
   writer_.Text(text);
-  writer_.Directives(fmt::format("#pragma pop_macro(\"{}\")", name));
+  for (const std::string& name : macros) writer_.Directives(fmt::format("#pragma pop_macro(\"{}\")", name));
+}
+
+void SourceCopier::WriteUnexpanded(llvm::StringRef text) {
+  std::vector<std::string> macros;
+  for (llvm::StringRef rest = text; !rest.empty();) {
+    const llvm::StringRef word = rest.take_while([](char each) { return isAsciiIdentifierContinue(each); });
+    rest = rest.drop_front(std::max<std::size_t>(word.size(), 1));
+    const bool mayBeCalled = rest.empty() || rest.starts_with("(");
+    // What a string holds needs no cover, but comes to no harm under it.
+    if (!word.empty() && !word.starts_with("MN_") && !rest.starts_with("\"") &&
+        region_.WouldExpand(word, mayBeCalled))
+      macros.push_back(word.str());
+  }
+  WriteWithout(macros, text);
 }
 
 void SourceCopier::Copy(TokenRange run, Edits edits) {

@@ -25,6 +25,8 @@ class SourceCopier {
   SourceCopier Into(Writer& other) const { return {tokens_, region_, other}; }
 
   void Copy(TokenRange run, Edits edits);
+  /// Writes generated text, out of the reach of any macro that has the name of one of its words.
+  void WriteUnexpanded(llvm::StringRef text);
   /// What stands between `token` and the one before it.
   void CopyGap(TokenIndex token);
   /// Writes the directives before `token` that no gap has brought along.
@@ -46,6 +48,7 @@ class SourceCopier {
   std::optional<std::string> EditedCall(const Origin& call, Edits edits) const;
   void CopyToken(TokenIndex token, Edits edits);
   bool WouldExpand(TokenIndex token) const;
+  void WriteWithout(llvm::ArrayRef<std::string> macros, llvm::StringRef text);
   unsigned Shifted(unsigned indent) const { return std::max(0, static_cast<int>(indent) + shift); }
 
   const TokenStream& tokens_;

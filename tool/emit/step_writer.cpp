@@ -136,6 +136,9 @@ Code StepWriter::Constructed(const Step& step, const Code& captures) const {
   switch (step.construction) {
     case Construction::Assign: return Code(storage, " = ", step.code);
     case Construction::Place: built = Code("::new (", storage, ".Raw()) ", type, step.code); break;
+    case Construction::PlaceOrBind:
+      built = Code("::new (", storage, ".Raw()) ", plan_.detail, "Placed<", type, ">", step.code);
+      break;
     case Construction::PlaceArray:
       built = Code("::new (", storage, ".Raw()) ", plan_.detail, "Array<", TypeOf(step.id), ">");
       if (!step.code.Empty()) built.Append("{", step.code, "}");

@@ -2,6 +2,7 @@
 
 #include "analysis/expressions.hpp"
 #include "clang/AST/RecursiveASTVisitor.h"
+#include "clang/Basic/Builtins.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -24,14 +25,25 @@ bool IsMachineTemplate(TemplateName name) {
   return IsInLibrary(pattern) && pattern->getName() == "Machine";
 }
 
+bool MovesAnything(const Stmt* statement) {
+  const auto* call = dyn_cast_or_null<CallExpr>(statement);
+  const unsigned builtin = call != nullptr ? call->getBuiltinCallee() : 0;
+  return builtin == Builtin::BImove || builtin == Builtin::BIforward ||
+         (statement != nullptr && llvm::any_of(statement->children(), MovesAnything));
+}
+
 /// Whether a function of this name keeps its argument after it returns.
 bool Stores(const FunctionDecl& callee) {
-  static constexpr llvm::StringRef kContainerCalls[] = {"emplace", "emplace_back", "emplace_front", "insert",
-                                                        "push",    "push_back",    "push_front"};
+  static constexpr llvm::StringRef kContainerCalls[] = {"emplace",   "emplace_back",     "emplace_front",
+                                                        "insert",    "insert_or_assign", "push",
+                                                        "push_back", "push_front",       "try_emplace"};
   if (callee.getOverloadedOperator() == OO_Equal) return true;
   if (callee.getIdentifier() == nullptr) return false;
-  return callee.getName() == "StartCoroutine" ||
-         (isa<CXXMethodDecl>(callee) && llvm::is_contained(kContainerCalls, callee.getName()));
+  if (callee.getName() == "StartCoroutine") return true;
+  const auto* method = dyn_cast<CXXMethodDecl>(&callee);
+  if (method == nullptr || !llvm::is_contained(kContainerCalls, callee.getName())) return false;
+  // The user's own function may only run the generator.
+  return method->getParent()->isInStdNamespace() || !callee.hasBody() || MovesAnything(callee.getBody());
 }
 
 class Finder : public RecursiveASTVisitor<Finder> {
@@ -178,7 +190,7 @@ class Finder : public RecursiveASTVisitor<Finder> {
 
   bool NoteStored(const Expr* value) {
     if (value != nullptr && !value->isInstantiationDependent() && !value->getType().isNull() &&
-        ElementOf(value->getType())->isRecordType()) {
+        (ElementOf(value->getType())->isRecordType() || isa<CXXNewExpr>(value->IgnoreImplicit()))) {
       findings_.stored.push_back(value);
     }
     return true;

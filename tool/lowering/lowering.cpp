@@ -5,6 +5,7 @@
 #include "check/held_assertions.hpp"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
+#include "clang/Sema/Sema.h"
 #include "emit/file_edits.hpp"
 #include "plan/planner.hpp"
 #include "plan/summarise.hpp"
@@ -14,13 +15,19 @@ using namespace clang;
 
 namespace {
 
+unsigned PresentPacking(const CompilerInstance& compiler) {
+  if (!compiler.hasSema()) return 0;
+  const Sema::AlignPackInfo& state = compiler.getSema().AlignPackStack.CurrentValue;
+  return state.IsPackSet() ? state.getPackNumber() : 0;
+}
+
 class LoweringConsumer : public ASTConsumer {
  public:
   LoweringConsumer(CompilerInstance& compiler, const LoweringOptions& options, LoweringResult& result)
       : compiler_(compiler),
         options_(options),
         result_(result),
-        tokens_(compiler.getPreprocessor()),
+        tokens_(compiler.getPreprocessor(), [&compiler] { return PresentPacking(compiler); }),
         diagnostics_(compiler.getDiagnostics()),
         assertions_(compiler) {}
 
@@ -77,6 +84,9 @@ class LoweringConsumer : public ASTConsumer {
     const BodyIndex index = IndexBody(tokens_, *generator.function);
     if (index.hasErrors && HasErrors()) return;
     CheckBody(index, tokens_, diagnostics_);
+    if (index.tooDeep.isValid()) return;
+    CheckOrder(index, escapes_.OfGenerator(*generator.function), diagnostics_);
+    CheckInitialisers(index, tokens_, diagnostics_);
     if (!isClean()) return;
 
     Plan plan = PlanGenerator(generator, index, tokens_, escapes_, compiler_.getSema(), diagnostics_,
@@ -93,7 +103,9 @@ class LoweringConsumer : public ASTConsumer {
     if (options_.summarise) result_.summaries.push_back(Summarise(plan, generator, tokens_));
     if (generator.kind == GeneratorKind::Machine) {
       for (const FunctionDecl* declaration : generator.function->redecls()) {
-        changes_.machineResults.push_back(tokens_.RangeOf(WrittenResultOf(*declaration).getSourceRange()));
+        // A specialisation's first declaration is its template's.
+        const TokenRange result = tokens_.RangeOf(WrittenResultOf(*declaration).getSourceRange());
+        if (machineResults_.insert(result.first).second) changes_.machineResults.push_back(result);
       }
     }
     changes_.plans.push_back(std::move(plan));
@@ -107,6 +119,7 @@ class LoweringConsumer : public ASTConsumer {
   HeldAssertions assertions_;
   EscapeAnalysis escapes_;
   Changes changes_;
+  llvm::DenseSet<TokenIndex> machineResults_;
   /// The tokens that a mark which must stay for the next pass can stand before.
   llvm::DenseSet<TokenIndex> postponedHeads_;
 };

@@ -70,9 +70,9 @@ bool IsCaptured(const Planning& planning, const NameUse& use) {
          planning.escapes.variables.contains(variable);
 }
 
-/// Whether `variable` means, inside `function`, a copy in a closure that is not mutable. That closure may be
-/// one further out, which those between refer to.
-bool IsConstCopy(const FunctionDecl& function, const ValueDecl& variable) {
+/// The call operator of the closure whose copy `variable` means inside `function`; null if it means the
+/// original. That closure may be one further out, which those between refer to.
+const CXXMethodDecl* HolderOfCopy(const FunctionDecl& function, const ValueDecl& variable) {
   for (const DeclContext* context = &function; isLambdaCallOperator(context);
        context = context->getParent()->getParent()) {
     const auto& call = *cast<CXXMethodDecl>(context);
@@ -82,9 +82,24 @@ bool IsConstCopy(const FunctionDecl& function, const ValueDecl& variable) {
       if (capture.capturesVariable() && capture.getCapturedVar() == &variable)
         copies = capture.getCaptureKind() == LCK_ByCopy;
     }
-    if (copies || declares) return copies && call.isConst();
+    if (copies || declares) return copies ? &call : nullptr;
   }
-  return false;
+  return nullptr;
+}
+
+/// With `this auto self` the closure's members are those of a parameter, which moves into the frame.
+void CheckNotInOwnCopy(Planning& planning, const NameUse& use) {
+  const FunctionDecl& function = planning.Function();
+  if (!function.hasCXXExplicitFunctionObjectParameter() ||
+      function.getParamDecl(0)->getType()->isReferenceType() ||
+      HolderOfCopy(function, *cast<ValueDecl>(use.declaration)) != &function) {
+    return;
+  }
+  planning.diagnostics.Error(
+      planning.tokens[use.token].location,
+      "a generator lambda that takes its closure by value cannot use the copy of %0 in it; "
+      "pass %0 as a parameter")
+      << use.declaration;
 }
 
 void CollectCapture(Planning& planning, const ValueDecl& variable) {
@@ -112,7 +127,8 @@ void CollectCapture(Planning& planning, const ValueDecl& variable) {
   if (entity.IsPack()) planning.names.Reserve(entity.label);
   entity.isReference = true;
   QualType type = variable.getType().getNonPackExpansionType().getNonReferenceType();
-  if (IsConstCopy(planning.Function(), variable)) type.addConst();
+  const CXXMethodDecl* holder = HolderOfCopy(planning.Function(), variable);
+  if (holder != nullptr && holder->getFunctionObjectParameterType().isConstQualified()) type.addConst();
   entity.type = planning.Ast().getLValueReferenceType(type);
   entity.expression = Code(type.isConstQualified() ? "const " : "", planning.plan.standard,
                            "remove_reference_t<decltype(", entity.label, ")>&");
@@ -178,6 +194,7 @@ void CollectArguments(Planning& planning) {
     used.insert(use.declaration);
     if (planning.generator.lambda != nullptr && !planning.Find(use.declaration) &&
         IsCaptured(planning, use)) {
+      CheckNotInOwnCopy(planning, use);
       CollectCapture(planning, *cast<ValueDecl>(use.declaration));
     }
   }

@@ -18,6 +18,7 @@ class CopyPlanner {
       : planning_(planning),
         facts_(planning.plan.copying),
         judge_(planning.Ast()),
+        escapes_(planning.escapeAnalysis),
         stateCount_(static_cast<int>(planning.plan.suspensions.size())) {
     for (const auto [id, entity] : llvm::enumerate(planning.plan.entities)) {
       if (entity.declaration != nullptr && entity.IsPerCall())
@@ -182,7 +183,7 @@ class CopyPlanner {
   Planning& planning_;
   CopyFacts& facts_;
   TypeJudge judge_;
-  EscapeAnalysis escapes_;
+  EscapeAnalysis& escapes_;
   int stateCount_;
   /// An instantiation's declarations are where its pattern's are.
   llvm::DenseMap<SourceLocation, EntityId> entityAt_;

@@ -18,6 +18,20 @@ bool HasThrowingTemporary(const Expr& init) {
   return found;
 }
 
+/// `T x(name);` or `T x{name};`, where `T` may turn out to be a reference.
+bool MayBindToName(const VarDecl& variable) {
+  if (!MayBeReference(variable.getType()) || TypeIsDeduced(variable) || !variable.hasInit()) return false;
+  const llvm::SmallVector<const Expr*, 4> arguments = OperandsOf(*variable.getInit());
+  return arguments.size() == 1 && !arguments.front()->isPRValue() && IsStableName(arguments.front());
+}
+
+bool ConvertsExplicitly(const Expr& init) {
+  const auto* call = dyn_cast<CXXMemberCallExpr>(init.IgnoreImplicit());
+  const auto* conversion =
+      call != nullptr ? dyn_cast_or_null<CXXConversionDecl>(call->getMethodDecl()) : nullptr;
+  return conversion != nullptr && conversion->isExplicit() && call->isLValue();
+}
+
 }  // namespace
 
 bool CallsUsersGet(const DecompositionDecl& decomposition) {
@@ -32,13 +46,17 @@ DeclarationPlanner::Initialiser DeclarationPlanner::InitialiserOf(const VarDecl&
 }
 
 Code DeclarationPlanner::CodeOf(const Initialiser& init) const {
-  return init.tokens.Empty() ? init.madeUp : Code(planning_.Source(init.tokens));
+  if (init.tokens.Empty()) return init.madeUp;
+  const Piece source = planning_.Source(init.tokens);
+  return init.resolved != nullptr && IsBareComma(*init.resolved) ? Code("(", source, ")") : Code(source);
 }
 
 bool DeclarationPlanner::MustChange(const VarDecl& variable) const {
   const std::optional<EntityId> id = planning_.Find(&variable);
   if (!id) return false;
   const Entity& entity = plan_.entities[*id];
+  // A static anonymous union has no declarator to take apart, and a resume may jump past it.
+  if (!entity.IsPerCall() && variable.isImplicit()) return false;
   return entity.storage != Storage::Native || planning_.index.Suspends(InitialiserOf(variable).tokens) ||
          (!entity.IsPerCall() && planning_.index.Suspends(entity.scope));
 }
@@ -186,8 +204,15 @@ Step DeclarationPlanner::Construct(EntityId id, const Initialiser& init, const C
   const Entity& entity = planning_[id];
   const QualType type = entity.type;
   const VarDecl* variable = entity.Variable();
-  if (entity.isReference) return Step::Construct(id, Construction::Bind, value);
+  if (entity.isReference) {
+    const bool converts = init.form == InitForm::Parens && ConvertsExplicitly(*init.resolved);
+    return Step::Construct(id, Construction::Bind,
+                           converts ? Code("static_cast<", TypeOf(id), ">", value) : value);
+  }
 
+  if (entity.storage == Storage::Plain && type->isVectorType())
+    return Step::Construct(id, Construction::Assign,
+                           init.form == InitForm::Braces ? Code(TypeOf(id), value) : value);
   if (entity.storage == Storage::Plain) {
     // Direct-initialisation allows conversions that assignment does not.
     const Expr* resolved = init.resolved != nullptr ? init.resolved->IgnoreImplicit() : nullptr;
@@ -201,12 +226,25 @@ Step DeclarationPlanner::Construct(EntityId id, const Initialiser& init, const C
                            converts ? Code(plan_.detail, "Identity<", TypeOf(id), ">", value) : value);
   }
   if (!type.isNull() && type->isArrayType()) {
-    const bool copies = isa_and_nonnull<DecompositionDecl>(variable);
-    return Step::Construct(id, copies ? Construction::CopyArray : Construction::PlaceArray, value);
+    if (isa_and_nonnull<DecompositionDecl>(variable))
+      return Step::Construct(id, Construction::CopyArray, value);
+    const bool isParenthesised = init.form == InitForm::Parens;
+    return Step::Construct(
+        id, Construction::PlaceArray,
+        isParenthesised ? Code("{", planning_.Source({init.tokens.first + 1, init.tokens.last - 1}), "}")
+                        : value);
   }
   // GCC warns of any `new` of an initializer_list, even one whose array the frame keeps.
   if (IsStandardClass(type, {"initializer_list"}) || IsUnresolvedList(entity, init))
     return Step::Construct(id, Construction::PlaceArray, value);
+  // GCC has no `new` of a vector from braces, or with a consteval constructor.
+  const bool isDirect = init.form == InitForm::Parens || init.form == InitForm::Braces;
+  if (isDirect && type->isVectorType())
+    return Step::Construct(id, Construction::Place,
+                           Code("(", plan_.detail, "Identity<", TypeOf(id), ">", value, ")"));
+  if (isDirect && CallsConsteval(*init.resolved))
+    return Step::Construct(id, Construction::Return, Code(plan_.detail, "Identity<", TypeOf(id), ">", value));
+  if (isDirect && MayBindToName(*variable)) return Step::Construct(id, Construction::PlaceOrBind, value);
   if (init.form != InitForm::Copy) return Step::Construct(id, Construction::Place, value);
 
   const bool sameType = variable != nullptr && IsDeclaredPlainAuto(*variable) && type->isDependentType();
@@ -271,6 +309,7 @@ DeclarationPlanner::Range DeclarationPlanner::PlanRange(const CXXForRangeStmt& l
     // The range is the temporary itself, so no reference to it is needed.
     entity.type = temporary->getType();
     initialiser.resolved = temporary->getSubExpr();
+    if (const Expr* list = ListOfArray(*temporary)) initialiser.tokens = planning_.RangeOf(*list);
     plan_.extendedTemporaries.push_back(tokens);
   } else {
     entity.type = planning_.Ast().getReferenceQualifiedType(&init);

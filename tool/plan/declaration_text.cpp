@@ -8,7 +8,7 @@ using namespace clang;
 
 namespace {
 
-/// `range` without attributes, storage classes or the `...` of a pack.
+/// `range` without attributes, storage classes, the `...` of a pack or the variable's own `__restrict`.
 Code TypeTokens(const Planning& planning, TokenRange range, TokenIndex name) {
   const TokenStream& tokens = planning.tokens;
   Code code;
@@ -23,7 +23,7 @@ Code TypeTokens(const Planning& planning, TokenRange range, TokenIndex name) {
     const bool dropped = next != token || kind == tok::kw_static || kind == tok::kw_thread_local ||
                          kind == tok::kw_register || kind == tok::kw_constinit || kind == tok::kw_constexpr ||
                          (kind == tok::kw_this && token == range.first) ||
-                         (kind == tok::ellipsis && token + 1 == name);
+                         ((kind == tok::ellipsis || kind == tok::kw_restrict) && token + 1 == name);
     if (next == token) next = kind == tok::l_brace ? tokens.CloserOf(token) + 1 : token + 1;
     if (dropped) flush(token, next);
     token = next;
@@ -55,6 +55,8 @@ std::optional<SpelledType> WrittenTypeOf(const Planning& planning, const VarDecl
   const TokenStream& tokens = planning.tokens;
   const Declarator parts = planning.declarators.lookup(&variable);
   if (parts.specifiers.Empty() || TypeIsDeduced(variable) || variable.isConstexpr()) return std::nullopt;
+  // An attribute is left out of the text, though this one makes the type.
+  if (isa<VectorType>(variable.getType().getTypePtr())) return std::nullopt;
   if (const auto* parameter = dyn_cast<ParmVarDecl>(&variable)) {
     if (parameter->getOriginalType() != parameter->getType() || isa<DecayedType>(parameter->getType()))
       return {};

@@ -88,6 +88,8 @@ struct Entity {
   bool declaredInPlace = false;
   /// Nothing needs it after a suspension, so it may stay on the native stack if no resume must jump past it.
   bool stackable = false;
+  /// A closure that is made once for each element of a pack.
+  bool expandsWithPack = false;
   bool escapes = false;
   bool used = false;
   /// It is used other than as the operand of `decltype` or the like.
@@ -117,6 +119,12 @@ struct Entity {
   /// Whether code names its storage, and never its value.
   bool IsNamedByStorage() const {
     return role == Role::Generated || llvm::isa_and_nonnull<clang::DecompositionDecl>(declaration);
+  }
+  /// Whether it is a pack of a generic lambda that is itself in a template.
+  bool IsInnerPack() const {
+    if (storage != Storage::ParameterPack) return false;
+    const auto* call = llvm::dyn_cast<clang::CXXMethodDecl>(declaration->getDeclContext());
+    return call != nullptr && call->getParent()->isGenericLambda() && call->getParent()->isDependentContext();
   }
   bool IsPack() const { return storage == Storage::ParameterPack || storage == Storage::PackMember; }
 };

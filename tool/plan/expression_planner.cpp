@@ -10,12 +10,6 @@ using llvm::SaveAndRestore;
 
 namespace {
 
-/// Whether the user wrote it, so that there are tokens to rewrite.
-bool IsWritten(const Expr* operand) {
-  return !isa<CXXDefaultArgExpr, CXXDefaultInitExpr, ImplicitValueInitExpr>(operand->IgnoreImplicit()) &&
-         operand->getBeginLoc().isValid();
-}
-
 /// Whether only this tool, and not the language, would put the operands in order.
 bool OrderIsOpen(const Expr& expression) {
   if (const auto* construction = dyn_cast<CXXConstructExpr>(&expression))
@@ -67,7 +61,7 @@ void ExpressionPlanner::Split(const Expr& expression, bool keep, Steps& steps) {
   } else if (const auto* fold = dyn_cast<CXXFoldExpr>(&expression)) {
     SplitFold(*fold, steps);
   } else if (const auto* expansion = dyn_cast<PackExpansionExpr>(&expression)) {
-    HoldEach(*expansion->getPattern(), steps);
+    if (!expansion_ || rules_.Suspends(expression)) HoldEach(*expansion->getPattern(), steps);
   } else if (const auto* list = dyn_cast<CXXStdInitializerListExpr>(&expression)) {
     SplitList(*list, keep, steps);
   } else if (const auto* block = dyn_cast<StmtExpr>(&expression)) {
@@ -102,18 +96,19 @@ void ExpressionPlanner::SplitSequence(const Expr& expression, const Sequence& se
                 isAnd ? nullptr : sequence.second, keep, steps);
 }
 
-void ExpressionPlanner::Discard(const Expr& expression, bool keep, Steps& steps) {
+void ExpressionPlanner::Discard(const Expr& expression, bool keep, Steps& steps, bool isCast) {
   const Expr* inner = expression.IgnoreImplicit()->IgnoreParens();
   const auto* binary = dyn_cast<BinaryOperator>(inner);
   const auto* fold = dyn_cast<CXXFoldExpr>(inner);
   const auto* cast = dyn_cast<ExplicitCastExpr>(inner);
-  if (isa<ParenExpr>(expression.IgnoreImplicit())) return Discard(*inner, keep, steps);
-  if (cast != nullptr && cast->getType()->isVoidType()) return Discard(*cast->getSubExpr(), keep, steps);
+  if (isa<ParenExpr>(expression.IgnoreImplicit())) return Discard(*inner, keep, steps, isCast);
+  if (cast != nullptr && cast->getType()->isVoidType())
+    return Discard(*cast->getSubExpr(), keep, steps, true);
   if (const std::optional<Sequence> sequence = AsSequence(*inner);
       sequence && sequence->kind == BO_Comma && rules_.NeedsSplitting(*inner, keep)) {
     AssumeBuiltIn(*inner);
     Discard(*sequence->first, true, steps);
-    return Discard(*sequence->second, keep, steps);
+    return Discard(*sequence->second, keep, steps, isCast);
   }
   if (fold != nullptr && fold->getOperator() == BO_Comma && fold->getInit() == nullptr &&
       rules_.Suspends(*fold)) {
@@ -133,8 +128,8 @@ void ExpressionPlanner::Discard(const Expr& expression, bool keep, Steps& steps)
   Split(expression, keep, steps);
   if (isa<CoyieldExpr>(inner) || IsSettled(expression)) return;
   const Piece residue = planning_.Source(expression);
-  const bool hasEffect =
-      isa<CallExpr>(inner) || IsSuspension(inner) || (binary != nullptr && binary->isAssignmentOp());
+  const bool hasEffect = !isCast && (isa<CallExpr>(inner) || IsSuspension(inner) ||
+                                     (binary != nullptr && binary->isAssignmentOp()));
   steps.push_back(Step::Evaluate(hasEffect ? Code(residue) : Code("static_cast<void>(", residue, ")")));
 }
 
@@ -148,7 +143,9 @@ void ExpressionPlanner::SplitOperand(const Expr& operand, const Expr& parent, bo
 void ExpressionPlanner::SplitOperands(const Expr& expression, bool keep, Steps& steps) {
   const llvm::SmallVector<const Expr*, 4> operands = OperandsOf(expression);
   std::size_t last = 0;
+  std::size_t lastSuspending = 0;
   for (const auto [position, operand] : llvm::enumerate(operands)) {
+    if (rules_.Suspends(*operand)) lastSuspending = position;
     if (rules_.NeedsSplitting(*operand, keep) || TemporaryRules::IsExtended(*operand) ||
         (keep && rules_.Kept(*operand, expression))) {
       last = position;
@@ -156,7 +153,7 @@ void ExpressionPlanner::SplitOperands(const Expr& expression, bool keep, Steps& 
   }
   // What comes after could otherwise run ahead of this operand's residue.
   for (std::size_t later = last + 1; later < operands.size() && OrderIsOpen(expression); later++) {
-    if (IsWritten(operands[later]) && operands[later]->HasSideEffects(planning_.Ast())) last = later;
+    if (IsWritten(*operands[later]) && operands[later]->HasSideEffects(planning_.Ast())) last = later;
   }
 
   for (std::size_t position = 0; position <= last; position++) {
@@ -165,7 +162,10 @@ void ExpressionPlanner::SplitOperands(const Expr& expression, bool keep, Steps& 
       return SplitDefaultArguments(expression, llvm::ArrayRef(operands).slice(position, last + 1 - position),
                                    steps);
     }
-    if (!IsWritten(&operand)) continue;
+    if (!IsWritten(operand)) continue;
+    if (position < last) rules_.KeepWhatItPointsInto(operand);
+    if (position < lastSuspending && IsUnresolved(expression))
+      plan_.unconvertedOperands.push_back(planning_.RangeOf(operand));
     SplitOperand(operand, expression, keep || position < last, steps);
     if (position < last) Spill(operand, expression, steps);
   }
@@ -240,7 +240,9 @@ void ExpressionPlanner::SplitDefaultArguments(const Expr& call, llvm::ArrayRef<c
       continue;
     }
     Holding holding = ObjectFrom(nullptr, kept->type, Code(*text), closer);
-    arguments.Append(FieldOf(Hold(std::move(holding), steps)), ".Forward()");
+    const std::optional<GateId> owner =
+        TemporaryRules::IsExtended(*temporary) ? extendedOwner_ : std::nullopt;
+    arguments.Append(FieldOf(Hold(std::move(holding), steps, owner)), ".Forward()");
     plan_.defaultedCalls.push_back(planning_.RangeOf(call));
   }
   planning_.Replace({closer, closer}, Code(arguments, planning_.Source({closer, closer})));

@@ -28,8 +28,8 @@ class ExpressionPlanner {
   /// Leaves a residue in place of `expression`. `keep` says that its temporaries must outlive the statement
   /// that evaluates that residue.
   void Split(const clang::Expr& expression, bool keep, Steps& steps);
-  /// Evaluates all of an expression whose value is not used.
-  void Discard(const clang::Expr& expression, bool keep, Steps& steps);
+  /// Evaluates all of an expression whose value is not used. `isCast` says that the user cast it to void.
+  void Discard(const clang::Expr& expression, bool keep, Steps& steps, bool isCast = false);
   /// Splits a variable's initialiser. The temporaries that it extends are guarded by `owner`.
   void SplitInitialiser(const clang::Expr& init, std::optional<GateId> owner, Steps& steps);
   /// The same, where all of its temporaries are extended.

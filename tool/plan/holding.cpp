@@ -17,12 +17,28 @@ llvm::SmallVector<const Expr*, 4> ObjectsOfCallee(const Expr& operand, const Exp
   const auto* call = dyn_cast<CallExpr>(&parent);
   const bool isCallee = call != nullptr && call->getCallee() == &operand;
   const Expr* inner = operand.IgnoreParens();
-  const bool isMember =
-      inner->hasPlaceholderType(BuiltinType::BoundMember) ||
-      (isCallee && isa<CXXDependentScopeMemberExpr, UnresolvedMemberExpr, MemberExpr>(inner) &&
-       inner->isTypeDependent());
+  const bool isMember = inner->hasPlaceholderType(BuiltinType::BoundMember) ||
+                        (isCallee && inner->isTypeDependent() &&
+                         (isa<CXXDependentScopeMemberExpr, UnresolvedMemberExpr, MemberExpr>(inner) ||
+                          UsesMemberPointer(*inner)));
   return isMember || inner->refersToBitField() ? OperandsOf(*inner->IgnoreImpCasts())
                                                : llvm::SmallVector<const Expr*, 4>{&operand};
+}
+
+/// The operand of an implicit conversion that gives the same whenever it is done. Keeping that instead takes
+/// less room, and lets the compiler still see how wide the value is.
+const Expr* SourceOfRepeatableCast(const Expr& operand) {
+  const auto* cast = dyn_cast<ImplicitCastExpr>(&operand);
+  if (cast == nullptr) return nullptr;
+  const Expr* source = cast->getSubExpr();
+  const bool widens = cast->getCastKind() == CK_IntegralCast && source->getType()->isBuiltinType() &&
+                      source->getSourceBitField() == nullptr;
+  return widens || cast->getCastKind() == CK_ArrayToPointerDecay ? source : nullptr;
+}
+
+bool IsConstantValue(const Expr& operand, const ASTContext& context) {
+  return !operand.isValueDependent() && operand.getType().isTriviallyCopyableType(context) &&
+         operand.isEvaluatable(context);
 }
 
 }  // namespace
@@ -168,7 +184,8 @@ void ExpressionPlanner::KeepTemporary(const Expr& operand, const TemporaryRules:
   const Expr* init = temporary.isHiddenConversion ? nullptr
                      : materialised               ? materialised->getSubExpr()
                                                   : &operand;
-  const Code source = ResidueOf(operand);
+  const Expr* list = ListOfArray(operand);
+  const Code source = ResidueOf(list != nullptr ? *list : operand);
   EntityId id = 0;
   if (TemporaryRules::IsExtended(operand) && extendedOwner_) {
     id = HoldExtended(*extendedOwner_, temporary.type, source, init, range.last, steps);
@@ -248,17 +265,17 @@ void ExpressionPlanner::SpillInTemplate(const Expr& operand, const Expr& parent,
 }
 
 void ExpressionPlanner::Spill(const Expr& operand, const Expr& parent, Steps& steps) {
-  if (operand.getBeginLoc().isInvalid() || isa<CXXDefaultInitExpr, ImplicitValueInitExpr>(operand)) return;
+  if (!IsWritten(operand)) return;
   if (const auto objects = ObjectsOfCallee(operand, parent);
       objects.size() != 1 || objects.front() != &operand) {
     for (const Expr* object : objects) Spill(*object, operand, steps);
     return;
   }
-  if (IsSettled(operand)) return;
+  if (IsSettled(operand) || operand.hasPlaceholderType(BuiltinType::Overload)) return;
   const Expr* inner = operand.IgnoreParenImpCasts();
 
   if (const auto* expansion = dyn_cast<PackExpansionExpr>(inner)) {
-    if (!IsStableName(expansion->getPattern()) && !rules_.Suspends(*inner))
+    if (!IsStableName(expansion->getPattern()) && !IsSettled(*expansion->getPattern()))
       HoldEach(*expansion->getPattern(), steps);
   } else if (isa<InitListExpr, DesignatedInitExpr, CXXStdInitializerListExpr>(inner) &&
              !isa<MaterializeTemporaryExpr>(operand)) {
@@ -273,11 +290,9 @@ void ExpressionPlanner::Spill(const Expr& operand, const Expr& parent, Steps& st
     return;
   } else if (operand.isGLValue()) {
     SpillAddress(operand, "operand", steps);
-  } else if (const auto* decay = dyn_cast<ImplicitCastExpr>(&operand);
-             decay != nullptr && decay->getCastKind() == CK_ArrayToPointerDecay) {
-    Spill(*decay->getSubExpr(), operand, steps);
-  } else if (!operand.getType()->isScalarType() || rules_.Suspends(operand) || operand.isValueDependent() ||
-             !operand.isEvaluatable(planning_.Ast())) {
+  } else if (const Expr* source = SourceOfRepeatableCast(operand)) {
+    Spill(*source, parent, steps);
+  } else if (rules_.Suspends(operand) || !IsConstantValue(operand, planning_.Ast())) {
     SpillValue(operand, parent, steps);
   }
 }

@@ -72,7 +72,7 @@ class LocalCollector {
     entity.escapes = planning_.escapes.variables.contains(&variable);
     // A plain variable cannot be const, and whatever refers to it or captures it would notice.
     entity.canBePlain =
-        IsPlainScalar(entity.type) &&
+        (IsPlainScalar(entity.type) || (entity.type->isVectorType() && !entity.type->isDependentType())) &&
         !(entity.type.isConstQualified() && (entity.escapes || usedAsObject_.contains(&variable)));
 
     Declarator parts;

@@ -20,6 +20,9 @@ class MentionFinder : public CodeWalker {
   }
 
   Mentions Take() {
+    for (const EntityId id : declared_) {
+      if (!mentions_.objects.contains(id)) mentions_.unused.insert(id);
+    }
     mentions_.objects.remove_if([this](EntityId id) { return declared_.contains(id); });
     return std::move(mentions_);
   }
@@ -44,10 +47,8 @@ class MentionFinder : public CodeWalker {
       if (edit == GetPlan().tokenEdits.end()) continue;
       Walk(edit->second.prefix);
       Walk(edit->second.replacement);
-      if (const std::optional<EntityId> id = edit->second.entity) {
-        mentions_.objects.insert(*id);
-        if (GetPlan().entities[*id].scope.first == token) declared_.insert(*id);
-      }
+      if (const std::optional<EntityId> id = edit->second.entity)
+        (GetPlan().entities[*id].scope.first == token ? declared_ : mentions_.objects).insert(*id);
     }
   }
 
@@ -58,7 +59,7 @@ class MentionFinder : public CodeWalker {
 
   Closures closures_;
   Mentions mentions_;
-  llvm::DenseSet<EntityId> declared_;
+  llvm::SetVector<EntityId> declared_;
 };
 
 }  // namespace

@@ -9,6 +9,8 @@ namespace mn::tool {
 struct Mentions {
   /// By name or by storage, in order of first use. What the code itself declares is left out.
   llvm::SetVector<EntityId> objects;
+  /// What the code declares and never uses.
+  llvm::SetVector<EntityId> unused;
   llvm::SetVector<EntityId> types;
   llvm::SetVector<EntityId> factories;
 };

@@ -109,7 +109,10 @@ void AssignNames(Planning& planning) {
       gate.guardNames.push_back(names.Fresh(Joined(planning[guarded].name, "guard")));
   }
   const auto isPack = [&](EntityId id) { return planning[id].IsPack(); };
-  if (!plan.baseName.empty() || llvm::any_of(plan.arguments, isPack)) plan.runName = names.Fresh("Run");
+  if (llvm::any_of(plan.arguments, [&](EntityId id) { return planning[id].IsInnerPack(); }))
+    plan.unpackerName = names.Fresh("run");
+  if (!plan.baseName.empty() || (plan.unpackerName.empty() && llvm::any_of(plan.arguments, isPack)))
+    plan.runName = names.Fresh("Run");
   plan.selectorName = names.Fresh("element");
   plan.layoutName = names.Fresh("layout");
 }

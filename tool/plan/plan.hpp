@@ -44,12 +44,13 @@ struct Suspension {
 };
 
 enum class Construction {
-  Assign,      ///< `x = code`
-  Place,       ///< `::new (x.Raw()) T code`, where code has its brackets
-  PlaceArray,  ///< `::new (x.Raw()) Array<T>{code}`
-  Return,      ///< `x.Construct([&]() -> T { return code; })`
-  Bind,        ///< `x.Bind(code)`
-  CopyArray,   ///< `CopyArray(x, code)`
+  Assign,       ///< `x = code`
+  Place,        ///< `::new (x.Raw()) T code`, where code has its brackets
+  PlaceOrBind,  ///< `::new (x.Raw()) Placed<T> code`, where T may be a reference
+  PlaceArray,   ///< `::new (x.Raw()) Array<T>{code}`
+  Return,       ///< `x.Construct([&]() -> T { return code; })`
+  Bind,         ///< `x.Bind(code)`
+  CopyArray,    ///< `CopyArray(x, code)`
 };
 
 struct Step;
@@ -156,6 +157,8 @@ struct PreludeItem {
   std::vector<Wrapper> contexts;
   /// The struct whose function holds `code`, for the kinds that need one.
   std::string maker;
+  /// The `#pragma pack` that `code` was written under, if that is not the function's.
+  std::optional<unsigned> packing;
 };
 
 struct Plan {
@@ -180,6 +183,8 @@ struct Plan {
   std::vector<PreludeItem> prelude;
   /// It asks for the type of an expression such as `i++`.
   bool preludeNamesEffects = false;
+  /// It stores a SIMD vector, whose attributes GCC warns that it drops from a template's argument.
+  bool storesVectors = false;
   /// What the function passes to the class, in the order of their fields.
   std::vector<EntityId> arguments;
   /// The other fields, in order. Those of one group share their storage.
@@ -201,12 +206,20 @@ struct Plan {
   /// An instantiation may lose a branch of `if constexpr`, and the only use of something with it.
   bool discardsBranches = false;
 
+  /// The `#pragma pack` that governs the body, and must not govern the fields. Zero if there is none.
+  unsigned packing = 0;
+  /// The first tokens of the loops that a resume jumps into.
+  std::vector<TokenIndex> resumedLoops;
+
   std::string className;
   /// Set where the body needs a name that the class must also have, such as `state`. The body and the
   /// locals then go in a base class of this name.
   std::string baseName;
   /// The member that holds the body where MoveNext() cannot: with a base class, or to unpack a pack.
   std::string runName;
+  /// Set where a lambda in that member, of this name, must take the packs. Clang 19 gives a local class's
+  /// member no arguments for the pack of a generic lambda that is in a template.
+  std::string unpackerName;
   std::string stateName = "state";
   std::string currentName = "current";
   std::string selectorName;
@@ -229,6 +242,8 @@ struct Plan {
     Copied copied = Copied::Never;
   };
   std::vector<EarlyOperand> earlyOperands;
+  /// Operands before a suspension whose implicit conversion, if any, is left until after it.
+  std::vector<TokenRange> unconvertedOperands;
   /// The unresolved `&&`, `||` and commas that are taken to be the built-in ones.
   std::vector<TokenIndex> builtInOperators;
   std::vector<TokenIndex> elementYields;

@@ -52,11 +52,14 @@ void ChooseFixedNames(Planning& planning) {
 Plan PlanGenerator(const Generator& generator, const BodyIndex& index, const TokenStream& tokens,
                    EscapeAnalysis& escapes, Sema& sema, Diagnostics& diagnostics, bool forDebugger) {
   const FunctionDecl& function = *generator.function;
-  Planning planning(tokens, sema, diagnostics, generator, index, escapes.OfGenerator(function));
+  Planning planning(tokens, sema, diagnostics, generator, index, escapes);
   planning.forDebugger = forDebugger;
   planning.plan.function = &function;
   planning.plan.kind = generator.kind;
   planning.plan.body = index.tokens;
+  const auto mark = llvm::partition_point(tokens.Marks(),
+                                          [&](const Mark& each) { return each.next <= index.tokens.first; });
+  planning.plan.packing = std::prev(mark)->packing;
   planning.plan.discardsBranches = llvm::any_of(
       index.contexts, [](const Context& context) { return context.kind != Context::Kind::Declaration; });
 

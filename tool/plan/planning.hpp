@@ -17,13 +17,14 @@ namespace mn::tool {
 
 struct Planning {
   Planning(const TokenStream& tokens, clang::Sema& sema, Diagnostics& diagnostics, const Generator& generator,
-           const BodyIndex& index, const Escapes& escapes)
+           const BodyIndex& index, EscapeAnalysis& escapeAnalysis)
       : tokens(tokens),
         sema(sema),
         diagnostics(diagnostics),
         generator(generator),
         index(index),
-        escapes(escapes),
+        escapeAnalysis(escapeAnalysis),
+        escapes(escapeAnalysis.OfGenerator(*generator.function)),
         names(tokens, *generator.function, generator.tokens) {}
 
   const TokenStream& tokens;
@@ -31,6 +32,7 @@ struct Planning {
   Diagnostics& diagnostics;
   const Generator& generator;
   const BodyIndex& index;
+  EscapeAnalysis& escapeAnalysis;
   const Escapes& escapes;
   NameTable names;
 

@@ -61,6 +61,7 @@ class PreludePlanner {
       const bool followsOwner = entity.role == Role::LocalType || entity.role == Role::Enumerator;
       if (followsOwner && entity.owner) entity.hoisted = planning_[*entity.owner].hoisted;
     }
+    ExcuseWhatLostItsUses();
     llvm::stable_sort(plan_.prelude, [this](const PreludeItem& a, const PreludeItem& b) {
       return planning_[a.entity].position < planning_[b.entity].position;
     });
@@ -119,7 +120,11 @@ class PreludePlanner {
   }
 
   void Add(PreludeItem::Kind kind, EntityId id, Code code, Code result = Code()) {
-    PreludeItem item{kind, id, std::move(code), std::move(result), {}, {}, {}};
+    PreludeItem item{kind, id, std::move(code), std::move(result), {}, {}, {}, {}};
+    if (const auto* record = dyn_cast_or_null<RecordDecl>(planning_[id].declaration);
+        record != nullptr && record->isThisDeclarationADefinition() && PackingOf(*record) != plan_.packing) {
+      item.packing = PackingOf(*record);
+    }
     const bool standsAlone = kind == PreludeItem::Kind::Declaration || kind == PreludeItem::Kind::Alias;
     if (!standsAlone) item.contexts = ContextsAt(planning_[id].position);
     Code all;
@@ -134,6 +139,12 @@ class PreludePlanner {
     } else if (kind != PreludeItem::Kind::Probe) {
       item.parameters.clear();
     }
+    if (llvm::any_of(item.parameters, [this](EntityId each) { return planning_[each].IsInnerPack(); })) {
+      planning_.diagnostics.Error(
+          planning_.tokens[planning_[id].position].location,
+          "a type that depends on a generic lambda's pack cannot be kept across a suspension "
+          "inside a template; make the lambda a function template");
+    }
     plan_.prelude.push_back(std::move(item));
   }
 
@@ -141,7 +152,12 @@ class PreludePlanner {
     Entity& entity = planning_[id];
     if (entity.owner) return Hoist(*entity.owner);
     if (std::exchange(entity.hoisted, true)) return;
-    if (entity.role == Role::Closure) {
+    if (entity.role == Role::Closure && entity.expandsWithPack) {
+      planning_.diagnostics.Error(
+          planning_.tokens[entity.scope.first].location,
+          "this lambda is one of a pack expansion, so its type cannot be named to keep it across "
+          "a suspension; make it in a function template of its own");
+    } else if (entity.role == Role::Closure) {
       Add(PreludeItem::Kind::Factory, id, entity.expression);
     } else if (entity.role == Role::LocalType) {
       HoistType(id);
@@ -191,7 +207,9 @@ class PreludePlanner {
       entity.spelledType = Code(AliasOf(id));
       return Hoist(id);
     }
-    const auto* variable = dyn_cast_or_null<VarDecl>(entity.declaration);
+    plan_.storesVectors |=
+        !entity.type.isNull() && ElementOf(entity.type.getNonReferenceType())->isVectorType();
+    const VarDecl* variable = entity.Variable();
     std::optional<SpelledType> written;
     if (entity.typeRule == TypeRule::Declared && variable != nullptr && !DropsConst(entity)) {
       written = WrittenTypeOf(planning_, *variable);
@@ -203,19 +221,17 @@ class PreludePlanner {
                                                              : !ContextsAt(entity.position).empty();
     if (written && (IsPerElement(entity) || (!governed && !NamesObjects(written->code))))
       return Use(entity, *written);
-    if (const auto dropped = variable != nullptr ? WrittenTypeOf(planning_, *variable) : std::nullopt) {
-      ExcuseAliasesIn(dropped->code);
-    }
     if (TryToPrint(entity, portable_)) return;
     if (written) return SpellByAlias(id, written->code);
     SpellByRule(id);
   }
 
-  /// The written type may be spelled another way, and it may have been the only use of a local alias.
-  void ExcuseAliasesIn(const Code& written) {
-    for (const EntityId id : MentionsOf(plan_, written).objects) {
-      if (!isa_and_nonnull<TypedefNameDecl>(planning_[id].declaration)) continue;
-      plan_.tokenEdits[planning_[id].scope.first].suffix = Code(" [[maybe_unused]]");
+  /// A type may now be spelled another way, and it may have held the only use of a local alias or constant.
+  void ExcuseWhatLostItsUses() {
+    for (const EntityId id : MentionsOf(plan_, plan_.steps).unused) {
+      const Entity& entity = planning_[id];
+      if (entity.used && (isa<TypedefNameDecl>(entity.declaration) || entity.role == Role::Constant))
+        plan_.tokenEdits[entity.scope.first].suffix = Code(" [[maybe_unused]]");
     }
   }
 

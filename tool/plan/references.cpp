@@ -16,9 +16,11 @@ class ReferencePlanner {
 
   void Run() {
     PlanNames();
+    PlanConstantUses();
     PlanThis();
     PlanFunctionNames();
     llvm::for_each(index_.decltypes, [this](const DecltypeUse& use) { PlanDecltype(use); });
+    llvm::for_each(index_.alignmentQueries, [this](const Expr* query) { PlanAlignment(*query); });
     llvm::for_each(index_.throws, [this](const CXXThrowExpr* error) { PlanThrow(*error); });
     llvm::for_each(index_.lambdas, [this](const LambdaUse& use) { PlanCaptures(use); });
     PlanClosures();
@@ -56,6 +58,32 @@ class ReferencePlanner {
     }
   }
 
+  /// A constant expression may use an object that it does not read, as `std::size(array)` does, but not a
+  /// reference or a member. So there it gets a stand-in.
+  void PlanConstantUses() {
+    std::vector<TokenRange> fixed;
+    for (const Entity& entity : plan_.entities) {
+      const VarDecl* variable =
+          entity.role == Role::Local || entity.role == Role::Constant ? entity.Variable() : nullptr;
+      if (variable == nullptr || (entity.role == Role::Local && entity.storage == Storage::Native)) continue;
+      const Declarator parts = planning_.declarators.lookup(variable);
+      fixed.push_back(
+          {entity.scope.first, entity.role == Role::Constant ? entity.position : parts.declarator.last});
+    }
+    const auto isFixed = [&](TokenIndex token) {
+      const auto range = llvm::partition_point(fixed, [&](TokenRange each) { return each.last < token; });
+      return range != fixed.end() && range->Contains(token);
+    };
+    for (const NameUse& use : index_.names) {
+      const std::optional<EntityId> id = planning_.Find(use.declaration);
+      if (!id || use.unevaluated || use.declaration->getIdentifier() == nullptr) continue;
+      const Entity& entity = planning_[*id];
+      if (!entity.IsPerCall() || entity.storage == Storage::Native || IsPlainScalar(entity.type)) continue;
+      if ((use.mustBeConstant && !use.mayVary) || (!use.inLambda && isFixed(use.token)))
+        planning_.Replace({use.token, use.token}, Code(plan_.detail, "Unread<", TypeOf(*id), ">()"));
+    }
+  }
+
   /// The capture that takes the place of `*this` in `lambda`.
   const std::string& CopyName(const LambdaExpr* lambda) {
     std::string& name = copyNames_[lambda];
@@ -72,9 +100,14 @@ class ReferencePlanner {
         (use.implicit ? edit.prefix : edit.replacement) =
             use.implicit ? Code(copy, ".") : Code(plan_.detail, "AddressOf(", copy, ")");
       } else if (use.implicit) {
-        edit.prefix = Code(NameOf(*planning_.self), "->");
+        // Clang overlooks a pack that only a member's qualifier names.
+        edit.prefix = use.packQualifier.Empty()
+                          ? Code(NameOf(*planning_.self), "->")
+                          : Code(plan_.detail, "Rvalue<", tokens_.Spelling(use.packQualifier), ">(",
+                                 NameOf(*planning_.self), ")->");
       } else {
-        edit.replacement = Code(NameOf(*planning_.self));
+        edit.replacement = use.mustBeValue ? Code(plan_.detail, "Rvalue(", NameOf(*planning_.self), ")")
+                                           : Code(NameOf(*planning_.self));
       }
       if (use.templateName) plan_.tokenEdits[*use.templateName].prefix.Append("template ");
     }
@@ -128,13 +161,26 @@ class ReferencePlanner {
     planning_.Replace(use.tokens, Code(plan_.detail, "Identity<", TypeOf(*id), ">"));
   }
 
-  /// Throwing a local moves it, which throwing a field would not.
+  /// A reference to a variable's storage does not have the variable's alignment.
+  void PlanAlignment(const Expr& query) {
+    const std::uint64_t alignment = query.EvaluateKnownConstInt(planning_.Ast()).getZExtValue();
+    planning_.Replace(planning_.RangeOf(query),
+                      Code(plan_.standard, "size_t(", std::to_string(alignment), ")"));
+  }
+
+  /// Throwing a local or a parameter moves it, which throwing a field would not.
   void PlanThrow(const CXXThrowExpr& error) {
     if (error.getSubExpr() == nullptr || !error.isThrownVariableInScope()) return;
     const Expr* operand = AsWritten(error.getSubExpr());
     const std::optional<EntityId> id = planning_.Find(NamedBy(operand));
-    if (!id || planning_[*id].role != Role::Local || planning_[*id].storage != Storage::Slot) return;
-    if (planning_[*id].isReference) return;
+    if (!id) return;
+    const Entity& entity = planning_[*id];
+    if ((entity.role != Role::Local && entity.role != Role::Parameter) || entity.storage == Storage::Native ||
+        entity.type->isLValueReferenceType() || IsPlainScalar(entity.type)) {
+      return;
+    }
+    const auto* copy = dyn_cast<CXXConstructExpr>(error.getSubExpr()->IgnoreImplicit());
+    if (copy != nullptr && copy->getArg(0)->isLValue()) return;
     planning_.Replace(planning_.RangeOf(*operand), Code("static_cast<", plan_.detail, "Identity<",
                                                         TypeOf(*id), ">&&>(", NameOf(*id), ")"));
   }
@@ -226,6 +272,7 @@ class ReferencePlanner {
           Code(Planning::Final({range.first, captures}), tokens_[captures + 1].followsSpace ? " " : "",
                Planning::Final({captures + 1, range.last}));
       planning_[id].scope = range;
+      planning_[id].expandsWithPack = lambda->containsUnexpandedParameterPack();
       planning_.entityOfDeclaration[lambda->getLambdaClass()] = id;
       planning_.Replace(range, Code(CallOf(id)), id);
     }
@@ -242,7 +289,8 @@ class ReferencePlanner {
       entity.statement = Code(planning_.Source({range.first, range.last - 1}));
       entity.position = range.last;
       if (tag != nullptr && tag->getIdentifier() == nullptr) entity.label.clear();
-      planning_.Replace(range, Code(), id);
+      const bool isInHead = tokens_.Is(range.first - 1, tok::l_paren);
+      planning_.Replace(range, Code(isInHead ? "void();" : ""), id);
       return;
     }
     const TokenRange range = tokens_.RangeOf(tag->getSourceRange());

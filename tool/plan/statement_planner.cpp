@@ -99,9 +99,14 @@ bool StatementPlanner::Plan(const Stmt& statement) {
   }
   if (const auto* label = dyn_cast<LabelStmt>(&statement)) return Plan(*label->getSubStmt());
   if (const auto* label = dyn_cast<SwitchCase>(&statement)) return Plan(*label->getSubStmt());
+  const auto* attributed = dyn_cast<AttributedStmt>(&statement);
+  if (attributed != nullptr && isa<SwitchCase>(attributed->getSubStmt()))
+    return Plan(*attributed->getSubStmt());
   if (!Suspends(statement)) return true;
 
   const Flow::Scope scope(flow_);
+  if (isa<WhileStmt, DoStmt, ForStmt, CXXForRangeStmt>(statement))
+    plan_.resumedLoops.push_back(RangeOf(statement).first);
   if (const auto* block = dyn_cast<CompoundStmt>(&statement)) return PlanBlock(*block);
   if (const auto* branch = dyn_cast<IfStmt>(&statement)) return PlanIf(*branch);
   if (const auto* choice = dyn_cast<SwitchStmt>(&statement)) return PlanSwitch(*choice);
@@ -111,7 +116,7 @@ bool StatementPlanner::Plan(const Stmt& statement) {
   if (const auto* loop = dyn_cast<CXXForRangeStmt>(&statement)) return PlanRangeFor(*loop);
   if (const auto* attempt = dyn_cast<CXXTryStmt>(&statement)) return PlanTry(*attempt);
   if (const auto* end = dyn_cast<CoreturnStmt>(&statement)) return PlanReturn(*end);
-  if (const auto* attributed = dyn_cast<AttributedStmt>(&statement)) {
+  if (attributed != nullptr) {
     PlanAsOne(*attributed->getSubStmt());
   } else if (const auto* expression = dyn_cast<Expr>(&statement)) {
     Steps steps;
@@ -266,6 +271,7 @@ bool StatementPlanner::PlanTry(const CXXTryStmt& attempt) {
 Code StatementPlanner::ResultOf(const CoreturnStmt& end) {
   const TokenRange range = RangeOf(end);
   const Piece source = planning_.Source({range.first + 1, range.last - 1});
+  if (IsBareComma(*OperandOf(end))) return Code("(", source, ")");
   const std::optional<EntityId> id = planning_.Find(NamedBy(AsWritten(OperandOf(end))));
   if (!id || (planning_[*id].role != Role::Local && planning_[*id].role != Role::Parameter))
     return Code(source);

@@ -37,6 +37,13 @@ bool IsClassValue(const Expr& expression) {
   return !expression.isTypeDependent() && expression.isPRValue() && expression.getType()->isRecordType();
 }
 
+bool CanHoldEach(const Expr& pattern) {
+  bool isPlain = TemporaryRules::IsComputed(pattern);
+  ForEachEvaluated(
+      pattern, [&](const Expr& part) { isPlain &= !isa<LambdaExpr, PackExpansionExpr, CXXFoldExpr>(part); });
+  return isPlain;
+}
+
 }  // namespace
 
 TemporaryRules::TemporaryRules(Planning& planning) : planning_(planning) {
@@ -66,7 +73,7 @@ bool TemporaryRules::IsComputed(const Expr& expression) {
   if (const auto* conversion = dyn_cast<ExplicitCastExpr>(inner)) {
     return !conversion->getTypeAsWritten()->isReferenceType();
   }
-  return !IsStableName(inner) &&
+  return !IsStableName(inner) && !UsesMemberPointer(*inner) &&
          isa<CallExpr, CXXUnresolvedConstructExpr, BinaryOperator, UnaryOperator, LambdaExpr,
              ArraySubscriptExpr, ConditionalOperator, CXXFoldExpr, DependentCoawaitExpr>(inner);
 }
@@ -110,15 +117,16 @@ std::optional<TemporaryRules::Temporary> TemporaryRules::KeptInTemplate(const Ex
 
 std::optional<TemporaryRules::Temporary> TemporaryRules::Kept(const Expr& operand, const Expr& parent) const {
   if (const auto* temporary = dyn_cast<MaterializeTemporaryExpr>(&operand)) {
-    if (!IsExtended(operand) && !planning_.escapes.MustKeep(*temporary)) return std::nullopt;
+    if (!IsExtended(operand) && !planning_.escapes.MustKeep(*temporary) && !pointedInto_.contains(temporary))
+      return std::nullopt;
     // The const that binding a reference adds would only turn a move into a copy.
     const QualType written = AsWritten(temporary)->getType();
     const bool same = planning_.Ast().hasSameUnqualifiedType(written, temporary->getType());
     if (temporary->getType()->isArrayType()) return Temporary{temporary->getType()};
     return Temporary{same && !written->isScalarType() ? written : temporary->getType().getUnqualifiedType()};
   }
-  if (!IsUnresolved(parent) || IsSuspension(&parent) || operand.containsUnexpandedParameterPack() ||
-      isa<PackExpansionExpr>(operand)) {
+  if (!IsUnresolved(parent) || IsSuspension(&parent) || isa<PackExpansionExpr, ParenListExpr>(operand) ||
+      isa<PackExpansionExpr, CXXFoldExpr>(parent)) {
     return std::nullopt;
   }
   return KeptInTemplate(operand, parent);
@@ -154,9 +162,21 @@ TemporaryRules::Contents TemporaryRules::ContentsOf(const Expr& expression) {
     contents.extends |= inner.extends || IsExtended(*operand);
     contents.keeps |= inner.keeps || Kept(*operand, expression).has_value();
   }
-  // The elements of an expansion have no storage of their own unless it suspends.
-  if (isa<PackExpansionExpr, CXXFoldExpr>(expression) && !contents.suspends) contents = {};
+  // The elements of an expansion get storage only by a loop, which is worth it for the arguments of a wait.
+  if (isa<PackExpansionExpr, CXXFoldExpr>(expression) && !contents.suspends) {
+    const auto* expansion = dyn_cast<PackExpansionExpr>(&expression);
+    contents = {};
+    contents.keeps = planning_.plan.kind == GeneratorKind::Routine && expansion != nullptr &&
+                     CanHoldEach(*expansion->getPattern());
+  }
   return contents_[&expression] = contents;
+}
+
+void TemporaryRules::KeepWhatItPointsInto(const Expr& operand) {
+  const unsigned known = pointedInto_.size();
+  planning_.escapeAnalysis.FindTemporariesBehind(operand, planning_.Function(), pointedInto_);
+  if (pointedInto_.size() != known)
+    ForEachEvaluated(operand, [this](const Expr& part) { contents_.erase(&part); });
 }
 
 bool TemporaryRules::Suspends(const Expr& expression) { return ContentsOf(expression).suspends; }
@@ -173,7 +193,7 @@ bool TemporaryRules::DirectInitIsSame(QualType type, const Expr& init) const {
   if (!type->isRecordType()) return !source->getType()->isRecordType();
 
   const auto* construction = dyn_cast<CXXConstructExpr>(init.IgnoreImplicit());
-  if (construction == nullptr) return false;
+  if (construction == nullptr || CallsConsteval(init)) return false;
   const SourceLocation at = source->getBeginLoc();
   Expr* argument = const_cast<Expr*>(source);
   const InitializationSequence direct(planning_.sema,

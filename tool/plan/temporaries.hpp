@@ -23,6 +23,9 @@ class TemporaryRules {
   /// Whether `expression` is a temporary that lives as long as the variable that it initialises.
   static bool IsExtended(const clang::Expr& expression);
 
+  /// To be called on an operand that will be evaluated by a step of its own, before it is split.
+  void KeepWhatItPointsInto(const clang::Expr& operand);
+
   bool Suspends(const clang::Expr& expression);
   /// Whether a part of `expression` must be evaluated ahead of it. `keep` says that a suspension follows.
   bool NeedsSplitting(const clang::Expr& expression, bool keep);
@@ -48,6 +51,7 @@ class TemporaryRules {
   /// A number cannot point into a temporary, so a generator of numbers guesses at fewer of them.
   bool yieldsNumbers_ = false;
   llvm::DenseMap<const clang::Expr*, Contents> contents_;
+  TemporarySet pointedInto_;
 };
 
 /// Whether a template's text shows that `argument` is copied, whichever function `call` turns out to call.

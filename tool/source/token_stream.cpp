@@ -33,14 +33,16 @@ const Stmt* TrailingStatement(const Stmt& statement) {
 
 class TokenStream::MacroWatcher : public PPCallbacks {
  public:
-  explicit MacroWatcher(TokenStream& stream)
+  MacroWatcher(TokenStream& stream, std::function<unsigned()> packing)
       : stream_(stream),
+        packing_(std::move(packing)),
         mark_(stream.preprocessor_.getIdentifierInfo("MN_GENERATOR")),
         counter_(stream.preprocessor_.getIdentifierInfo("__COUNTER__")) {}
 
   void MacroExpands(const clang::Token& name, const MacroDefinition& /*definition*/, SourceRange /*range*/,
                     const MacroArgs* /*arguments*/) override {
-    if (name.getIdentifierInfo() == mark_) stream_.marks_.push_back({name.getLocation(), stream_.Size()});
+    if (name.getIdentifierInfo() == mark_)
+      stream_.marks_.push_back({name.getLocation(), stream_.Size(), packing_()});
     if (name.getIdentifierInfo() == counter_) stream_.counterUses_.push_back(name.getLocation());
   }
 
@@ -50,14 +52,16 @@ class TokenStream::MacroWatcher : public PPCallbacks {
 
  private:
   TokenStream& stream_;
+  std::function<unsigned()> packing_;
   const IdentifierInfo* mark_;
   const IdentifierInfo* counter_;
 };
 
-TokenStream::TokenStream(clang::Preprocessor& preprocessor) : preprocessor_(preprocessor) {
+TokenStream::TokenStream(clang::Preprocessor& preprocessor, std::function<unsigned()> packing)
+    : preprocessor_(preprocessor) {
   // A first token that stands for nothing lets every real one have a predecessor.
   tokens_.emplace_back();
-  preprocessor.addPPCallbacks(std::make_unique<MacroWatcher>(*this));
+  preprocessor.addPPCallbacks(std::make_unique<MacroWatcher>(*this, std::move(packing)));
   preprocessor.setTokenWatcher([this](const clang::Token& token) {
     if (token.is(tok::annot_pragma_openmp)) inPragma_ = true;
     if (token.is(tok::annot_pragma_openmp_end)) inPragma_ = false;
@@ -141,6 +145,14 @@ TokenRange TokenStream::RangeOf(SourceRange range) const {
 
 TokenRange TokenStream::RangeOfExpression(const Expr& expression) const {
   TokenRange range = RangeOf(expression.getSourceRange());
+  // The temporary of `const T& name{...}` is said to start at the name.
+  const auto* temporary = dyn_cast<MaterializeTemporaryExpr>(&expression);
+  const ValueDecl* reference = temporary != nullptr ? temporary->getExtendingDecl() : nullptr;
+  if (reference != nullptr && reference->getLocation() == expression.getBeginLoc() &&
+      Is(range.last, tok::r_brace)) {
+    while (!Is(range.first, tok::l_brace)) range.first++;
+    return range;
+  }
   // In a template Clang may stretch `T{...}` to the parenthesis of a cast round it.
   const Expr* written = expression.IgnoreImplicit();
   const TypeSourceInfo* type = nullptr;
@@ -157,7 +169,11 @@ TokenRange TokenStream::RangeOfStatement(const Stmt& statement) const {
   if (inner != nullptr && !Find(statement.getBeginLoc())) return RangeOfStatement(*inner);
   const Stmt* last = &statement;
   while (const Stmt* trailing = TrailingStatement(*last)) last = trailing;
-  TokenRange range{IndexOf(statement.getBeginLoc()), IndexOf(last->getEndLoc())};
+  // An alias in the head of an `if` has no end of its own.
+  const auto* declarations = last->getEndLoc().isInvalid() ? dyn_cast<DeclStmt>(last) : nullptr;
+  const SourceLocation end =
+      declarations ? (*std::prev(declarations->decl_end()))->getEndLoc() : last->getEndLoc();
+  TokenRange range{IndexOf(statement.getBeginLoc()), IndexOf(end)};
   if (isa<CompoundStmt, CXXTryStmt>(last)) return range;
   // Clang ends an alias in the head of a loop one token late.
   if (isa<DeclStmt>(last) && range.last > range.first && Is(range.last - 1, tok::semi)) range.last--;

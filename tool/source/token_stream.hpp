@@ -2,6 +2,7 @@
 // code from a macro is handled like any other.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -51,6 +52,8 @@ struct Token {
 struct Mark {
   clang::SourceLocation location;
   TokenIndex next = 0;
+  /// The `#pragma pack` in force there; zero if none is.
+  unsigned packing = 0;
 };
 
 /// The bytes of a file that some tokens came from: one written token, or one whole macro call.
@@ -64,7 +67,8 @@ struct Origin {
 class TokenStream {
  public:
   /// Starts recording. The stream must not move afterwards.
-  explicit TokenStream(clang::Preprocessor& preprocessor);
+  /// `packing` gives the `#pragma pack` that is in force at the time.
+  TokenStream(clang::Preprocessor& preprocessor, std::function<unsigned()> packing);
   TokenStream(const TokenStream&) = delete;
   TokenStream& operator=(const TokenStream&) = delete;
 

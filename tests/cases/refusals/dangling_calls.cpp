@@ -1,5 +1,8 @@
 // Each way of keeping a generator beyond the temporary that it refers to, and only those.
 #include <movenext/movenext.hpp>
+#include <map>
+#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -39,4 +42,31 @@ void Calls(mn::Scheduler& scheduler, int n) {
   auto closure = [n]() MN_GENERATOR -> mn::Enumerator<int> { co_yield n; }();  // error: closure
   auto stateless = [](int m) MN_GENERATOR -> mn::Enumerator<int> { co_yield m; }(n);
   const bool usedAtOnce = View(std::string("alive")).MoveNext();
+}
+
+std::string Name();
+std::optional<std::string> MaybeName();
+std::vector<std::string> Names();
+struct Drainer {
+  void insert(mn::Enumerator<char> letters) { letters.MoveNext(); }
+};
+struct Keeper {
+  std::vector<mn::Routine<>> routines;
+  void push(mn::Routine<> routine) { routines.push_back(std::move(routine)); }
+};
+
+void Indirect(const std::string& kept, std::map<int, mn::Routine<>>& table) {
+  auto moved = Say(std::move(Name()));  // error: temporary
+  auto cast = Say(static_cast<const std::string&>(Name()));  // error: temporary
+  auto content = Say(*MaybeName());  // error: temporary
+  auto element = Say(Names().front());  // error: temporary
+  auto larger = Say(std::max(kept, Name()));  // error: temporary
+  auto narrowed = View(std::string_view(Name()).substr(1));  // error: temporary
+  auto lasting = View(std::string_view(kept).substr(1));
+  auto pointed = Say(*std::optional<const std::string*>(&kept).value());
+  auto* allocated = new mn::Routine<>(Say("gone"));  // error: temporary
+  auto paired = std::make_pair(1, Say("gone"));  // error: temporary
+  table.try_emplace(1, Say("gone"));  // error: temporary
+  Keeper().push(Say("gone"));  // error: temporary
+  Drainer().insert(View(Name()));
 }

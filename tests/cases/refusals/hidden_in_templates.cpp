@@ -3,11 +3,22 @@
 #include <string>
 #include <string_view>
 
-template <class T, class U>
-MN_GENERATOR mn::Enumerator<int> Converts(U source) {
-  const T& converted = source;  // error: keeps a temporary alive
+template <class T>
+MN_GENERATOR mn::Enumerator<int> Aggregates() {
+  T holder{std::string("extended")};  // error: is kept alive here
   co_yield 0;
-  co_yield static_cast<int>(converted.size());
+}
+
+template <class Function>
+MN_GENERATOR mn::Enumerator<int> Parts(Function make) {
+  const auto& text = make().text;  // error: ends with the declaration
+  co_yield 0;
+  co_yield text[0];
+}
+
+template <class Function>
+MN_GENERATOR mn::Enumerator<int> Rows(Function make) {
+  for (char each : make().rows[0]) co_yield each;  // error: is kept alive here
 }
 
 template <class Function>
@@ -22,15 +33,91 @@ MN_GENERATOR mn::Enumerator<int> Passes(Elements elements) {
 
 int shared = 0;
 mn::Routine<int> Ask();
+template <class T>
+mn::Routine<T> Fetch();
+
 template <class Function>
 MN_GENERATOR mn::Routine<> Calls(Function function) {
   function(shared, co_await Ask());  // error: await into a local
 }
 
+template <class T>
+MN_GENERATOR mn::Routine<> Shifts() {
+  shared << co_await Fetch<T>();  // error: passed by reference
+}
+
+template <class T>
+MN_GENERATOR mn::Routine<> Combines(T known) {
+  known && co_await Fetch<T>();  // error: overloaded
+}
+
+template <class T>
+MN_GENERATOR mn::Routine<> Converts(T object) {
+  object.Take(1, co_await Ask());  // error: is converted before
+}
+
+template <class T>
+MN_GENERATOR mn::Routine<int> Promotes(T object) {
+  co_return object.bits - co_await Ask();  // error: bit-field
+}
+
+template <class T>
+MN_GENERATOR mn::Routine<int> Points(T object) {
+  co_return std::max(object.Larger(shared + 1L), co_await Ask());  // error: outlives a suspension
+}
+
+template <class... Flags>
+MN_GENERATOR mn::Routine<> Closures(Flags... flags) {
+  (co_await mn::WaitUntil([&] { return flags; }), ...);  // error: pack expansion
+}
+
+template <class T>
+void Inner() {
+  auto generator = [](auto... values) MN_GENERATOR -> mn::Enumerator<int> {
+    auto total = [&] { return (values + ...); };  // error: generic lambda's pack
+    co_yield 0;
+    co_yield total();
+  };
+}
+
+template <class T>
+MN_GENERATOR mn::Machine<T> Inlined() {
+  co_yield T();
+}
+template mn::Machine<int> Inlined<int>();  // error: explicit instantiation
+
+struct Borrower {
+  const std::string& text;
+};
+struct Observed {
+  ~Observed();
+  const std::string& text;
+  std::string rows[2];
+};
+struct Logged {
+  Logged(int);
+};
+struct Object {
+  explicit operator bool() const;
+  void Take(Logged, int);
+  const int& Larger(const int& value) const { return std::max(value, shared); }
+  unsigned bits : 3;
+};
+Observed Observe();
+void operator<<(int&, Object);
+Object operator&&(Object, Object);
+
 void Instantiate() {
   int cells[2] = {};
-  auto a = Converts<std::string>("text");
-  auto b = Views([](const std::string& text) { return std::string_view(text); });
-  auto c = Passes(mn::ElementsOf(cells));
-  auto d = Calls([](int, int) {});
+  auto a = Aggregates<Borrower>();
+  auto b = Parts(Observe);
+  auto c = Rows(Observe);
+  auto d = Views([](const std::string& text) { return std::string_view(text); });
+  auto e = Passes(mn::ElementsOf(cells));
+  auto f = Calls([](int, int) {});
+  auto g = Shifts<Object>();
+  auto h = Combines(Object());
+  auto i = Converts(Object());
+  auto j = Promotes(Object());
+  auto k = Points(Object());
 }

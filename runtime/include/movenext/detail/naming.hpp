@@ -17,6 +17,16 @@
 #define MN_DETAIL_END_TYPES
 #endif
 
+// Round code that names a SIMD vector as a template's argument, which costs it only `may_alias`.
+#if defined(__GNUC__) && !defined(__clang__)
+#define MN_DETAIL_BEGIN_VECTORS \
+  _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wignored-attributes\"")
+#define MN_DETAIL_END_VECTORS _Pragma("GCC diagnostic pop")
+#else
+#define MN_DETAIL_BEGIN_VECTORS
+#define MN_DETAIL_END_VECTORS
+#endif
+
 namespace mn::detail {
 
 template <class T>
@@ -71,6 +81,35 @@ template <class T, std::size_t kSize>
 TypeTag<T[kSize]> ArrayTag(T (&&elements)[kSize]);
 template <class T>
 TypeTag<NoElements<T>> ArrayTag(NoElements<T> elements);
+
+/// `self` as the value that `this` is. `Mentioned` lets the expression name a pack.
+template <class... Mentioned, class Object>
+MN_DETAIL_INLINE constexpr Object* Rvalue(Object* self) noexcept {
+  return self;
+}
+
+/// Holds a T that is never built.
+template <class T, bool = std::is_trivially_destructible_v<T>>
+union Unbuilt {
+  constexpr Unbuilt() : none() {}
+  char none;
+  T object;
+};
+template <class T>
+union Unbuilt<T, false> {
+  constexpr Unbuilt() : none() {}
+  ~Unbuilt() {}  // NOLINT(modernize-use-equals-default): the default is deleted.
+  char none;
+  T object;
+};
+template <class T>
+inline Unbuilt<std::remove_cv_t<T>> unbuilt;
+
+/// Stands for a local in a constant expression, which may use its type but cannot read it.
+template <class T>
+constexpr T& Unread() noexcept {
+  return unbuilt<std::remove_reference_t<T>>.object;
+}
 
 /// Lets an array or function type stand where only a simple name can.
 template <class T>

@@ -70,6 +70,7 @@ struct ReferenceSlot {
   ReferenceSlot() = default;
   MN_DETAIL_INLINE ReferenceSlot(Reference referent) noexcept : target(detail::AddressOf(referent)) {}
 
+  MN_DETAIL_INLINE void* Raw() noexcept { return this; }
   MN_DETAIL_INLINE void* Bind(Reference referent) noexcept {
     target = detail::AddressOf(referent);
     return this;
@@ -94,6 +95,10 @@ template <class T>
 struct Slot<T&&> : ReferenceSlot<T&&> {
   using ReferenceSlot<T&&>::ReferenceSlot;
 };
+
+/// What placement new builds in a `Slot<T>`, since it cannot build a reference.
+template <class T>
+using Placed = std::conditional_t<std::is_reference_v<T>, Slot<T>, T>;
 
 template <>
 struct Slot<void> {
@@ -146,14 +151,14 @@ class Guard {
 /// A parameter whose type is a template argument, which may turn out to be a reference.
 template <class T>
 struct Parameter {
-  using Content = T;
+  using Content = std::conditional_t<std::is_array_v<T> || std::is_function_v<T>, std::decay_t<T>, T>;
 
-  MN_DETAIL_INLINE Parameter(T&& argument) : value(static_cast<T&&>(argument)) {}
-  MN_DETAIL_INLINE T& operator*() noexcept { return value; }
-  MN_DETAIL_INLINE const T& operator*() const noexcept { return value; }
-  MN_DETAIL_INLINE T&& Forward() noexcept { return static_cast<T&&>(value); }
+  MN_DETAIL_INLINE Parameter(Content&& argument) : value(static_cast<Content&&>(argument)) {}
+  MN_DETAIL_INLINE Content& operator*() noexcept { return value; }
+  MN_DETAIL_INLINE const Content& operator*() const noexcept { return value; }
+  MN_DETAIL_INLINE Content&& Forward() noexcept { return static_cast<Content&&>(value); }
 
-  T value;
+  Content value;
 };
 template <class T>
 struct Parameter<T&> : ReferenceSlot<T&> {

@@ -29,6 +29,18 @@ struct Yielded {
   std::conditional_t<kHoldsDestructor, MaybeSlot<Value>, Slot<Value>> slot;
 };
 
+/// GCC warns of any `new` of an initializer_list, even one whose array the frame keeps.
+template <class T>
+struct Yielded<std::initializer_list<T>> {
+  MN_DETAIL_INLINE void Set(std::initializer_list<T> value) noexcept {
+    ::new (slot.Raw()) Array<std::initializer_list<T>>{value};
+  }
+  MN_DETAIL_INLINE std::initializer_list<T>& Get() noexcept { return *slot; }
+  MN_DETAIL_INLINE void Clear() noexcept {}
+
+  Slot<std::initializer_list<T>> slot;
+};
+
 template <class Reference>
 struct YieldedReference {
   MN_DETAIL_INLINE void Set(Reference value) noexcept { slot.Bind(static_cast<Reference>(value)); }

@@ -77,7 +77,11 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
       if (operand->getType()->isArithmeticType()) read_.insert(operand->IgnoreParenImpCasts());
       return TraverseStmt(const_cast<Expr*>(operand));
     }
-    if (auto* end = dyn_cast<CoreturnStmt>(statement)) return TraverseStmt(end->getOperand());
+    if (auto* end = dyn_cast<CoreturnStmt>(statement)) {
+      // Only the promise's argument shows the conversions.
+      const SaveAndRestore converted(fullExpression_, OperandOf(*end));
+      return TraverseStmt(end->getOperand());
+    }
     if (auto* lambda = dyn_cast<LambdaExpr>(statement)) return TraverseLambda(*lambda);
     return Base::TraverseStmt(statement);
   }

@@ -167,8 +167,8 @@ class InstantiationCheck {
   }
 
   /// Refuses a reference that C++20 binds to an object, but the plan to a copy, unless nothing could tell.
-  void CheckReferences(const CallExpr& call) {
-    for (const Expr* argument : call.arguments()) {
+  void CheckReferences(const Expr& user) {
+    for (const Expr* argument : OperandsOf(user)) {
       if (!argument->isGLValue() || AsTemporary(argument) != nullptr) continue;
       if (!IsCopiedEarly(*argument).value_or(false)) continue;
       if (argument->getType().isConstQualified() && escapes_.IsSteady(*argument, *root_) &&
@@ -221,7 +221,8 @@ class InstantiationCheck {
     CheckRead(expression);
     CheckConversion(expression);
     if (const auto* builtIn = dyn_cast<BinaryOperator>(&expression)) CheckPromotion(*builtIn->getLHS());
-    if (const auto* call = dyn_cast<CallExpr>(&expression)) CheckReferences(*call);
+    const bool isCopy = isa<CXXConstructExpr>(expression) && AsWritten(&expression) != &expression;
+    if (isa<CallExpr, CXXConstructExpr, InitListExpr>(expression) && !isCopy) CheckReferences(expression);
     if (const auto* call = dyn_cast<CXXOperatorCallExpr>(&expression)) CheckOperator(*call);
     const auto* temporary = dyn_cast<MaterializeTemporaryExpr>(&expression);
     if (temporary != nullptr && !TemporaryRules::IsExtended(expression) &&

@@ -175,6 +175,7 @@ void DeclarationPlanner::Build(EntityId id, const Initialiser& init, Steps& step
     if (extends && IsUnresolvedRange(entity) && ExtendsAllInRanges()) {
       expressions_.SplitKeepingAll(*init.resolved, *owner, inner);
     } else if (!init.tokens.Empty() && init.resolved != nullptr) {
+      expressions_.NoteTarget(*init.resolved, entity.type);
       expressions_.SplitInitialiser(*init.resolved, owner, inner);
     }
     const VarDecl* variable = entity.Variable();

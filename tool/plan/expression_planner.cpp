@@ -163,6 +163,7 @@ void ExpressionPlanner::SplitOperands(const Expr& expression, bool keep, Steps& 
                                    steps);
     }
     if (!IsWritten(operand)) continue;
+    NoteLists(operand, expression);
     if (position < last) rules_.KeepWhatItPointsInto(operand);
     if (position < lastSuspending && IsUnresolved(expression))
       plan_.unconvertedOperands.push_back(planning_.RangeOf(operand));

@@ -35,6 +35,9 @@ class ExpressionPlanner {
   /// The same, where all of its temporaries are extended.
   void SplitKeepingAll(const clang::Expr& init, GateId owner, Steps& steps);
 
+  /// Says what `init` initialises, which its unresolved braces do not show.
+  void NoteTarget(const clang::Expr& init, clang::QualType target);
+
   /// Builds an object that lives as long as `owner` from `source`. `init`, if any, is how Clang converts it.
   EntityId HoldExtended(GateId owner, clang::QualType type, const Code& source, const clang::Expr* init,
                         TokenIndex position, Steps& steps);
@@ -80,6 +83,7 @@ class ExpressionPlanner {
   void SpillValue(const clang::Expr& operand, const clang::Expr& parent, Steps& steps);
   void SpillAddress(const clang::Expr& operand, llvm::StringRef label, Steps& steps,
                     TypeRule rule = TypeRule::Exact);
+  void NoteLists(const clang::Expr& operand, const clang::Expr& parent);
   void SpillInTemplate(const clang::Expr& operand, const clang::Expr& parent, Steps& steps);
   bool IsSettled(const clang::Expr& expression) const;
 
@@ -122,6 +126,8 @@ class ExpressionPlanner {
   /// The residues that only name storage, by first token, with their last.
   llvm::DenseSet<std::pair<TokenIndex, TokenIndex>> settled_;
   llvm::DenseSet<const clang::Expr*> settledArrows_;
+  /// Unresolved braces whose scalars are taken to be copied.
+  llvm::DenseSet<const clang::Expr*> copyingLists_;
   std::optional<GateId> reserved_;
   std::optional<GateId> extendedOwner_;
   /// A temporary after which nothing is left to run, so that those inside it need not be kept.

@@ -197,7 +197,8 @@ void ExpressionPlanner::KeepTemporary(const Expr& operand, const TemporaryRules:
     (materialised || temporary.isHiddenConversion ? plan_.convertedTemporaries : plan_.heldTemporaries)
         .push_back(range);
   }
-  Settle(operand, Code(FieldOf(id), ".Forward()"));
+  Settle(operand, temporary.backsList ? Code(plan_.detail, "ListOver(*", FieldOf(id), ")")
+                                      : Code(FieldOf(id), ".Forward()"));
 }
 
 void ExpressionPlanner::SpillAddress(const Expr& operand, llvm::StringRef label, Steps& steps,
@@ -243,6 +244,16 @@ void ExpressionPlanner::SpillValue(const Expr& operand, const Expr& parent, Step
   Settle(operand, Code(FieldOf(Hold(std::move(holding), steps)), ".Forward()"));
 }
 
+void ExpressionPlanner::NoteLists(const Expr& operand, const Expr& parent) {
+  if (!isa<InitListExpr>(operand) || !IsUnresolved(operand)) return;
+  if (copyingLists_.contains(&parent) || CopiesElements(TargetOfList(operand, parent)))
+    copyingLists_.insert(&operand);
+}
+
+void ExpressionPlanner::NoteTarget(const Expr& init, QualType target) {
+  if (isa<InitListExpr>(init) && CopiesElements(target)) copyingLists_.insert(&init);
+}
+
 // A template does not show which operands are read and which are only referred to.
 void ExpressionPlanner::SpillInTemplate(const Expr& operand, const Expr& parent, Steps& steps) {
   if (isa<StringLiteral, OverloadExpr, CXXThisExpr>(operand.IgnoreParens())) return;
@@ -256,7 +267,7 @@ void ExpressionPlanner::SpillInTemplate(const Expr& operand, const Expr& parent,
   const auto* member = dyn_cast<CXXDependentScopeMemberExpr>(&parent);
   const bool readsScalars = isa<BinaryOperator, CXXFoldExpr, ArraySubscriptExpr>(parent) ||
                             (overloaded != nullptr && overloaded->isInfixBinaryOp()) ||
-                            (member != nullptr && member->isArrow());
+                            (member != nullptr && member->isArrow()) || copyingLists_.contains(&parent);
   if (readsScalars || !IsStableName(&operand)) {
     SpillAddress(operand, "value", steps, readsScalars ? TypeRule::Operand : TypeRule::Exact);
   }
@@ -281,6 +292,7 @@ void ExpressionPlanner::Spill(const Expr& operand, const Expr& parent, Steps& st
              !isa<MaterializeTemporaryExpr>(operand)) {
     const Expr* list =
         isa<CXXStdInitializerListExpr>(inner) ? OperandsOf(*inner).front()->IgnoreImplicit() : inner;
+    NoteLists(*list, parent);
     for (const Expr* element : OperandsOf(*list)) Spill(*element, *list, steps);
   } else if (operand.isTypeDependent() || (IsUnresolved(parent) && operand.isGLValue())) {
     SpillInTemplate(operand, parent, steps);

@@ -289,6 +289,7 @@ bool StatementPlanner::PlanReturn(const CoreturnStmt& end) {
   if (operand != nullptr && (plan_.kind != GeneratorKind::Routine || result->isVoidType())) {
     expressions_.Discard(*operand, false, steps);
   } else if (operand != nullptr) {
+    expressions_.NoteTarget(*operand, result);
     expressions_.Split(*operand, false, steps);
     Step returning = Step::Evaluate(Code(plan_.currentName, ".Return(", ResultOf(end), ")"));
     if (MayBeReference(result) && operand->isTypeDependent() && !isa<InitListExpr>(operand) &&

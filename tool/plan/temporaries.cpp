@@ -37,6 +37,41 @@ bool IsClassValue(const Expr& expression) {
   return !expression.isTypeDependent() && expression.isPRValue() && expression.getType()->isRecordType();
 }
 
+/// Whether some function that `call` may turn out to call takes `position` by reference and returns one.
+bool MayReturnArgument(const CallExpr& call, unsigned position) {
+  const auto* overloads = dyn_cast<OverloadExpr>(call.getCallee()->IgnoreParenImpCasts());
+  return overloads != nullptr && llvm::any_of(overloads->decls(), [&](const NamedDecl* candidate) {
+           const FunctionDecl* function = candidate->getUnderlyingDecl()->getAsFunction();
+           return function != nullptr && function->getReturnType()->isReferenceType() &&
+                  position < function->getNumParams() &&
+                  function->getParamDecl(position)->getType()->isReferenceType();
+         });
+}
+
+void FindReferredScalars(const Expr& expression, llvm::DenseSet<const Expr*>& found) {
+  const auto* call = dyn_cast<CallExpr>(expression.IgnoreParens());
+  if (call == nullptr || !call->isTypeDependent() || isa<CXXOperatorCallExpr>(call)) return;
+  for (const auto [position, argument] : llvm::enumerate(call->arguments())) {
+    if (!MayReturnArgument(*call, position)) continue;
+    if (argument->isPRValue() && IsPlainScalar(argument->getType())) found.insert(argument);
+    FindReferredScalars(*argument, found);
+  }
+}
+
+/// The array that `operand` makes for a parameter of type `std::initializer_list<E>`; null if it is not known
+/// to.
+QualType ArrayBehind(const Expr& operand, QualType parameter, const ASTContext& context) {
+  const auto* list = dyn_cast<InitListExpr>(&operand);
+  if (list == nullptr || list->getNumInits() == 0 ||
+      llvm::any_of(list->inits(), llvm::IsaPred<PackExpansionExpr>) || parameter.isNull() ||
+      parameter->isDependentType() || !IsStandardClass(parameter, {"initializer_list"})) {
+    return {};
+  }
+  const QualType element = TypeArgumentsOf(parameter).front();
+  return context.getConstantArrayType(element, llvm::APInt(32, list->getNumInits()), nullptr,
+                                      ArraySizeModifier::Normal, 0);
+}
+
 bool CanHoldEach(const Expr& pattern) {
   bool isPlain = TemporaryRules::IsComputed(pattern);
   ForEachEvaluated(
@@ -94,7 +129,10 @@ std::optional<TemporaryRules::Temporary> TemporaryRules::KeptInTemplate(const Ex
       planning_.Ast().hasSameUnqualifiedType(parent.getType(), operand.getType())) {
     return std::nullopt;
   }
+  if (referredScalars_.contains(&operand)) return Temporary{operand.getType()};
   const QualType parameter = ParameterFor(operand, parent);
+  if (const QualType array = ArrayBehind(operand, parameter, planning_.Ast()); !array.isNull())
+    return Temporary{array, true, true};
   if (!parameter.isNull() && !parameter->isReferenceType() && !CanHoldAddress(parameter)) return std::nullopt;
 
   if (operand.isTypeDependent()) {
@@ -173,9 +211,10 @@ TemporaryRules::Contents TemporaryRules::ContentsOf(const Expr& expression) {
 }
 
 void TemporaryRules::KeepWhatItPointsInto(const Expr& operand) {
-  const unsigned known = pointedInto_.size();
+  const unsigned known = pointedInto_.size() + referredScalars_.size();
+  FindReferredScalars(operand, referredScalars_);
   planning_.escapeAnalysis.FindTemporariesBehind(operand, planning_.Function(), pointedInto_);
-  if (pointedInto_.size() != known)
+  if (pointedInto_.size() + referredScalars_.size() != known)
     ForEachEvaluated(operand, [this](const Expr& part) { contents_.erase(&part); });
 }
 
@@ -203,6 +242,30 @@ bool TemporaryRules::DirectInitIsSame(QualType type, const Expr& init) const {
     return step.Kind == InitializationSequence::SK_ConstructorInitialization &&
            step.Function.Function->getCanonicalDecl() == construction->getConstructor()->getCanonicalDecl();
   });
+}
+
+QualType TargetOfList(const Expr& list, const Expr& parent) {
+  if (const auto* construction = dyn_cast<CXXUnresolvedConstructExpr>(&parent))
+    return construction->isListInitialization() ? construction->getTypeAsWritten() : QualType();
+  if (const auto* cast = dyn_cast<ExplicitCastExpr>(&parent)) return cast->getTypeAsWritten();
+  return ParameterFor(list, parent);
+}
+
+bool CopiesElements(QualType target) {
+  if (target.isNull()) return false;
+  target = target.getNonReferenceType();
+  if (target->isArrayType() ||
+      IsStandardClass(target, {"array", "deque", "initializer_list", "list", "set", "vector"}))
+    return true;
+  const NamedDecl* named = ClassOf(target);
+  if (const auto* pattern = dyn_cast_or_null<ClassTemplateDecl>(named)) named = pattern->getTemplatedDecl();
+  const auto* record = dyn_cast_or_null<CXXRecordDecl>(named);
+  return record != nullptr && record->hasDefinition() && record->isAggregate() &&
+         llvm::all_of(PartsOf(*record->getDefinition()), [](QualType part) {
+           return !part->isReferenceType() &&
+                  (part->isScalarType() || MayBeReference(part) || CopiesElements(part) ||
+                   IsStandardClass(part, {"basic_string"}));
+         });
 }
 
 bool IsPassedByValue(const Expr& argument, const Expr& call) {

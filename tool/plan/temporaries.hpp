@@ -14,6 +14,8 @@ class TemporaryRules {
     clang::QualType type;
     /// It is made by an implicit conversion that a template does not show.
     bool isHiddenConversion = false;
+    /// It is the array behind an initializer_list that a template does not show.
+    bool backsList = false;
   };
 
   /// The temporary that `operand` of `parent` is, if it must outlive a suspension that follows it.
@@ -52,7 +54,16 @@ class TemporaryRules {
   bool yieldsNumbers_ = false;
   llvm::DenseMap<const clang::Expr*, Contents> contents_;
   TemporarySet pointedInto_;
+  /// Scalars that an unresolved call may hand back a reference to.
+  llvm::DenseSet<const clang::Expr*> referredScalars_;
 };
+
+/// The type that the unresolved braces `list`, an operand of `parent`, initialise; null if the text does not
+/// say.
+clang::QualType TargetOfList(const clang::Expr& list, const clang::Expr& parent);
+
+/// Whether the scalars in braces that initialise a `target` are likely to be copied, and not referred to.
+bool CopiesElements(clang::QualType target);
 
 /// Whether a template's text shows that `argument` is copied, whichever function `call` turns out to call.
 bool IsPassedByValue(const clang::Expr& argument, const clang::Expr& call);

@@ -83,7 +83,7 @@ TEST_CASE("a lowered header and its includers are copied, and the rest is pointe
 }
 
 TEST_CASE("a name in #line is escaped") {
-  CHECK(LeadingLineDirective("a\"b\\c\n1?\?/") == "#line 1 \"a\\\"b\\\\c\\0121?\\?/\"\n");
+  CHECK(LeadingLineDirective("a\"b\\c\n1?\?/") == "#line 1 \"a\\\"b\\\\c\\0121\\?\\?/\"\n");
 }
 
 TEST_CASE("a depfile is escaped, and survives a deleted header") {

@@ -1,7 +1,7 @@
 #include "analysis/body_index.hpp"
 
 #include "analysis/expressions.hpp"
-#include "analysis/types.hpp"
+#include "analysis/this_uses.hpp"
 #include "clang/AST/RecursiveASTVisitor.h"
 #include "clang/Basic/Builtins.h"
 #include "clang_compat.hpp"
@@ -18,27 +18,6 @@ bool IsRepeatable(const Decl* declaration) {
   return isa<BaseUsingDecl, UsingDirectiveDecl, NamespaceAliasDecl, FunctionDecl>(declaration);
 }
 
-bool HoldsPack(NestedNameSpecifierLoc qualifier) {
-  const Type* named = TypeNamedBy(qualifier.getNestedNameSpecifier());
-  return named != nullptr && named->containsUnexpandedParameterPack();
-}
-
-bool CanReachThis(const LambdaExpr* lambda) {
-  return lambda->getCaptureDefault() != LCD_None ||
-         llvm::any_of(lambda->captures(),
-                      [](const LambdaCapture& capture) { return capture.capturesThis(); });
-}
-
-/// Whether the template that `qualifier` names declares `name` as a constant. An instantiation of a
-/// specialisation that differs is refused.
-bool NamesConstantOf(NestedNameSpecifierLoc qualifier, DeclarationName name) {
-  const Type* named = TypeNamedBy(qualifier.getNestedNameSpecifier());
-  const auto* pattern =
-      dyn_cast_or_null<ClassTemplateDecl>(named != nullptr ? ClassOf(QualType(named, 0)) : nullptr);
-  const CXXRecordDecl* record = pattern != nullptr ? pattern->getTemplatedDecl()->getDefinition() : nullptr;
-  return record != nullptr && llvm::any_of(record->lookup(name), llvm::IsaPred<VarDecl, EnumConstantDecl>);
-}
-
 bool CopiesThis(const LambdaExpr& lambda) {
   return llvm::any_of(lambda.captures(),
                       [](const LambdaCapture& capture) { return capture.getCaptureKind() == LCK_StarThis; });
@@ -49,7 +28,10 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
 
  public:
   Indexer(const TokenStream& tokens, const FunctionDecl& generator, BodyIndex& index)
-      : tokens_(tokens), generator_(generator), index_(index) {}
+      : tokens_(tokens),
+        generator_(generator),
+        index_(index),
+        thisFinder_(tokens, generator, index.thisUses) {}
 
   bool TraverseStmt(Stmt* statement) {
     if (statement == nullptr) return true;
@@ -70,7 +52,7 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
     const SaveAndRestore scope(
         scopeEnd_, OpensScope(*statement) ? tokens_.RangeOfStatement(*statement).last : scopeEnd_);
     if (IsOwnCode()) NoteControlFlow(*statement);
-    if (expression != nullptr) NoteReferred(*expression);
+    if (expression != nullptr && !inClass_) thisFinder_.Visit(*expression, {lambdas_, copier_, constant_});
 
     if (IsSuspension(statement)) {
       const Expr* operand = OperandOf(*expression);
@@ -94,8 +76,7 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
                                                  isa<StaticAssertDecl, EnumDecl>(declaration));
     const SaveAndRestore inClass(inClass_, inClass_ || isa<RecordDecl>(declaration));
     if (variable != nullptr && variable->hasInit() && !variable->isImplicit()) {
-      if (variable->getType()->isReferenceType())
-        referred_.insert(variable->getInit()->IgnoreParenImpCasts());
+      if (variable->getType()->isReferenceType()) thisFinder_.NoteReferred(*variable->getInit());
       if (const TypeSourceInfo* type = variable->getTypeSourceInfo())
         NoteDecltypeAuto(type->getTypeLoc(), *variable->getInit());
     }
@@ -150,58 +131,10 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
     return true;
   }
 
-  bool VisitCXXThisExpr(CXXThisExpr* self) {
-    if (self->isImplicit() || inClass_) return true;
-    NoteThis(self->getLocation(), false);
-    index_.thisUses.back().mustBeValue = referred_.contains(self);
-    return true;
-  }
-
   bool VisitReturnStmt(ReturnStmt* result) {
     if (lambdas_.empty() || inClass_ || result->getRetValue() == nullptr) return true;
     if (lambdas_.back()->hasExplicitResultType() && typedLambdas_.insert(lambdas_.back()).second)
       NoteDecltypeAuto(WrittenResultOf(*lambdas_.back()->getCallOperator()), *result->getRetValue());
-    return true;
-  }
-
-  bool VisitMemberExpr(MemberExpr* member) {
-    const auto* field = dyn_cast<FieldDecl>(member->getMemberDecl());
-    if (field != nullptr && field->isAnonymousStructOrUnion()) return true;
-    const Expr* object = member->getBase()->IgnoreImpCasts();
-    while (const auto* outer = dyn_cast<MemberExpr>(object)) {
-      const auto* anonymous = dyn_cast<FieldDecl>(outer->getMemberDecl());
-      if (anonymous == nullptr || !anonymous->isAnonymousStructOrUnion()) break;
-      object = outer->getBase()->IgnoreImpCasts();
-    }
-    if (object->isImplicitCXXThis()) NoteMember(*member, member->getMemberLoc());
-    return true;
-  }
-
-  bool VisitUnresolvedMemberExpr(UnresolvedMemberExpr* member) {
-    if (member->isImplicitAccess()) NoteMember(*member, member->getMemberLoc());
-    return true;
-  }
-
-  bool VisitCXXDependentScopeMemberExpr(CXXDependentScopeMemberExpr* member) {
-    if (member->isImplicitAccess() &&
-        (!member->getQualifierLoc() || (NamesOwnBase(member->getQualifierLoc()) &&
-                                        !NamesConstantOf(member->getQualifierLoc(), member->getMember())))) {
-      NoteMember(*member, member->getMemberLoc());
-    }
-    return true;
-  }
-
-  /// `Base<T>::member` may turn out to be a member of this object. `self->` suits a static one too.
-  bool VisitDependentScopeDeclRefExpr(DependentScopeDeclRefExpr* name) {
-    if (!constant_ && !addressed_.contains(name) && NamesOwnBase(name->getQualifierLoc()) &&
-        !NamesConstantOf(name->getQualifierLoc(), name->getDeclName())) {
-      NoteMember(*name, name->getLocation());
-    }
-    return true;
-  }
-
-  bool VisitUnaryOperator(UnaryOperator* operation) {
-    if (operation->getOpcode() == UO_AddrOf) addressed_.insert(operation->getSubExpr());
     return true;
   }
 
@@ -401,61 +334,16 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
     }
   }
 
-  /// Notes the operands of `expression` that are bound to a reference, or may turn out to be.
-  void NoteReferred(const Expr& expression) {
-    const bool isCall =
-        isa<CallExpr, CXXConstructExpr, CXXUnresolvedConstructExpr, ParenListExpr>(expression);
-    if (!isCall) return;
-    for (const Expr* operand : OperandsOf(expression)) {
-      if (!isa<CXXThisExpr>(operand->IgnoreParenImpCasts())) continue;
-      if (IsUnresolved(expression) || AsTemporary(operand) != nullptr)
-        referred_.insert(operand->IgnoreParenImpCasts());
-    }
-  }
-
-  bool NamesOwnBase(NestedNameSpecifierLoc qualifier) const {
-    const auto* method = dyn_cast<CXXMethodDecl>(generator_.getNonClosureAncestor());
-    const Type* named = TypeNamedBy(qualifier.getNestedNameSpecifier());
-    if (method == nullptr || method->isStatic() || named == nullptr) return false;
-    const ASTContext& context = generator_.getASTContext();
-    const auto isNamed = [&](QualType type) {
-      return context.hasSameUnqualifiedType(type, QualType(named, 0));
-    };
-    if (isNamed(method->getFunctionObjectParameterType())) return true;
-    return llvm::any_of(method->getParent()->bases(),
-                        [&](const CXXBaseSpecifier& base) { return isNamed(base.getType()); });
-  }
-
-  template <class Member>
-  void NoteMember(const Member& member, SourceLocation name) {
-    // An unresolved name can only be a static member where `this` is out of reach.
-    if (inClass_ || (!isa<MemberExpr>(member) && !llvm::all_of(lambdas_, CanReachThis))) return;
-    NoteThis(member.getQualifierLoc() ? member.getQualifierLoc().getBeginLoc() : name, true);
-    if (member.getQualifierLoc() && HoldsPack(member.getQualifierLoc())) {
-      const TokenRange qualifier = tokens_.RangeOf(member.getQualifierLoc().getSourceRange());
-      index_.thisUses.back().packQualifier = {qualifier.first, qualifier.last - 1};
-    }
-    if (member.hasExplicitTemplateArgs() && !member.hasTemplateKeyword() && generator_.isDependentContext()) {
-      index_.thisUses.back().templateName = tokens_.IndexOf(name);
-    }
-  }
-
-  void NoteThis(SourceLocation location, bool implicit) {
-    if (!inClass_)
-      index_.thisUses.push_back({tokens_.IndexOf(location), implicit, std::nullopt, copier_, false, {}});
-  }
-
   const TokenStream& tokens_;
   const FunctionDecl& generator_;
   BodyIndex& index_;
+  ThisFinder thisFinder_;
 
   std::vector<const LambdaExpr*> lambdas_;
   const LambdaExpr* copier_ = nullptr;
   const Expr* fullExpression_ = nullptr;
   llvm::DenseSet<const Stmt*> constantExpressions_;
-  llvm::DenseSet<const Stmt*> addressed_;
   llvm::DenseSet<const Stmt*> read_;
-  llvm::DenseSet<const Stmt*> referred_;
   llvm::DenseSet<const LambdaExpr*> typedLambdas_;
   llvm::DenseMap<const Stmt*, TokenIndex> initialisedAt_;
   TokenIndex scopeEnd_ = 0;

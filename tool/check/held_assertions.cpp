@@ -1,6 +1,6 @@
 #include "check/held_assertions.hpp"
 
-#include "analysis/types.hpp"
+#include "analysis/class_kinds.hpp"
 #include "check/diagnostics.hpp"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -8,18 +8,6 @@
 
 namespace mn::tool {
 using namespace clang;
-
-namespace {
-
-bool IsAnywhereInLibrary(const Decl& declaration) {
-  for (const DeclContext* context = declaration.getDeclContext(); context != nullptr;
-       context = context->getParent()) {
-    if (IsInLibrary(dyn_cast<NamedDecl>(context))) return true;
-  }
-  return IsInLibrary(dyn_cast<NamedDecl>(&declaration));
-}
-
-}  // namespace
 
 HeldAssertions::HeldAssertions(CompilerInstance& compiler)
     : compiler_(compiler),
@@ -50,7 +38,7 @@ void HeldAssertions::ReportRuntimes() {
 bool HeldAssertions::Relocate(const Diagnostic& diagnostic) {
   SourceLocation cause;
   for (const Sema::CodeSynthesisContext& context : llvm::reverse(compiler_.getSema().CodeSynthesisContexts)) {
-    if (context.Entity == nullptr || !IsAnywhereInLibrary(*context.Entity)) break;
+    if (context.Entity == nullptr || !IsInRuntime(*context.Entity)) break;
     cause = context.PointOfInstantiation;
   }
   const unsigned last = diagnostic.getNumArgs() - 1;

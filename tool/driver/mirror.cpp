@@ -11,6 +11,7 @@
 #include "driver/failure.hpp"
 #include "driver/paths.hpp"
 #include "driver/raw_source.hpp"
+#include "emit/writer.hpp"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -165,19 +166,7 @@ std::vector<std::size_t> FilesThatReach(const Unit& unit, std::vector<std::size_
   return {reached.begin(), reached.end()};
 }
 
-std::string LeadingLineDirective(const std::string& name) {
-  std::string directive = "#line 1 \"";
-  for (const char letter : name) {
-    const bool mayBeginTrigraph = letter == '?' && directive.back() == '?';
-    if (letter == '"' || letter == '\\' || mayBeginTrigraph) directive += '\\';
-    if (static_cast<unsigned char>(letter) < ' ') {
-      directive += fmt::format("\\{:03o}", static_cast<int>(letter));
-    } else {
-      directive += letter;
-    }
-  }
-  return directive + "\"\n";
-}
+std::string LeadingLineDirective(const std::string& name) { return "#line 1 " + Quoted(name) + "\n"; }
 
 Mirror MirrorUnit(const Unit& unit, const std::string& output, bool lineDirectives) {
   const Repointer repointer(unit, output);

@@ -4,6 +4,7 @@
 #include "clang/AST/ASTContext.h"
 #include "plan/declaration_planner.hpp"
 #include "plan/declaration_text.hpp"
+#include "plan/unresolved.hpp"
 
 namespace mn::tool {
 using namespace clang;
@@ -32,8 +33,7 @@ const Expr* OwnerOfPart(const Expr* init) {
     if (init != nullptr) owner = init->IgnoreParenImpCasts();
   }
   if (owner == nullptr) return nullptr;
-  return (owner->isTypeDependent() ? TemporaryRules::IsComputed(*owner) : owner->isPRValue()) ? owner
-                                                                                              : nullptr;
+  return (owner->isTypeDependent() ? IsComputed(*owner) : owner->isPRValue()) ? owner : nullptr;
 }
 
 }  // namespace

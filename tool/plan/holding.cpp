@@ -2,6 +2,7 @@
 #include "analysis/expressions.hpp"
 #include "clang/AST/ASTContext.h"
 #include "plan/expression_planner.hpp"
+#include "plan/unresolved.hpp"
 
 namespace mn::tool {
 using namespace clang;
@@ -257,9 +258,8 @@ void ExpressionPlanner::NoteTarget(const Expr& init, QualType target) {
 // A template does not show which operands are read and which are only referred to.
 void ExpressionPlanner::SpillInTemplate(const Expr& operand, const Expr& parent, Steps& steps) {
   if (isa<StringLiteral, OverloadExpr, CXXThisExpr>(operand.IgnoreParens())) return;
-  using Copied = Plan::EarlyOperand::Copied;
   if (IsPassedByValue(operand, parent)) {
-    plan_.earlyOperands.push_back({planning_.RangeOf(operand), Copied::Always});
+    plan_.copiedOperands.push_back(planning_.RangeOf(operand));
     return SpillAddress(operand, "value", steps, TypeRule::Decayed);
   }
 
@@ -271,8 +271,8 @@ void ExpressionPlanner::SpillInTemplate(const Expr& operand, const Expr& parent,
   if (readsScalars || !IsStableName(&operand)) {
     SpillAddress(operand, "value", steps, readsScalars ? TypeRule::Operand : TypeRule::Exact);
   }
-  plan_.earlyOperands.push_back(
-      {planning_.RangeOf(operand), readsScalars ? Copied::IfScalar : Copied::Never});
+  (readsScalars ? plan_.operandsCopiedIfScalar : plan_.referredOperands)
+      .push_back(planning_.RangeOf(operand));
 }
 
 void ExpressionPlanner::Spill(const Expr& operand, const Expr& parent, Steps& steps) {

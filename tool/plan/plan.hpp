@@ -235,13 +235,10 @@ struct Plan {
   std::vector<TokenRange> extendedTemporaries;
   std::vector<TokenRange> extendedConversions;
   std::vector<TokenRange> defaultedCalls;
-  /// An operand before a suspension, of a call or an operator that is not yet resolved.
-  struct EarlyOperand {
-    enum class Copied { Never, IfScalar, Always };
-    TokenRange tokens;
-    Copied copied = Copied::Never;
-  };
-  std::vector<EarlyOperand> earlyOperands;
+  /// Operands before a suspension, of calls and operators that are not yet resolved, by what is kept of them.
+  std::vector<TokenRange> referredOperands;
+  std::vector<TokenRange> copiedOperands;
+  std::vector<TokenRange> operandsCopiedIfScalar;
   /// Operands before a suspension whose implicit conversion, if any, is left until after it.
   std::vector<TokenRange> unconvertedOperands;
   /// The unresolved `&&`, `||` and commas that are taken to be the built-in ones.

@@ -32,8 +32,6 @@ class TemporaryRules {
   /// Whether a part of `expression` must be evaluated ahead of it. `keep` says that a suspension follows.
   bool NeedsSplitting(const clang::Expr& expression, bool keep);
 
-  /// Whether an expression in a template could turn out to be a temporary.
-  static bool IsComputed(const clang::Expr& expression);
   /// Whether a reference to `target` binds to `source` without making a temporary.
   bool BindsDirectly(clang::QualType target, const clang::Expr& source) const;
 
@@ -57,16 +55,6 @@ class TemporaryRules {
   /// Scalars that an unresolved call may hand back a reference to.
   llvm::DenseSet<const clang::Expr*> referredScalars_;
 };
-
-/// The type that the unresolved braces `list`, an operand of `parent`, initialise; null if the text does not
-/// say.
-clang::QualType TargetOfList(const clang::Expr& list, const clang::Expr& parent);
-
-/// Whether the scalars in braces that initialise a `target` are likely to be copied, and not referred to.
-bool CopiesElements(clang::QualType target);
-
-/// Whether a template's text shows that `argument` is copied, whichever function `call` turns out to call.
-bool IsPassedByValue(const clang::Expr& argument, const clang::Expr& call);
 
 /// Whether an object of `type` can be moved once more without the program being able to tell.
 bool ExtraMoveIsInvisible(clang::QualType type);

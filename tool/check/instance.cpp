@@ -1,0 +1,80 @@
+#include "check/instance.hpp"
+
+#include "analysis/expressions.hpp"
+#include "check/checks.hpp"
+#include "clang/AST/ASTContext.h"
+
+namespace mn::tool {
+using namespace clang;
+
+namespace {
+
+void CheckInstantiatedMembers(const Instance& instance) {
+  const std::vector<ThisUse>& planned = instance.pattern.thisUses;
+  for (const ThisUse& use : instance.index.thisUses) {
+    const auto same =
+        llvm::partition_point(planned, [&](const ThisUse& each) { return each.token < use.token; });
+    if (same != planned.end() && same->token == use.token) continue;
+    instance.Refuse(instance.tokens[use.token].location, "this names a member of the object",
+                    "write 'this->' in front of it");
+  }
+}
+
+}  // namespace
+
+PlannedRanges::PlannedRanges(const TokenStream& tokens, llvm::ArrayRef<TokenRange> ranges, Brackets brackets)
+    : tokens_(tokens), brackets_(brackets) {
+  for (const TokenRange range : ranges) keys_.insert(KeyOf(range));
+}
+
+bool PlannedRanges::Has(const Expr& expression) const {
+  return !keys_.empty() && tokens_.Find(expression.getBeginLoc()) && tokens_.Find(expression.getEndLoc()) &&
+         Has(tokens_.RangeOfExpression(expression));
+}
+
+std::pair<TokenIndex, TokenIndex> PlannedRanges::KeyOf(TokenRange range) const {
+  const auto opens = [this](TokenIndex token) {
+    return tokens_.Is(token, tok::l_paren) ||
+           (brackets_ == Brackets::BracesToo && tokens_.Is(token, tok::l_brace));
+  };
+  while (opens(range.first) && tokens_.CloserOf(range.first) == range.last)
+    range = {range.first + 1, range.last - 1};
+  return {range.first, range.last};
+}
+
+bool Instance::HasRoom(const MaterializeTemporaryExpr& temporary) const {
+  return converted.Has(temporary) || (!IsConverted(temporary) && held.Has(temporary));
+}
+
+bool Instance::IsConverted(const MaterializeTemporaryExpr& temporary) const {
+  const Expr* written = AsWritten(&temporary);
+  return !written->isPRValue() ||
+         !function.getASTContext().hasSameUnqualifiedType(written->getType(), temporary.getType());
+}
+
+std::string Instance::Describe(const MaterializeTemporaryExpr& temporary) const {
+  return "a temporary '" + temporary.getType().getAsString(function.getASTContext().getPrintingPolicy()) +
+         "'";
+}
+
+void Instance::Refuse(SourceLocation location, llvm::StringRef cause, llvm::StringRef remedy) const {
+  diagnostics.Error(location, "in this instantiation %0, which the template's text does not show; %1")
+      << cause << remedy;
+  if (function.getPointOfInstantiation().isValid())
+    diagnostics.Note(function.getPointOfInstantiation(), "%q0 is instantiated here") << &function;
+}
+
+void CheckInstantiation(const Plan& plan, const BodyIndex& pattern, const FunctionDecl& instantiation,
+                        const TokenStream& tokens, EscapeAnalysis& escapes, Diagnostics& diagnostics) {
+  const BodyIndex index = IndexBody(tokens, instantiation);
+  if (index.hasErrors || index.tooDeep.isValid()) return;
+  const Instance instance{
+      plan, pattern, instantiation, index, tokens, escapes, escapes.OfGenerator(instantiation), diagnostics};
+  CheckOrder(index, instance.escapes, diagnostics);
+  CheckInitialisers(index, tokens, diagnostics);
+  CheckInstantiatedExpressions(instance);
+  CheckInstantiatedLocals(instance);
+  CheckInstantiatedMembers(instance);
+}
+
+}  // namespace mn::tool

@@ -1,0 +1,56 @@
+// What the checks of one instantiation share. A template is planned from its text alone, and an instantiation
+// may hold temporaries and conversions that the text does not show, so each is compared with the plan.
+#pragma once
+
+#include "analysis/escape.hpp"
+#include "check/diagnostics.hpp"
+#include "plan/plan.hpp"
+
+namespace mn::tool {
+
+/// Runs of tokens that the plan names. It may have taken their brackets along, or left them out.
+class PlannedRanges {
+ public:
+  enum class Brackets { Parentheses, BracesToo };
+
+  PlannedRanges(const TokenStream& tokens, llvm::ArrayRef<TokenRange> ranges,
+                Brackets brackets = Brackets::Parentheses);
+
+  bool Has(TokenRange range) const { return !range.Empty() && keys_.contains(KeyOf(range)); }
+  bool Has(const clang::Expr& expression) const;
+
+ private:
+  std::pair<TokenIndex, TokenIndex> KeyOf(TokenRange range) const;
+
+  const TokenStream& tokens_;
+  Brackets brackets_;
+  llvm::DenseSet<std::pair<TokenIndex, TokenIndex>> keys_;
+};
+
+struct Instance {
+  const Plan& plan;
+  const BodyIndex& pattern;
+  const clang::FunctionDecl& function;
+  const BodyIndex& index;
+  const TokenStream& tokens;
+  EscapeAnalysis& analysis;
+  const Escapes& escapes;
+  Diagnostics& diagnostics;
+  PlannedRanges held{tokens, plan.heldTemporaries};
+  PlannedRanges converted{tokens, plan.convertedTemporaries};
+
+  /// Whether the plan keeps `temporary` to the end of its expression.
+  bool HasRoom(const clang::MaterializeTemporaryExpr& temporary) const;
+  /// Whether it is not the very object that its text makes.
+  bool IsConverted(const clang::MaterializeTemporaryExpr& temporary) const;
+  std::string Describe(const clang::MaterializeTemporaryExpr& temporary) const;
+  void Refuse(clang::SourceLocation location, llvm::StringRef cause, llvm::StringRef remedy) const;
+};
+
+/// Refuses a temporary, a read or a conversion that the plan puts on the wrong side of a suspension.
+void CheckInstantiatedExpressions(const Instance& instance);
+
+/// Refuses a variable or a range-for that keeps alive what the plan does not.
+void CheckInstantiatedLocals(const Instance& instance);
+
+}  // namespace mn::tool

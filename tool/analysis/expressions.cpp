@@ -236,6 +236,25 @@ void ForEachEvaluated(const Expr& expression, llvm::function_ref<void(const Expr
   for (const Expr* operand : OperandsOf(expression)) ForEachEvaluated(*operand, visit);
 }
 
+llvm::SmallVector<const LambdaCapture*, 4> CopiesJustBefore(const Expr& init, const LambdaExpr& lambda) {
+  llvm::SmallVector<const LambdaCapture*, 4> copies;
+  for (const LambdaCapture& capture : lambda.explicit_captures()) {
+    if (lambda.isInitCapture(&capture)) {
+      if (cast<VarDecl>(capture.getCapturedVar())->getInit() == &init) break;
+      copies.clear();
+    } else if (capture.getCaptureKind() == LCK_ByCopy || capture.getCaptureKind() == LCK_StarThis) {
+      copies.push_back(&capture);
+    }
+  }
+  return copies;
+}
+
+bool CanBecomeInitCapture(const LambdaCapture& capture, const LambdaExpr& lambda) {
+  if (!capture.capturesVariable() || capture.isPackExpansion()) return false;
+  const QualType type = capture.getCapturedVar()->getType().getNonReferenceType();
+  return !type->isArrayType() && !(type.isConstQualified() && lambda.isMutable());
+}
+
 bool IsElementsOf(const Expr& operand) {
   const auto* unresolved = dyn_cast<CXXUnresolvedConstructExpr>(operand.IgnoreParens());
   return IsLibraryClass(unresolved != nullptr ? unresolved->getTypeAsWritten() : operand.getType(),

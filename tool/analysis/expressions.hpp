@@ -72,6 +72,13 @@ bool IsStableName(const clang::Expr* expression);
 /// Calls `visit` on `expression` and all that it evaluates, default arguments included.
 void ForEachEvaluated(const clang::Expr& expression, llvm::function_ref<void(const clang::Expr&)> visit);
 
+/// The captures by copy, such as `[x]` and `[*this]`, between the init-capture of `init` and the one before
+/// it.
+llvm::SmallVector<const clang::LambdaCapture*, 4> CopiesJustBefore(const clang::Expr& init,
+                                                                   const clang::LambdaExpr& lambda);
+/// Whether `[x]` means what `[x = x]` does.
+bool CanBecomeInitCapture(const clang::LambdaCapture& capture, const clang::LambdaExpr& lambda);
+
 /// Whether the operand of a `co_yield` is an `mn::ElementsOf`.
 bool IsElementsOf(const clang::Expr& operand);
 

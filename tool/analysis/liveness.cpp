@@ -34,6 +34,17 @@ Liveness::Liveness(const TokenStream& tokens, const BodyIndex& index) : index_(i
   llvm::copy_if(index.loops, std::back_inserter(loops_),
                 [&](TokenRange loop) { return index.Suspends(loop); });
   llvm::sort(loops_, [](TokenRange a, TokenRange b) { return a.first < b.first; });
+
+  std::vector<TokenRange> all = index.loops;
+  llvm::sort(all, [](TokenRange a, TokenRange b) { return a.first < b.first; });
+  for (const TokenRange loop : all) {
+    if (outermostLoops_.empty() || outermostLoops_.back().last < loop.first) outermostLoops_.push_back(loop);
+  }
+}
+
+TokenIndex Liveness::LastThatLeadsTo(TokenIndex read) const {
+  const auto loop = llvm::partition_point(outermostLoops_, [&](TokenRange each) { return each.last < read; });
+  return loop != outermostLoops_.end() && loop->Contains(read) ? loop->last : read;
 }
 
 TokenIndex Liveness::TimeOfRead(TokenIndex token) const {
@@ -43,14 +54,15 @@ TokenIndex Liveness::TimeOfRead(TokenIndex token) const {
   return found->suspendsLast ? found->tokens.first - 1 : found->tokens.last;
 }
 
-bool Liveness::MaySuspendBetween(TokenIndex written, TokenIndex read) const {
+bool Liveness::MaySuspendBetween(TokenIndex written, TokenIndex read, TokenIndex scopeEnd) const {
   if (index_.Suspends({written + 1, TimeOfRead(read)})) return true;
   auto loop = llvm::partition_point(loops_, [&](TokenRange each) { return each.first <= written; });
   // No suspension lies before the read, so any suspending loop that starts before it also holds it.
   if (loop != loops_.end() && loop->first <= read) return true;
   auto label =
       llvm::partition_point(index_.labels, [&](const JumpLabel& each) { return each.token <= written; });
-  for (; label != index_.labels.end() && label->token < read; ++label) {
+  const TokenIndex last = std::min(LastThatLeadsTo(read), scopeEnd);
+  for (; label != index_.labels.end() && label->token < last; ++label) {
     if (label->source < written) return true;
   }
   return false;
@@ -73,7 +85,8 @@ bool Liveness::CrossesSuspension(const ValueDecl& name, TokenIndex declared, Tok
     }
     if (!pending.empty() && pending.front()->statement.first == use) continue;
     while (!passed.empty() && passed.back()->blockEnd < use) passed.pop_back();
-    if (MaySuspendBetween(passed.empty() ? declared : passed.back()->statement.last, use)) return true;
+    if (MaySuspendBetween(passed.empty() ? declared : passed.back()->statement.last, use, scopeEnd))
+      return true;
   }
   return false;
 }

@@ -18,7 +18,9 @@ class Liveness {
  private:
   /// Where a read counts as happening: at the end of a full-expression that suspends before it is done.
   TokenIndex TimeOfRead(TokenIndex token) const;
-  bool MaySuspendBetween(TokenIndex written, TokenIndex read) const;
+  /// The last token from which the code can run on to `read` without a jump.
+  TokenIndex LastThatLeadsTo(TokenIndex read) const;
+  bool MaySuspendBetween(TokenIndex written, TokenIndex read, TokenIndex scopeEnd) const;
 
   struct SuspendingExpression {
     TokenRange tokens;
@@ -31,6 +33,7 @@ class Liveness {
   std::vector<SuspendingExpression> expressions_;
   /// The loops that suspend, by first token.
   std::vector<TokenRange> loops_;
+  std::vector<TokenRange> outermostLoops_;
 };
 
 }  // namespace mn::tool

@@ -8,8 +8,14 @@ using namespace clang;
 
 namespace {
 
-/// Only a constructor can recur, through a default argument or a delegation, and only in a broken program.
-constexpr unsigned kDeepestCall = 32;
+/// Ends the search in a function that calls itself.
+constexpr unsigned kDeepestCall = 8;
+
+bool IsOwnMember(const Expr& expression) {
+  const auto* member = dyn_cast<MemberExpr>(expression.IgnoreParens());
+  return member != nullptr && isa<CXXThisExpr>(member->getBase()->IgnoreParenImpCasts()) &&
+         !member->getMemberDecl()->getType()->isReferenceType();
+}
 
 bool IsTimelessAt(const Expr& expression, unsigned depth);
 
@@ -26,22 +32,37 @@ bool IsTimelessAt(const FunctionDecl& function, unsigned depth) {
   const auto* body = dyn_cast_or_null<CompoundStmt>(function.getBody());
   if (body == nullptr || depth > kDeepestCall || (method != nullptr && method->isVirtual())) return false;
   const auto isTimeless = [&](const Expr* part) { return part == nullptr || IsTimelessAt(*part, depth + 1); };
-  if (const auto* constructor = dyn_cast<CXXConstructorDecl>(function.getDefinition())) {
-    return body->body_empty() && llvm::all_of(constructor->inits(), [&](const CXXCtorInitializer* init) {
-             return isTimeless(init->getInit());
-           });
+  const auto* constructor = dyn_cast<CXXConstructorDecl>(function.getDefinition());
+  if (constructor != nullptr && !llvm::all_of(constructor->inits(), [&](const CXXCtorInitializer* init) {
+        return isTimeless(init->getInit());
+      })) {
+    return false;
   }
-  const auto* result = body->size() == 1 ? dyn_cast<ReturnStmt>(body->body_front()) : nullptr;
-  return result != nullptr && isTimeless(result->getRetValue());
+  return llvm::all_of(body->body(), [&](const Stmt* statement) {
+    if (const auto* result = dyn_cast<ReturnStmt>(statement)) return isTimeless(result->getRetValue());
+    const auto* assignment = dyn_cast<BinaryOperator>(statement);
+    return constructor != nullptr && assignment != nullptr && assignment->isAssignmentOp() &&
+           IsOwnMember(*assignment->getLHS()) && isTimeless(assignment->getRHS());
+  });
 }
 
 bool AppliesTimelesslyAt(const Expr& operation, unsigned depth) {
-  if (const std::optional<CallShape> call = ShapeOfCall(operation))
-    return call->callee != nullptr && (call->callee->isConstexpr() || IsTimelessAt(*call->callee, depth));
-  const auto* name = dyn_cast<DeclRefExpr>(&operation);
-  const auto* variable = name != nullptr ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
-  return variable == nullptr ? !isa<CXXNewExpr, CXXThrowExpr>(operation)
-                             : variable->hasLocalStorage() || variable->getType().isConstQualified();
+  if (const std::optional<CallShape> call = ShapeOfCall(operation)) {
+    // A template is marked constexpr whatever its arguments make it do.
+    const FunctionDecl* callee = call->callee;
+    return callee != nullptr &&
+           ((callee->isConstexpr() && !callee->isTemplateInstantiation() && !callee->isDefaulted()) ||
+            callee->isConsteval() || IsTimelessAt(*callee, depth));
+  }
+  if (const auto* name = dyn_cast<DeclRefExpr>(&operation)) {
+    const auto* variable = dyn_cast<VarDecl>(name->getDecl());
+    return variable == nullptr || variable->hasLocalStorage() || variable->getType().isConstQualified();
+  }
+  if (const auto* member = dyn_cast<MemberExpr>(&operation))
+    return !member->isArrow() || IsOwnMember(*member);
+  if (const auto* unary = dyn_cast<UnaryOperator>(&operation))
+    return unary->getOpcode() != UO_Deref && !unary->isIncrementDecrementOp();
+  return !isa<CXXNewExpr, CXXThrowExpr, ArraySubscriptExpr>(operation);
 }
 
 bool IsTimelessAt(const Expr& expression, unsigned depth) {

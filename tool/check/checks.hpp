@@ -23,7 +23,7 @@ void CheckMachines(const Findings& findings, const TokenStream& tokens, Diagnost
 void CheckBody(const BodyIndex& index, const TokenStream& tokens, Diagnostics& diagnostics);
 
 /// Refuses unwritten work, such as an allocation, that must come before a suspension.
-void CheckOrder(const BodyIndex& index, const Escapes& escapes, Diagnostics& diagnostics);
+void CheckOrder(const BodyIndex& index, Diagnostics& diagnostics);
 
 /// Refuses an initialiser that reads its own variable too soon, or makes a temporary that cannot be kept.
 void CheckInitialisers(const BodyIndex& index, const TokenStream& tokens, Diagnostics& diagnostics);

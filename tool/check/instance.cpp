@@ -70,7 +70,7 @@ void CheckInstantiation(const Plan& plan, const BodyIndex& pattern, const Functi
   if (index.hasErrors || index.tooDeep.isValid()) return;
   const Instance instance{
       plan, pattern, instantiation, index, tokens, escapes, escapes.OfGenerator(instantiation), diagnostics};
-  CheckOrder(index, instance.escapes, diagnostics);
+  CheckOrder(index, diagnostics);
   CheckInitialisers(index, tokens, diagnostics);
   CheckInstantiatedExpressions(instance);
   CheckInstantiatedLocals(instance);

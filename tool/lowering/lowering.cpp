@@ -85,7 +85,7 @@ class LoweringConsumer : public ASTConsumer {
     if (index.hasErrors && HasErrors()) return;
     CheckBody(index, tokens_, diagnostics_);
     if (index.tooDeep.isValid()) return;
-    CheckOrder(index, escapes_.OfGenerator(*generator.function), diagnostics_);
+    CheckOrder(index, diagnostics_);
     CheckInitialisers(index, tokens_, diagnostics_);
     if (!isClean()) return;
 

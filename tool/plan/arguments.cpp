@@ -161,9 +161,14 @@ void CollectElement(Planning& planning) {
                                   IsPlainScalar(entity.type) && !entity.type.hasQualifiers();
 
   const TypeLoc result = WrittenResultOf(function);
+  const TokenRange tokens = planning.tokens.RangeOf(result.getSourceRange());
   entity.typeRule = TypeRule::GivenAlias;
-  entity.expression = Code(planning.plan.detail, "ElementOf<",
-                           planning.tokens.Spelling(planning.tokens.RangeOf(result.getSourceRange())), ">");
+  entity.expression = Code(planning.plan.detail, "ElementOf<", planning.tokens.Spelling(tokens), ">");
+  // A later pass would refuse an `mn::Machine` that is no return type, so its argument stands alone.
+  const auto machine = result.getAsAdjusted<TemplateSpecializationTypeLoc>();
+  if (planning.plan.kind != GeneratorKind::Machine || !machine) return;
+  const TokenRange closed{planning.tokens.IndexOf(machine.getLAngleLoc()) + 1, tokens.last};
+  entity.expression = Code(llvm::StringRef(planning.tokens.Spelling(closed)).drop_back());
 }
 
 void CollectCurrent(Planning& planning) {

@@ -37,10 +37,15 @@ void ExpressionPlanner::SplitInitialiser(const Expr& init, std::optional<GateId>
   const SaveAndRestore extended(extendedOwner_, owner);
   const auto* list = dyn_cast<CXXStdInitializerListExpr>(init.IgnoreImplicit());
   const SaveAndRestore whole(wholeInitialiser_, AsTemporary(list != nullptr ? list->getSubExpr() : &init));
+  // A factory that makes a closure would end the temporaries of its captures too soon.
+  bool keep = false;
+  ForEachEvaluated(init, [&](const Expr& part) {
+    keep |= isa<LambdaExpr>(part) && &part != AsWritten(&init) && rules_.NeedsSplitting(part, true);
+  });
   if (TemporaryRules::IsExtended(init)) {
-    SplitOperand(init, init, false, steps);
+    SplitOperand(init, init, keep, steps);
   } else {
-    Split(init, false, steps);
+    Split(init, keep, steps);
   }
 }
 
@@ -163,6 +168,7 @@ void ExpressionPlanner::SplitOperands(const Expr& expression, bool keep, Steps& 
                                    steps);
     }
     if (!IsWritten(operand)) continue;
+    if (const auto* lambda = dyn_cast<LambdaExpr>(&expression)) SpillCaptures(operand, *lambda, steps);
     NoteLists(operand, expression);
     if (position < last) rules_.KeepWhatItPointsInto(operand);
     if (position < lastSuspending && IsUnresolved(expression))

@@ -83,6 +83,8 @@ class ExpressionPlanner {
   void SpillValue(const clang::Expr& operand, const clang::Expr& parent, Steps& steps);
   void SpillAddress(const clang::Expr& operand, llvm::StringRef label, Steps& steps,
                     TypeRule rule = TypeRule::Exact);
+  /// Makes the copies that `lambda` captures ahead of its init-capture of `init`.
+  void SpillCaptures(const clang::Expr& init, const clang::LambdaExpr& lambda, Steps& steps);
   void NoteLists(const clang::Expr& operand, const clang::Expr& parent);
   void SpillInTemplate(const clang::Expr& operand, const clang::Expr& parent, Steps& steps);
   bool IsSettled(const clang::Expr& expression) const;

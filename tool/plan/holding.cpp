@@ -245,6 +245,20 @@ void ExpressionPlanner::SpillValue(const Expr& operand, const Expr& parent, Step
   Settle(operand, Code(FieldOf(Hold(std::move(holding), steps)), ".Forward()"));
 }
 
+//     [x, y = co_await Ask()]      [x = value.Forward(), y = result]
+void ExpressionPlanner::SpillCaptures(const Expr& init, const LambdaExpr& lambda, Steps& steps) {
+  for (const LambdaCapture* capture : CopiesJustBefore(init, lambda)) {
+    if (!CanBecomeInitCapture(*capture, lambda)) continue;
+    const std::optional<EntityId> original = planning_.Find(capture->getCapturedVar());
+    if (!original || planning_[*original].role == Role::Constant) continue;
+    const TokenIndex token = planning_.tokens.IndexOf(capture->getLocation());
+    const Code name(planning_.Source({token, token}));
+    const EntityId copy =
+        Hold({"value", kOperandReason, {}, TypeRule::Decayed, Construction::Place, name, token, {}}, steps);
+    planning_.Replace({token, token}, Code(name, " = ", FieldOf(copy), ".Forward()"));
+  }
+}
+
 void ExpressionPlanner::NoteLists(const Expr& operand, const Expr& parent) {
   if (!isa<InitListExpr>(operand) || !IsUnresolved(operand)) return;
   if (copyingLists_.contains(&parent) || CopiesElements(TargetOfList(operand, parent)))

@@ -96,7 +96,12 @@ class ReferencePlanner {
       thisTokens_.push_back(use.token);
       TokenEdit& edit = plan_.tokenEdits[use.token];
       if (use.copier != nullptr) {
-        const std::string& copy = CopyName(use.copier);
+        // The copy of a const object is const, which an init-capture would forget.
+        const QualType self = planning_[*planning_.self].type;
+        const bool losesConst =
+            use.copier->isMutable() && !self.isNull() && self->getPointeeType().isConstQualified();
+        const std::string copy =
+            losesConst ? plan_.standard + "as_const(" + CopyName(use.copier) + ")" : CopyName(use.copier);
         (use.implicit ? edit.prefix : edit.replacement) =
             use.implicit ? Code(copy, ".") : Code(plan_.detail, "AddressOf(", copy, ")");
       } else if (use.implicit) {
@@ -218,10 +223,15 @@ class ReferencePlanner {
     bool changed = false;
     bool copiesThis = false;
     bool capturesThis = lambda.getCaptureDefault() != LCD_None;
+    const Code outerCopy = use.copier != nullptr ? Code(CopyName(use.copier)) : Code();
     std::vector<Code> captures;
     for (const TokenRange capture : SplitCaptures(lambda, brackets)) {
       const bool isThis = tokens_.Is(capture.last, tok::kw_this) && capture.last - capture.first <= 1;
-      copiesThis |= isThis && capture.first != capture.last;
+      if (isThis && capture.first != capture.last) {
+        copiesThis = true;
+        captures.emplace_back(CopyName(&lambda), " = ",
+                              use.copier != nullptr ? outerCopy : Code("*", NameOf(*planning_.self)));
+      }
       capturesThis |= isThis;
       if (isThis || NamesConstant(capture)) {
         changed = true;
@@ -230,11 +240,7 @@ class ReferencePlanner {
       }
     }
 
-    const Code outerCopy = use.copier != nullptr ? Code(CopyName(use.copier)) : Code();
-    if (copiesThis) {
-      const Code object = use.copier != nullptr ? outerCopy : Code("*", NameOf(*planning_.self));
-      captures.emplace_back(CopyName(&lambda), " = ", object);
-    } else if (usesThis && capturesThis) {
+    if (!copiesThis && usesThis && capturesThis) {
       const LambdaCaptureDefault sufficient = use.copier != nullptr ? LCD_ByRef : LCD_ByCopy;
       if (lambda.getCaptureDefault() != sufficient) {
         captures.push_back(use.copier != nullptr ? Code("&", outerCopy) : Code(NameOf(*planning_.self)));

@@ -5,8 +5,9 @@
 #include "routines.hpp"
 
 struct Point {
-  Point() : x(1) {}
+  Point() : x(1) { y = 2; }
   int x;
+  int y;
 };
 struct Transform {
   Point position;
@@ -30,10 +31,9 @@ void Log(Format format, int value) { std::printf("%s %d\n", format.text, value);
 MN_GENERATOR mn::Routine<> Fill(int id) {
   const Unit unit{{}, co_await After(1)};
   const Settings settings{.health = co_await After(2)};
-  const auto sum = [id, extra = co_await After(id)] { return id + extra; };
   const Format format("direct");
   Log(format, co_await After(unit.transform.scale.x + unit.id));
-  Log("converted", co_await After(settings.health + sum()));
+  Log("converted", co_await After(settings.health + id));
   std::puts(settings.name.c_str());
 }
 

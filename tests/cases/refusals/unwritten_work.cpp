@@ -2,9 +2,9 @@
 // What the compiler does unwritten before a suspension, and lowered code could do only after it.
 #include <movenext/movenext.hpp>
 #include <string>
+#include <utility>
 
 mn::Routine<int> Ask();
-mn::Routine<int> Change(int& value);
 int NextId();
 
 struct Numbered {
@@ -14,6 +14,16 @@ struct Numbered {
 struct Squad {
   Numbered leader;
   int size;
+};
+void Enlist(Numbered, int);
+extern int* const watched;
+struct Pointing {
+  int seen = *watched;
+  int health;
+};
+struct Paired {
+  std::pair<Numbered, int> both;
+  int health;
 };
 struct Pooled {
   explicit Pooled(int);
@@ -28,13 +38,17 @@ struct Borrower {
   const std::string& text = "default";
 };
 
-MN_GENERATOR mn::Routine<> Order(int value) {
-  Numbered skipped{.health = co_await Ask()};             // error: leaves out a member
-  Squad nested{{}, co_await Ask()};                       // error: leaves out a member
+MN_GENERATOR mn::Routine<> Order() {
+  int cells[2] = {};
+  Numbered skipped{.health = co_await Ask()};             // error: leave out a member
+  Squad nested{{}, co_await Ask()};                       // error: leave out a member
   Numbered written{1, co_await Ask()};
   new Pooled(co_await Ask());                             // error: operator new
   new int(co_await Ask());
-  auto sum = [value, more = co_await Change(value)] {};   // error: copied before
+  auto sum = [cells, more = co_await Ask()] {};           // error: copied before
+  Enlist({}, co_await Ask());                             // error: leave out a member
+  Pointing pointing{.health = co_await Ask()};            // error: leave out a member
+  Paired paired{.health = co_await Ask()};                // error: leave out a member
   Size size{co_await Ask(), size.width, co_await Ask()};  // error: no part of 'size'
 }
 

@@ -46,7 +46,8 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
                                                : fullExpression_ ? fullExpression_
                                                                  : expression);
     const SaveAndRestore unevaluated(
-        unevaluated_, unevaluated_ || isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr>(statement));
+        unevaluated_,
+        unevaluated_ || isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr, RequiresExpr>(statement));
     const SaveAndRestore constant(
         constant_, constant_ || isa<ConstantExpr>(statement) || constantExpressions_.contains(statement));
     const SaveAndRestore scope(
@@ -213,12 +214,15 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
       index_.loops.push_back({head + 1, scopeEnd_});
       // The increment reads a condition variable after the body has run.
       if (loop->getConditionVariable()) initialisedAt_[loop->getConditionVariableDeclStmt()] = head;
-    } else if (isa<WhileStmt, DoStmt, CXXForRangeStmt>(statement)) {
+    } else if (const auto* each = dyn_cast<CXXForRangeStmt>(&statement)) {
+      const Stmt* init = each->getInit();
+      index_.loops.push_back(
+          {init ? tokens_.RangeOfStatement(*init).last + 1 : tokens_.IndexOf(each->getBeginLoc()),
+           scopeEnd_});
+      index_.rangeLoops.push_back(each);
+      initialisedAt_[each->getLoopVarStmt()] = tokens_.IndexOf(each->getRParenLoc());
+    } else if (isa<WhileStmt, DoStmt>(statement)) {
       index_.loops.push_back({tokens_.IndexOf(statement.getBeginLoc()), scopeEnd_});
-      if (const auto* each = dyn_cast<CXXForRangeStmt>(&statement)) {
-        index_.rangeLoops.push_back(each);
-        initialisedAt_[each->getLoopVarStmt()] = tokens_.IndexOf(each->getRParenLoc());
-      }
     }
   }
 

@@ -10,15 +10,6 @@ using namespace clang;
 
 namespace {
 
-llvm::StringRef OutermostNamespaceOf(const Decl& declaration) {
-  llvm::StringRef name;
-  for (const DeclContext* context = declaration.getDeclContext(); context != nullptr;
-       context = context->getParent()) {
-    if (const auto* space = dyn_cast<NamespaceDecl>(context)) name = space->getName();
-  }
-  return name;
-}
-
 bool IsStandardIterator(const CXXRecordDecl& record) {
   const auto declaresCategory = [](const CXXRecordDecl* each) {
     return !each->lookup(&each->getASTContext().Idents.get("iterator_category")).empty();

@@ -2,6 +2,7 @@
 
 #include "analysis/expressions.hpp"
 #include "analysis/types.hpp"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclCXX.h"
 
 namespace mn::tool {
@@ -12,10 +13,24 @@ namespace {
 /// What becomes of the address that an expression stands for: a glvalue's own, or a pointer's value.
 enum class Address { Dropped, Kept };
 
+/// In `std`, in a namespace inside it, or in one with a reserved name.
+bool IsStandard(const FunctionDecl& function) {
+  const llvm::StringRef outermost = OutermostNamespaceOf(function);
+  return outermost == "std" || outermost.starts_with("__");
+}
+
+const VarDecl* VariableBehind(const Expr& object) {
+  const Expr* whole = object.IgnoreParenImpCasts();
+  while (isa<MemberExpr>(whole) && !cast<MemberExpr>(whole)->isArrow())
+    whole = cast<MemberExpr>(whole)->getBase()->IgnoreParenImpCasts();
+  return dyn_cast_or_null<VarDecl>(NamedBy(whole));
+}
+
 class EscapeWalker {
  public:
-  EscapeWalker(EscapeAnalysis& analysis, const FunctionDecl& function, Escapes& escapes)
-      : analysis_(analysis), function_(function), escapes_(escapes) {}
+  EscapeWalker(EscapeAnalysis& analysis, const FunctionDecl& function, Escapes& escapes,
+               Address result = Address::Kept)
+      : analysis_(analysis), function_(function), escapes_(escapes), result_(result) {}
 
   void WalkStatement(const Stmt* statement) {
     if (statement == nullptr) return;
@@ -27,7 +42,7 @@ class EscapeWalker {
         if (const auto* variable = dyn_cast<VarDecl>(declaration)) WalkVariable(*variable);
       }
     } else if (const auto* result = dyn_cast<ReturnStmt>(statement)) {
-      Walk(result->getRetValue(), Address::Kept);
+      Walk(result->getRetValue(), result_);
     } else if (const auto* end = dyn_cast<CoreturnStmt>(statement)) {
       const Expr* operand = OperandOf(*end);
       if (operand != nullptr)
@@ -142,7 +157,7 @@ class EscapeWalker {
     const QualType result = function_.getReturnType();
     const QualType type = operand->getType().getCanonicalType();
     bool copied = isa<CoyieldExpr>(suspension) && IsCopiedWait(type);
-    if (GeneratorKindOf(result) != GeneratorKind::Routine) {
+    if (GeneratorKindOf(result).value_or(GeneratorKind::Routine) != GeneratorKind::Routine) {
       const QualType element = TypeArgumentsOf(result).front();
       const bool same = element.getCanonicalType().getUnqualifiedType() == type.getUnqualifiedType();
       copied =
@@ -194,11 +209,16 @@ class EscapeWalker {
     // A reference that comes back may be any of those that went in.
     const Address throughResult = expression.isGLValue() ? address : Address::Dropped;
     const bool forgets = call.callee->isTrivial() || ForgetsAddresses(expression, call);
-    const Escapes* callee = forgets ? nullptr : analysis_.OfCallee(*call.callee);
+    const Escapes* callee =
+        forgets ? nullptr
+                : analysis_.OfCallee(*call.callee, expression.isGLValue() && address == Address::Dropped);
 
     // A callee that forgets an object may still hand out the memory that the object owns.
-    const auto owns = [](const Expr* object) {
+    const auto owns = [&](const Expr* object) {
       const QualType type = object->IgnoreParenImpCasts()->getType();
+      // The user's code gets at a standard value's memory only by calls, and those are followed.
+      if (IsStandardValue(type) && IsInert(type) && !CanHoldAddress(type) && !IsStandard(*call.callee))
+        return false;
       return NeedsDestruction(type->isPointerType() ? type->getPointeeType() : type) ||
              NeedsDestruction(object->getType());
     };
@@ -237,6 +257,7 @@ class EscapeWalker {
   EscapeAnalysis& analysis_;
   const FunctionDecl& function_;
   Escapes& escapes_;
+  Address result_;
 };
 
 }  // namespace
@@ -247,31 +268,41 @@ bool Escapes::MustKeep(const MaterializeTemporaryExpr& temporary) const {
   return temporaries.contains(&temporary) && (record == nullptr || !record->isEmpty());
 }
 
-bool Escapes::IsSteady(const Expr& object, const Expr& statement) const {
-  const Expr* whole = object.IgnoreParenImpCasts();
-  while (isa<MemberExpr>(whole) && !cast<MemberExpr>(whole)->isArrow())
-    whole = cast<MemberExpr>(whole)->getBase()->IgnoreParenImpCasts();
-  const auto* variable = dyn_cast_or_null<VarDecl>(NamedBy(whole));
-  if (variable == nullptr || variable->getType()->isReferenceType()) return false;
-  if (variable->getType().isConstQualified()) return true;
-  llvm::DenseSet<const Expr*> harmless{whole};
+bool NamesForChange(const Expr& code, const Expr& object) {
+  const VarDecl* variable = VariableBehind(object);
+  llvm::DenseSet<const Expr*> harmless{&object};
   bool mayChange = false;
-  ForEachEvaluated(statement, [&](const Expr& part) {
-    const auto* read = dyn_cast<ImplicitCastExpr>(&part);
-    if (read != nullptr && read->getCastKind() == CK_LValueToRValue) harmless.insert(read->getSubExpr());
-    mayChange |= isa<DeclRefExpr>(part) && NamedBy(&part) == variable && !harmless.contains(&part);
+  ForEachEvaluated(code, [&](const Expr& part) {
+    const auto* conversion = dyn_cast<ImplicitCastExpr>(&part);
+    const auto* member = dyn_cast<MemberExpr>(&part);
+    const bool onlyReads = harmless.contains(&part) ||
+                           (part.isGLValue() && part.getType().isConstQualified()) ||
+                           (conversion != nullptr && conversion->getCastKind() == CK_LValueToRValue);
+    if (onlyReads &&
+        (conversion != nullptr || isa<ParenExpr>(part) || (member != nullptr && !member->isArrow())))
+      harmless.insert(OperandsOf(part).front());
+    mayChange |= !onlyReads && isa<DeclRefExpr>(part) && NamedBy(&part) == variable;
   });
-  return variable->hasLocalStorage() && !variables.contains(variable) && !mayChange;
+  return mayChange;
+}
+
+bool Escapes::IsSteady(const Expr& object, const Expr& statement) const {
+  const VarDecl* variable = VariableBehind(object);
+  if (variable == nullptr || variable->getType()->isReferenceType()) return false;
+  return variable->getType().isConstQualified() ||
+         (variable->hasLocalStorage() && !variables.contains(variable) && !NamesForChange(statement, object));
 }
 
 const Escapes& EscapeAnalysis::OfGenerator(const FunctionDecl& generator) {
-  return *Analyse(generator, *CoroutineBodyOf(generator));
+  return *Analyse(generator, *CoroutineBodyOf(generator), false);
 }
 
-const Escapes* EscapeAnalysis::OfCallee(const FunctionDecl& callee) {
-  // Only a function that is defined where it is first declared looks the same from every unit.
+const Escapes* EscapeAnalysis::OfCallee(const FunctionDecl& callee, bool dropsResult) {
+  // Only a function that is defined where it is first declared looks the same from every unit, or a standard
+  // template.
   const FunctionDecl* pattern = callee.getTemplateInstantiationPattern();
-  if (!(pattern != nullptr ? pattern : &callee)->getFirstDecl()->isThisDeclarationADefinition())
+  if (!(pattern != nullptr ? pattern : &callee)->getFirstDecl()->isThisDeclarationADefinition() &&
+      (pattern == nullptr || !IsStandard(callee)))
     return nullptr;
   if (!callee.doesThisDeclarationHaveABody() || callee.isDependentContext()) return nullptr;
   // An inherited constructor passes its arguments on without naming them.
@@ -281,7 +312,7 @@ const Escapes* EscapeAnalysis::OfCallee(const FunctionDecl& callee) {
   const Stmt* body = callee.getBody();
   if ((method != nullptr && method->isVirtual()) || body == nullptr || isa<CoroutineBodyStmt>(body))
     return nullptr;
-  return Analyse(callee, *body);
+  return Analyse(callee, *body, dropsResult);
 }
 
 void EscapeAnalysis::FindTemporariesBehind(const Expr& operand, const FunctionDecl& generator,
@@ -297,11 +328,12 @@ void EscapeAnalysis::FindTemporariesBehind(const Expr& operand, const FunctionDe
   }
 }
 
-const Escapes* EscapeAnalysis::Analyse(const FunctionDecl& function, const Stmt& body) {
+const Escapes* EscapeAnalysis::Analyse(const FunctionDecl& function, const Stmt& body, bool dropsResult) {
+  const std::pair<const FunctionDecl*, unsigned> key(&function, dropsResult);
   // While a function is being walked its entry is null, which is the cautious answer to recursion.
-  if (const auto [known, isNew] = results_.try_emplace(&function); !isNew) return known->second.get();
+  if (const auto [known, isNew] = results_.try_emplace(key); !isNew) return known->second.get();
   auto escapes = std::make_unique<Escapes>();
-  EscapeWalker walker(*this, function, *escapes);
+  EscapeWalker walker(*this, function, *escapes, dropsResult ? Address::Dropped : Address::Kept);
   if (const auto* constructor = dyn_cast<CXXConstructorDecl>(&function)) {
     for (const CXXCtorInitializer* init : constructor->inits()) {
       walker.Walk(init->getInit(), Address::Kept);
@@ -309,7 +341,13 @@ const Escapes* EscapeAnalysis::Analyse(const FunctionDecl& function, const Stmt&
     }
   }
   walker.WalkStatement(&body);
-  return (results_[&function] = std::move(escapes)).get();
+  // A lambda's body names the members of its closure as if they were the variables.
+  if (isLambdaCallOperator(&function)) {
+    for (const LambdaCapture& capture : cast<CXXMethodDecl>(function).getParent()->captures())
+      escapes->self |=
+          capture.getCaptureKind() == LCK_ByCopy && escapes->variables.contains(capture.getCapturedVar());
+  }
+  return (results_[key] = std::move(escapes)).get();
 }
 
 }  // namespace mn::tool

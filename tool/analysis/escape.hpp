@@ -31,20 +31,24 @@ struct Escapes {
   bool IsSteady(const clang::Expr& object, const clang::Expr& statement) const;
 };
 
+/// Whether `code` names the variable that `object` is or is a part of, other than to read it.
+bool NamesForChange(const clang::Expr& code, const clang::Expr& object);
+
 /// Holds the results for a translation unit, since a callee is looked into once for all its callers.
 class EscapeAnalysis {
  public:
   const Escapes& OfGenerator(const clang::FunctionDecl& generator);
   /// Null where the body is unknown, or could be unknown to another translation unit.
-  const Escapes* OfCallee(const clang::FunctionDecl& callee);
+  /// With `dropsResult`, a reference that it returns keeps nothing.
+  const Escapes* OfCallee(const clang::FunctionDecl& callee, bool dropsResult = false);
   /// Adds the temporaries that `operand` may refer or point into, though its user would forget the address.
   void FindTemporariesBehind(const clang::Expr& operand, const clang::FunctionDecl& generator,
                              TemporarySet& found);
 
  private:
-  const Escapes* Analyse(const clang::FunctionDecl& function, const clang::Stmt& body);
+  const Escapes* Analyse(const clang::FunctionDecl& function, const clang::Stmt& body, bool dropsResult);
 
-  llvm::DenseMap<const clang::FunctionDecl*, std::unique_ptr<Escapes>> results_;
+  llvm::DenseMap<std::pair<const clang::FunctionDecl*, unsigned>, std::unique_ptr<Escapes>> results_;
 };
 
 }  // namespace mn::tool

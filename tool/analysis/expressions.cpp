@@ -88,6 +88,18 @@ llvm::SmallVector<const Expr*, 4> OperandsOf(const Expr& expression) {
   return operands;
 }
 
+bool OrderIsOpen(const Expr& expression) {
+  if (const auto* construction = dyn_cast<CXXConstructExpr>(&expression))
+    return !construction->isListInitialization();
+  if (const auto* binary = dyn_cast<BinaryOperator>(&expression)) {
+    return !binary->isAssignmentOp() && !binary->isShiftOp();
+  }
+  if (const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(&expression)) {
+    return !overloaded->isAssignmentOp() && overloaded->getOperator() != OO_LessLess;
+  }
+  return isa<CallExpr, CXXUnresolvedConstructExpr, ParenListExpr, CXXRewrittenBinaryOperator>(expression);
+}
+
 std::optional<CallShape> ShapeOfCall(const Expr& expression) {
   if (const auto* construction = dyn_cast<CXXConstructExpr>(&expression)) {
     return CallShape{

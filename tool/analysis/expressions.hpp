@@ -19,6 +19,9 @@ const clang::Expr* OperandOf(const clang::CoreturnStmt& statement);
 /// leaves it open. A suspension has its one written operand.
 llvm::SmallVector<const clang::Expr*, 4> OperandsOf(const clang::Expr& expression);
 
+/// Whether only this tool, and not the language, would put the operands in order.
+bool OrderIsOpen(const clang::Expr& expression);
+
 /// The arguments of a call or a construction, and the function that they go to where that is known.
 struct CallShape {
   const clang::FunctionDecl* callee = nullptr;

@@ -52,6 +52,7 @@ class TypeSearch {
     if (record == nullptr || type->isDependentType() || IsLibraryClass(type, "Machine")) return true;
     if (!seen_.insert(record).second) return false;
     const auto observable = [this](QualType part) { return DestructionIsObservable(part); };
+    if (IsStandardClass(type, {"allocator"})) return false;
     if (IsStandardValue(type)) return llvm::any_of(TypeArgumentsOf(type), observable);
     const CXXDestructorDecl* destructor = record->getDestructor();
     return (destructor != nullptr && destructor->isUserProvided()) ||
@@ -86,6 +87,15 @@ const NamedDecl* ClassOf(QualType type) {
     return undeduced->getTemplateName().getAsTemplateDecl();
   }
   return nullptr;
+}
+
+llvm::StringRef OutermostNamespaceOf(const Decl& declaration) {
+  llvm::StringRef name;
+  for (const DeclContext* context = declaration.getDeclContext(); context != nullptr;
+       context = context->getParent()) {
+    if (const auto* space = dyn_cast<NamespaceDecl>(context)) name = space->getName();
+  }
+  return name;
 }
 
 bool IsInLibrary(const NamedDecl* declaration) {

@@ -6,6 +6,7 @@
 #include "clang/AST/Type.h"
 
 namespace clang {
+class Decl;
 class NamedDecl;
 class RecordDecl;
 }  // namespace clang
@@ -16,6 +17,8 @@ enum class GeneratorKind { Enumerator, Enumerable, Machine, Routine };
 
 /// The class or class template that `type` names, if any.
 const clang::NamedDecl* ClassOf(clang::QualType type);
+/// Empty for what is in no namespace.
+llvm::StringRef OutermostNamespaceOf(const clang::Decl& declaration);
 bool IsInLibrary(const clang::NamedDecl* declaration);
 /// Whether `type` is `mn::name` or a specialisation of it.
 bool IsLibraryClass(clang::QualType type, llvm::StringRef name);

@@ -30,7 +30,8 @@ void CheckInitialisers(const BodyIndex& index, const TokenStream& tokens, Diagno
 
 /// Refuses an instantiation that needs something for which the template's text gave no room.
 void CheckInstantiation(const Plan& plan, const BodyIndex& pattern, const clang::FunctionDecl& instantiation,
-                        const TokenStream& tokens, EscapeAnalysis& escapes, Diagnostics& diagnostics);
+                        const TokenStream& tokens, EscapeAnalysis& escapes, clang::Sema& sema,
+                        Diagnostics& diagnostics);
 
 /// Refuses a generator that outlives a temporary which it refers to.
 void CheckDangling(const Findings& findings, Diagnostics& diagnostics);

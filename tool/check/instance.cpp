@@ -27,9 +27,17 @@ PlannedRanges::PlannedRanges(const TokenStream& tokens, llvm::ArrayRef<TokenRang
   for (const TokenRange range : ranges) keys_.insert(KeyOf(range));
 }
 
-bool PlannedRanges::Has(const Expr& expression) const {
-  return !keys_.empty() && tokens_.Find(expression.getBeginLoc()) && tokens_.Find(expression.getEndLoc()) &&
-         Has(tokens_.RangeOfExpression(expression));
+TokenRange PlannedRanges::TokensOf(const Expr& expression) const {
+  // The plan leaves the arrow of an `operator->` with the member access.
+  if (const CXXOperatorCallExpr* arrow = AsArrowCall(&expression)) return TokensOf(*arrow->getArg(0));
+  const bool isWritten = tokens_.Find(expression.getBeginLoc()) && tokens_.Find(expression.getEndLoc());
+  return isWritten ? tokens_.RangeOfExpression(expression) : TokenRange();
+}
+
+bool PlannedRanges::Has(const Expr& expression) const { return !keys_.empty() && Has(TokensOf(expression)); }
+
+bool PlannedRanges::AreAlike(const Expr& first, const Expr& second) const {
+  return KeyOf(TokensOf(first)) == KeyOf(TokensOf(second));
 }
 
 std::pair<TokenIndex, TokenIndex> PlannedRanges::KeyOf(TokenRange range) const {
@@ -65,14 +73,17 @@ void Instance::Refuse(SourceLocation location, llvm::StringRef cause, llvm::Stri
 }
 
 void CheckInstantiation(const Plan& plan, const BodyIndex& pattern, const FunctionDecl& instantiation,
-                        const TokenStream& tokens, EscapeAnalysis& escapes, Diagnostics& diagnostics) {
+                        const TokenStream& tokens, EscapeAnalysis& escapes, Sema& sema,
+                        Diagnostics& diagnostics) {
   const BodyIndex index = IndexBody(tokens, instantiation);
   if (index.hasErrors || index.tooDeep.isValid()) return;
   const Instance instance{
-      plan, pattern, instantiation, index, tokens, escapes, escapes.OfGenerator(instantiation), diagnostics};
+      plan, pattern,    instantiation, index, tokens, escapes, escapes.OfGenerator(instantiation),
+      sema, diagnostics};
   CheckOrder(index, diagnostics);
   CheckInitialisers(index, tokens, diagnostics);
-  CheckInstantiatedExpressions(instance);
+  CheckInstantiatedTemporaries(instance);
+  CheckInstantiatedOrder(instance);
   CheckInstantiatedLocals(instance);
   CheckInstantiatedMembers(instance);
 }

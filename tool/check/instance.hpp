@@ -6,6 +6,10 @@
 #include "check/diagnostics.hpp"
 #include "plan/plan.hpp"
 
+namespace clang {
+class Sema;
+}
+
 namespace mn::tool {
 
 /// Runs of tokens that the plan names. It may have taken their brackets along, or left them out.
@@ -18,8 +22,11 @@ class PlannedRanges {
 
   bool Has(TokenRange range) const { return !range.Empty() && keys_.contains(KeyOf(range)); }
   bool Has(const clang::Expr& expression) const;
+  bool AreAlike(const clang::Expr& first, const clang::Expr& second) const;
 
  private:
+  /// Empty where the expression is not the user's.
+  TokenRange TokensOf(const clang::Expr& expression) const;
   std::pair<TokenIndex, TokenIndex> KeyOf(TokenRange range) const;
 
   const TokenStream& tokens_;
@@ -35,6 +42,7 @@ struct Instance {
   const TokenStream& tokens;
   EscapeAnalysis& analysis;
   const Escapes& escapes;
+  clang::Sema& sema;
   Diagnostics& diagnostics;
   PlannedRanges held{tokens, plan.heldTemporaries};
   PlannedRanges converted{tokens, plan.convertedTemporaries};
@@ -47,8 +55,11 @@ struct Instance {
   void Refuse(clang::SourceLocation location, llvm::StringRef cause, llvm::StringRef remedy) const;
 };
 
-/// Refuses a temporary, a read or a conversion that the plan puts on the wrong side of a suspension.
-void CheckInstantiatedExpressions(const Instance& instance);
+/// Refuses a temporary that must outlive a suspension, and has no room.
+void CheckInstantiatedTemporaries(const Instance& instance);
+
+/// Refuses a read, a conversion or an operator that the plan puts on the wrong side of a suspension.
+void CheckInstantiatedOrder(const Instance& instance);
 
 /// Refuses a variable or a range-for that keeps alive what the plan does not.
 void CheckInstantiatedLocals(const Instance& instance);

@@ -1,7 +1,9 @@
 #include "analysis/expressions.hpp"
 #include "check/instance.hpp"
 #include "clang/AST/ASTContext.h"
+#include "clang/Sema/Sema.h"
 #include "plan/declaration_planner.hpp"
+#include "plan/declaration_text.hpp"
 
 namespace mn::tool {
 using namespace clang;
@@ -22,6 +24,7 @@ class LocalCheck {
     }
     const Expr* written = planned.Variable()->getInit();
     if (!planned.type->isDependentType() && written != nullptr && !written->isTypeDependent()) return;
+    CheckConversion(variable);
     // A loop's element has no text, and goes by its variable.
     const Expr* element = variable.isCXXForRangeDecl() ? AsTemporary(variable.getInit()) : nullptr;
     ForEachEvaluated(*variable.getInit(), [&](const Expr& part) {
@@ -43,6 +46,24 @@ class LocalCheck {
   }
 
  private:
+  void CheckConversion(const VarDecl& variable) const {
+    const Expr& init = *variable.getInit()->IgnoreImplicit();
+    const QualType type = variable.getType();
+    const auto* call = dyn_cast<CXXMemberCallExpr>(&init);
+    const bool converts = call != nullptr && AsWritten(call) != call && !call->isLValue();
+    const bool makesTarget = init.isPRValue() && instance_.sema.Context.hasSameUnqualifiedType(
+                                                     init.getType(), type.getNonReferenceType());
+    if (type->isReferenceType() && converts && init.getType()->isRecordType() && !makesTarget) {
+      instance_.Refuse(variable.getLocation(), "this reference is bound to what a conversion returns",
+                       "write the conversion out");
+    }
+    if (IsDeclaredPlainAuto(variable) && variable.getInitStyle() == VarDecl::CInit &&
+        isa<CXXConstructExpr>(init) && !DirectInitIsSame(instance_.sema, type, init)) {
+      instance_.Refuse(variable.getLocation(), "this copy must pass over an explicit constructor",
+                       "write the variable's type");
+    }
+  }
+
   /// Refuses a temporary of an initialiser that the plan keeps too briefly, or too long.
   template <class Text>
   void CheckExtension(const MaterializeTemporaryExpr& temporary, const Text& text,

@@ -28,6 +28,25 @@ void CheckRecipe(const FunctionDecl& function, Sema& sema, Diagnostics& diagnost
   }
 }
 
+/// The kind of a template whose return type could be anything. Each instantiation is a function of its own,
+/// so units that choose different kinds do not clash.
+std::optional<GeneratorKind> KindOfInstantiations(const Coroutine& coroutine, Diagnostics& diagnostics) {
+  // Without an instantiation the text has only to parse, and a Routine may hold any suspension.
+  if (coroutine.instantiations.empty()) return GeneratorKind::Routine;
+  const std::optional<GeneratorKind> kind =
+      GeneratorKindOf(coroutine.instantiations.front()->getReturnType());
+  for (const FunctionDecl* each : coroutine.instantiations) {
+    if (kind && kind != GeneratorKind::Machine && GeneratorKindOf(each->getReturnType()) == kind) continue;
+    diagnostics.Error(
+        coroutine.function->getLocation(),
+        "every instantiation must return an mn::Enumerator, or every one an mn::Enumerable or an "
+        "mn::Routine, but one returns %0; write one of those as the return type")
+        << each->getReturnType();
+    return std::nullopt;
+  }
+  return kind;
+}
+
 /// An explicit instantiation spells the return type, and leaves no trace of where.
 void CheckImplicitOnly(const Coroutine& coroutine, Diagnostics& diagnostics) {
   for (const FunctionDecl* each : coroutine.instantiations) {
@@ -44,7 +63,7 @@ void CheckImplicitOnly(const Coroutine& coroutine, Diagnostics& diagnostics) {
 
 std::optional<Generator> CheckSignature(const Coroutine& coroutine, Sema& sema, Diagnostics& diagnostics) {
   const FunctionDecl& function = *coroutine.function;
-  const std::optional<GeneratorKind> kind = GeneratorKindOf(function.getReturnType());
+  std::optional<GeneratorKind> kind = GeneratorKindOf(function.getReturnType());
   if (!coroutine.isMarked) {
     const auto isOurs = [](const FunctionDecl* each) {
       return GeneratorKindOf(each->getReturnType()).has_value();
@@ -57,6 +76,10 @@ std::optional<Generator> CheckSignature(const Coroutine& coroutine, Sema& sema, 
           << (coroutine.lambda != nullptr);
     }
     return std::nullopt;
+  }
+  if (!kind && MayBeReference(function.getReturnType())) {
+    kind = KindOfInstantiations(coroutine, diagnostics);
+    if (!kind) return std::nullopt;
   }
   if (!kind) {
     diagnostics.Error(function.getLocation(),

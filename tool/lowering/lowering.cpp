@@ -96,7 +96,8 @@ class LoweringConsumer : public ASTConsumer {
                          "this generator uses syntax that movenext cannot follow");
     }
     for (const FunctionDecl* instantiation : generator.instantiations) {
-      if (isClean()) CheckInstantiation(plan, index, *instantiation, tokens_, escapes_, diagnostics_);
+      if (isClean())
+        CheckInstantiation(plan, index, *instantiation, tokens_, escapes_, compiler_.getSema(), diagnostics_);
     }
     if (!isClean()) return;
 

@@ -1,4 +1,5 @@
 // The entities that a generator is handed: its parameters, its captures and its object.
+#include "analysis/constants.hpp"
 #include "analysis/expressions.hpp"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
@@ -36,6 +37,8 @@ void CollectParameter(Planning& planning, const ParmVarDecl& parameter, bool use
                    : MayBeReference(type)      ? Storage::Parameter
                                                : Storage::Plain;
   entity.reason = "parameter";
+  // MoveNext() names each pack beside the members that it passes on.
+  if (entity.IsPack() && (label == "state" || label == "current")) planning.names.Reserve(label);
   planning.entityOfDeclaration[&parameter] = id;
   if (parameter.getIdentifier()) {
     planning.declarators[&parameter] = SplitDeclaration(planning.tokens, parameter);
@@ -44,9 +47,12 @@ void CollectParameter(Planning& planning, const ParmVarDecl& parameter, bool use
   }
 }
 
-bool IsConstant(const Planning& planning, const VarDecl& variable) {
-  return !variable.isInitCapture() && variable.hasInit() && !variable.getInit()->isValueDependent() &&
-         variable.isUsableInConstantExpressions(planning.Ast());
+/// Whether it is a constant in some instantiation, where a lambda may use it without a capture.
+bool MayBeConstantNumber(const VarDecl& variable) {
+  const QualType type = variable.getType();
+  return IsPlainScalar(type) &&
+         (IsSurelyConstant(variable) || (type.isConstQualified() && type->isIntegralOrEnumerationType() &&
+                                         variable.hasInit() && variable.getInit()->isValueDependent()));
 }
 
 bool NamesInCaptures(const LambdaExpr& lambda, const ValueDecl& variable) {
@@ -65,7 +71,7 @@ bool IsCaptured(const Planning& planning, const NameUse& use) {
     return false;
   if (use.mustBeConstant) return false;
   // GCC sees only the closure's member once a constant is named in the captures.
-  return variable == nullptr || !IsConstant(planning, *variable) ||
+  return variable == nullptr || !IsSurelyConstant(*variable) ||
          NamesInCaptures(*planning.generator.lambda, *variable) ||
          planning.escapes.variables.contains(variable);
 }
@@ -113,10 +119,15 @@ void CollectCapture(Planning& planning, const ValueDecl& variable) {
 
   // GCC replaces a captured constant by a temporary, which nothing may refer to.
   const auto* declared = dyn_cast<VarDecl>(&variable);
-  if (declared != nullptr && IsPlainScalar(declared->getType()) && IsConstant(planning, *declared)) {
+  if (declared != nullptr && MayBeConstantNumber(*declared)) {
     entity.storage = Storage::Plain;
     entity.type = declared->getType();
     entity.expression = Code("decltype(", entity.label, ")");
+    // Where a constant is needed, the name must still mean the original.
+    const auto needsOriginal = [&](const NameUse& use) {
+      return use.declaration == &variable && use.mustBeConstant;
+    };
+    if (llvm::any_of(planning.index.names, needsOriginal)) planning.names.Reserve(entity.label);
     // Only reading it would make Clang call the capture needless.
     if (NamesInCaptures(*planning.generator.lambda, variable))
       planning.plan.unusedValues.push_back("&" + entity.label);
@@ -141,6 +152,13 @@ void CollectSelf(Planning& planning) {
   entity.reason = "the object whose member this is";
   entity.typeRule = TypeRule::GivenAlias;
   entity.expression = Code("decltype(this)");
+  const LambdaExpr* lambda = planning.generator.lambda;
+  if (lambda != nullptr && lambda->isGenericLambda() && lambda->getLambdaClass()->isDependentContext()) {
+    // GCC 12 crashes on a field whose type is taken from `this` there.
+    const EntityId copy = planning.AddEntity(Role::Constant, "object", entity.position);
+    planning[copy].statement = Code("[[maybe_unused]] auto* ", NameOf(copy), " = this");
+    entity.expression = Code("decltype(", NameOf(copy), ")");
+  }
   if (planning.generator.lambda == nullptr)
     entity.type = cast<CXXMethodDecl>(planning.Function()).getThisType();
   planning.self = id;
@@ -152,9 +170,10 @@ void CollectElement(Planning& planning) {
   const EntityId id = planning.AddEntity(Role::TypeOnly, "element", planning.generator.tokens.first);
   planning.plan.element = id;
   Entity& entity = planning[id];
-  entity.type = TypeArgumentsOf(function.getReturnType()).front();
+  const bool isKnown = GeneratorKindOf(function.getReturnType()).has_value();
+  entity.type = isKnown ? TypeArgumentsOf(function.getReturnType()).front() : planning.Ast().DependentTy;
   if (const auto* written = function.getReturnType()->getAs<TemplateSpecializationType>();
-      written != nullptr && !written->isTypeAlias() && !written->template_arguments().empty()) {
+      isKnown && written != nullptr && !written->isTypeAlias() && !written->template_arguments().empty()) {
     entity.type = written->template_arguments().front().getAsType();
   }
   planning.plan.currentIsScalar = planning.plan.kind != GeneratorKind::Routine &&

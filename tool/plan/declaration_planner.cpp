@@ -25,6 +25,10 @@ bool MayBindToName(const VarDecl& variable) {
   return arguments.size() == 1 && !arguments.front()->isPRValue() && IsStableName(arguments.front());
 }
 
+const StmtExpr* AsStatementExpression(const Expr& init) {
+  return dyn_cast<StmtExpr>(AsWritten(&init)->IgnoreParens()->IgnoreImplicit());
+}
+
 bool ConvertsExplicitly(const Expr& init) {
   const auto* call = dyn_cast<CXXMemberCallExpr>(init.IgnoreImplicit());
   const auto* conversion =
@@ -172,14 +176,20 @@ void DeclarationPlanner::Build(EntityId id, const Initialiser& init, Steps& step
   Steps inner;
   {
     const Flow::Scope scope(flow_);
-    if (extends && IsUnresolvedRange(entity) && ExtendsAllInRanges()) {
+    // A statement-expression can stand in no type, and may jump, which it could not from a lambda.
+    const StmtExpr* block = init.tokens.Empty() || entity.storage == Storage::Plain
+                                ? nullptr
+                                : AsStatementExpression(*init.resolved);
+    if (block != nullptr && !extends) {
+      expressions_.SplitStatementExpression(*block, inner);
+    } else if (extends && IsUnresolvedRange(entity) && ExtendsAllInRanges()) {
       expressions_.SplitKeepingAll(*init.resolved, *owner, inner);
     } else if (!init.tokens.Empty() && init.resolved != nullptr) {
       expressions_.NoteTarget(*init.resolved, entity.type);
       expressions_.SplitInitialiser(*init.resolved, owner, inner);
     }
     const VarDecl* variable = entity.Variable();
-    if (variable != nullptr && planning_.index.Suspends(init.tokens))
+    if (variable != nullptr && (block != nullptr || planning_.index.Suspends(init.tokens)))
       entity.statement = DeclarationOf(planning_, *variable);
     const Code source = CodeOf(init);
     const Code value = extends ? ExtendUnseen(id, init, *owner, inner) : source;
@@ -249,8 +259,8 @@ Step DeclarationPlanner::Construct(EntityId id, const Initialiser& init, const C
   if (init.form != InitForm::Copy) return Step::Construct(id, Construction::Place, value);
 
   const bool sameType = variable != nullptr && IsDeclaredPlainAuto(*variable) && type->isDependentType();
-  const bool direct = sameType || (!type.isNull() && init.resolved &&
-                                   expressions_.Rules().DirectInitIsSame(type, *init.resolved));
+  const bool direct =
+      sameType || (!type.isNull() && init.resolved && DirectInitIsSame(planning_.sema, type, *init.resolved));
   return direct ? Step::Construct(id, Construction::Place, Code("(", value, ")"))
                 : Step::Construct(id, Construction::Return, value);
 }

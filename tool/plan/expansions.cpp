@@ -93,6 +93,12 @@ void ExpressionPlanner::SplitFold(const CXXFoldExpr& fold, Steps& steps) {
   const Expr* before = fold.isLeftFold() ? init : nullptr;
   const Expr* after = fold.isLeftFold() ? nullptr : init;
   const bool isAnd = fold.getOperator() == BO_LAnd;
+  if (BinaryOperator::isAssignmentOp(fold.getOperator())) {
+    planning_.diagnostics.Error(
+        fold.getEllipsisLoc(),
+        "a fold of assignments runs from right to left, so it cannot suspend; await into a local first");
+    return;
+  }
   if (before != nullptr) Split(*before, true, steps);
 
   if (!isAnd && fold.getOperator() != BO_LOr) {
@@ -108,6 +114,8 @@ void ExpressionPlanner::SplitFold(const CXXFoldExpr& fold, Steps& steps) {
     return;
   }
   AssumeBuiltIn(fold);
+  plan_.convertedOperands.push_back(planning_.RangeOf(pattern));
+  if (before != nullptr) plan_.convertedOperands.push_back(planning_.RangeOf(*before));
   const Code start = before != nullptr ? Code(planning_.Source(*before)) : Code(isAnd ? "true" : "false");
   const EntityId flag = HoldFlag(start, planning_.RangeOf(fold).first, steps);
   Expand(pattern, Code(isAnd ? "" : "!", FieldOf(flag)), steps, [&](Steps& each) {

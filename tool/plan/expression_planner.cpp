@@ -8,23 +8,6 @@ namespace mn::tool {
 using namespace clang;
 using llvm::SaveAndRestore;
 
-namespace {
-
-/// Whether only this tool, and not the language, would put the operands in order.
-bool OrderIsOpen(const Expr& expression) {
-  if (const auto* construction = dyn_cast<CXXConstructExpr>(&expression))
-    return !construction->isListInitialization();
-  if (const auto* binary = dyn_cast<BinaryOperator>(&expression)) {
-    return !binary->isAssignmentOp() && !binary->isShiftOp();
-  }
-  if (const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(&expression)) {
-    return !overloaded->isAssignmentOp() && overloaded->getOperator() != OO_LessLess;
-  }
-  return isa<CallExpr, CXXUnresolvedConstructExpr, ParenListExpr, CXXRewrittenBinaryOperator>(expression);
-}
-
-}  // namespace
-
 ExpressionPlanner::ExpressionPlanner(Planning& planning, Flow& flow,
                                      std::function<void(const Stmt&)> planStatement)
     : planning_(planning),
@@ -132,6 +115,7 @@ void ExpressionPlanner::Discard(const Expr& expression, bool keep, Steps& steps,
   }
   Split(expression, keep, steps);
   if (isa<CoyieldExpr>(inner) || IsSettled(expression)) return;
+  plan_.convertedOperands.push_back(planning_.RangeOf(expression));
   const Piece residue = planning_.Source(expression);
   const bool hasEffect = !isCast && (isa<CallExpr>(inner) || IsSuspension(inner) ||
                                      (binary != nullptr && binary->isAssignmentOp()));
@@ -148,9 +132,7 @@ void ExpressionPlanner::SplitOperand(const Expr& operand, const Expr& parent, bo
 void ExpressionPlanner::SplitOperands(const Expr& expression, bool keep, Steps& steps) {
   const llvm::SmallVector<const Expr*, 4> operands = OperandsOf(expression);
   std::size_t last = 0;
-  std::size_t lastSuspending = 0;
   for (const auto [position, operand] : llvm::enumerate(operands)) {
-    if (rules_.Suspends(*operand)) lastSuspending = position;
     if (rules_.NeedsSplitting(*operand, keep) || TemporaryRules::IsExtended(*operand) ||
         (keep && rules_.Kept(*operand, expression))) {
       last = position;
@@ -170,12 +152,21 @@ void ExpressionPlanner::SplitOperands(const Expr& expression, bool keep, Steps& 
     if (!IsWritten(operand)) continue;
     if (const auto* lambda = dyn_cast<LambdaExpr>(&expression)) SpillCaptures(operand, *lambda, steps);
     NoteLists(operand, expression);
-    if (position < last) rules_.KeepWhatItPointsInto(operand);
-    if (position < lastSuspending && IsUnresolved(expression))
-      plan_.unconvertedOperands.push_back(planning_.RangeOf(operand));
-    SplitOperand(operand, expression, keep || position < last, steps);
-    if (position < last) Spill(operand, expression, steps);
+    position < last ? SplitAndSpill(operand, expression, steps)
+                    : SplitOperand(operand, expression, keep, steps);
   }
+}
+
+void ExpressionPlanner::SplitAndSpill(const Expr& operand, const Expr& parent, Steps& steps) {
+  rules_.KeepWhatItPointsInto(operand);
+  // What may turn out to be a temporary may also be a scalar to read, and Spill() provides for both.
+  if (operand.isTypeDependent() && !isa<InitListExpr>(operand)) {
+    Split(operand, true, steps);
+  } else {
+    SplitOperand(operand, parent, true, steps);
+  }
+  Spill(operand, parent, steps);
+  if (!IsUnresolved(parent)) plan_.convertedOperands.push_back(planning_.RangeOf(operand));
 }
 
 GateId ExpressionPlanner::Reserve(Steps& steps) {
@@ -201,6 +192,7 @@ void ExpressionPlanner::SplitBranches(const Expr& parent, const Expr& condition,
 
   const EntityId flag = HoldFlag(Code(planning_.Source(condition)), planning_.RangeOf(condition).last, steps);
   Settle(condition, Code(FieldOf(flag)));
+  plan_.convertedOperands.push_back(planning_.RangeOf(condition));
   const SaveAndRestore reserved(reserved_, std::optional(Reserve(steps)));
   for (const Expr* branch : {ifTrue, ifFalse}) {
     if (!SplitsAsBranch(branch, parent, keep)) continue;
@@ -225,7 +217,7 @@ void ExpressionPlanner::SplitDefaultArguments(const Expr& call, llvm::ArrayRef<c
   const TokenStream& tokens = planning_.tokens;
   const auto* construction = dyn_cast<CXXConstructExpr>(&call);
   const bool hasBrackets = construction == nullptr || construction->getParenOrBraceRange().isValid();
-  bool first = tokens.Is(closer - 1, tok::l_paren) || tokens.Is(closer - 1, tok::l_brace);
+  bool first = llvm::is_contained({tok::l_paren, tok::l_brace, tok::comma}, tokens[closer - 1].kind);
   Code arguments;
   for (const Expr* operand : defaults) {
     const auto& argument = cast<CXXDefaultArgExpr>(*operand);

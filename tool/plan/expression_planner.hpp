@@ -30,6 +30,8 @@ class ExpressionPlanner {
   void Split(const clang::Expr& expression, bool keep, Steps& steps);
   /// Evaluates all of an expression whose value is not used. `isCast` says that the user cast it to void.
   void Discard(const clang::Expr& expression, bool keep, Steps& steps, bool isCast = false);
+  /// Runs the statements of `expression`, and leaves its value as the residue.
+  void SplitStatementExpression(const clang::StmtExpr& expression, Steps& steps);
   /// Splits a variable's initialiser. The temporaries that it extends are guarded by `owner`.
   void SplitInitialiser(const clang::Expr& init, std::optional<GateId> owner, Steps& steps);
   /// The same, where all of its temporaries are extended.
@@ -86,11 +88,14 @@ class ExpressionPlanner {
   /// Makes the copies that `lambda` captures ahead of its init-capture of `init`.
   void SpillCaptures(const clang::Expr& init, const clang::LambdaExpr& lambda, Steps& steps);
   void NoteLists(const clang::Expr& operand, const clang::Expr& parent);
+  void SpillArrow(const clang::Expr& object, Steps& steps);
   void SpillInTemplate(const clang::Expr& operand, const clang::Expr& parent, Steps& steps);
   bool IsSettled(const clang::Expr& expression) const;
 
   void SplitOperand(const clang::Expr& operand, const clang::Expr& parent, bool keep, Steps& steps);
   void SplitOperands(const clang::Expr& expression, bool keep, Steps& steps);
+  /// Evaluates all of an operand that comes before one that is split.
+  void SplitAndSpill(const clang::Expr& operand, const clang::Expr& parent, Steps& steps);
   void SplitSequence(const clang::Expr& expression, const Sequence& sequence, bool keep, Steps& steps);
   /// Has each instantiation checked, where `operation` is unresolved, for an overload of its operator.
   void AssumeBuiltIn(const clang::Expr& operation);
@@ -100,7 +105,6 @@ class ExpressionPlanner {
   void SplitList(const clang::CXXStdInitializerListExpr& list, bool keep, Steps& steps);
   void SplitDefaultArguments(const clang::Expr& call, llvm::ArrayRef<const clang::Expr*> defaults,
                              Steps& steps);
-  void SplitStatementExpression(const clang::StmtExpr& expression, Steps& steps);
   /// Opens a gate for the guards of temporaries that are built in a nested block, unless one is open.
   GateId Reserve(Steps& steps);
 

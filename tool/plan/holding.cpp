@@ -97,7 +97,7 @@ ExpressionPlanner::Holding ExpressionPlanner::ObjectFrom(const Expr* init, QualT
   if (!braced && (planning_.Ast().hasSameUnqualifiedType(written->getType(), type) || type->isScalarType())) {
     holding.rule = written->isPRValue() ? TypeRule::Exact : TypeRule::Decayed;
   }
-  if (braced || rules_.DirectInitIsSame(type, *init)) holding.construction = Construction::Place;
+  if (braced || DirectInitIsSame(planning_.sema, type, *init)) holding.construction = Construction::Place;
   if (IsStandardClass(type, {"initializer_list"})) holding.construction = Construction::PlaceArray;
   return holding;
 }
@@ -158,6 +158,7 @@ void ExpressionPlanner::Settle(const Expr& expression, const Code& code) {
   const TokenRange range = planning_.RangeOf(expression);
   planning_.Replace(range, code);
   settled_.insert({range.first, range.last});
+  plan_.settledOperands.push_back(range);
 }
 
 bool ExpressionPlanner::IsSettled(const Expr& expression) const {
@@ -229,14 +230,7 @@ void ExpressionPlanner::SpillValue(const Expr& operand, const Expr& parent, Step
     // A call could pick another overload for an lvalue.
     return Settle(operand, ShapeOfCall(parent) ? Code(plan_.standard, "move(", value, ")") : Code(value));
   }
-  // A parameter may be moved once more, but an aggregate's element is built in place.
-  const CXXRecordDecl* record = type->getAsCXXRecordDecl();
-  const bool movable = record == nullptr || record->needsImplicitMoveConstructor() ||
-                       record->needsImplicitCopyConstructor() ||
-                       llvm::any_of(record->ctors(), [](const CXXConstructorDecl* constructor) {
-                         return constructor->isCopyOrMoveConstructor() && !constructor->isDeleted();
-                       });
-  if (!movable || (!ShapeOfCall(parent) && !ExtraMoveIsInvisible(type))) {
+  if (!CanBeMovedInto(type, parent)) {
     planning_.diagnostics.Error(operand.getExprLoc(),
                                 "this %0 is built in place, but what it is part of cannot "
                                 "exist until after a suspension; await into a local first")
@@ -278,22 +272,36 @@ void ExpressionPlanner::SpillInTemplate(const Expr& operand, const Expr& parent,
   }
 
   const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(&parent);
-  const auto* member = dyn_cast<CXXDependentScopeMemberExpr>(&parent);
-  const bool readsScalars = isa<BinaryOperator, CXXFoldExpr, ArraySubscriptExpr>(parent) ||
-                            (overloaded != nullptr && overloaded->isInfixBinaryOp()) ||
-                            (member != nullptr && member->isArrow()) || copyingLists_.contains(&parent);
-  if (readsScalars || !IsStableName(&operand)) {
-    SpillAddress(operand, "value", steps, readsScalars ? TypeRule::Operand : TypeRule::Exact);
+  if (isa<BinaryOperator, CXXFoldExpr, ArraySubscriptExpr>(parent) ||
+      (overloaded != nullptr && overloaded->isInfixBinaryOp()) || copyingLists_.contains(&parent)) {
+    plan_.operandsCopiedIfScalar.push_back(planning_.RangeOf(operand));
+    SpillAddress(operand, "value", steps, TypeRule::Operand);
+  } else if (!IsStableName(&operand)) {
+    SpillAddress(operand, "value", steps);
   }
-  (readsScalars ? plan_.operandsCopiedIfScalar : plan_.referredOperands)
-      .push_back(planning_.RangeOf(operand));
+}
+
+//     object->Call(co_await Ask())      value = Arrow(object); ... value->Call(result)
+void ExpressionPlanner::SpillArrow(const Expr& object, Steps& steps) {
+  if (isa<CXXThisExpr>(object.IgnoreParens())) return;
+  const TokenRange range = planning_.RangeOf(object);
+  const Code pointer = object.getType()->isPointerType()
+                           ? ResidueOf(object)
+                           : Code(plan_.detail, "Arrow(", ResidueOf(object), ")");
+  const EntityId id =
+      Hold({"pointer", kOperandReason, {}, TypeRule::Decayed, Construction::Return, pointer, range.last, {}},
+           steps);
+  plan_.convertedOperands.push_back(range);
+  Settle(object, Code(FieldOf(id), ".Forward()"));
 }
 
 void ExpressionPlanner::Spill(const Expr& operand, const Expr& parent, Steps& steps) {
   if (!IsWritten(operand)) return;
   if (const auto objects = ObjectsOfCallee(operand, parent);
       objects.size() != 1 || objects.front() != &operand) {
-    for (const Expr* object : objects) Spill(*object, operand, steps);
+    const auto* member = dyn_cast<CXXDependentScopeMemberExpr>(operand.IgnoreParens());
+    for (const Expr* object : objects)
+      member != nullptr && member->isArrow() ? SpillArrow(*object, steps) : Spill(*object, operand, steps);
     return;
   }
   if (IsSettled(operand) || operand.hasPlaceholderType(BuiltinType::Overload)) return;
@@ -320,6 +328,8 @@ void ExpressionPlanner::Spill(const Expr& operand, const Expr& parent, Steps& st
     Spill(*source, parent, steps);
   } else if (rules_.Suspends(operand) || !IsConstantValue(operand, planning_.Ast())) {
     SpillValue(operand, parent, steps);
+  } else {
+    plan_.settledOperands.push_back(planning_.RangeOf(operand));
   }
 }
 

@@ -1,4 +1,5 @@
 // Makes an entity of each declaration in the body, and decides which variables become fields.
+#include "analysis/constants.hpp"
 #include "analysis/expressions.hpp"
 #include "analysis/liveness.hpp"
 #include "clang/AST/ASTContext.h"
@@ -18,9 +19,10 @@ bool IsAnonymousUnion(const VarDecl& variable) {
 class LocalCollector {
  public:
   explicit LocalCollector(Planning& planning)
-      : planning_(planning), liveness_(planning.tokens, planning.index) {
+      : planning_(planning),
+        liveness_(planning.tokens, planning.index),
+        neededConstants_(FindNeededConstants(planning.index)) {
     for (const NameUse& use : planning.index.names) {
-      if (use.mustBeConstant) usedAsConstant_.insert(use.declaration);
       if (use.inLambda || !use.isOnlyRead) usedAsObject_.insert(use.declaration);
     }
   }
@@ -98,7 +100,7 @@ class LocalCollector {
   }
 
   bool NeedsNoCode(const VarDecl& variable) const {
-    if (variable.isConstexpr()) return true;
+    if (variable.isConstexpr() || (IsPlainScalar(variable.getType()) && IsConstant(variable))) return true;
     const Expr* init = variable.getInit();
     if (NeedsDestruction(variable.getType()) || isa<DecompositionDecl>(variable) ||
         IsAnonymousUnion(variable)) {
@@ -112,11 +114,8 @@ class LocalCollector {
     if (!variable.hasInit() || isa<DecompositionDecl>(variable)) return false;
     const CXXRecordDecl* record = ElementOf(variable.getType())->getAsCXXRecordDecl();
     if (record != nullptr && record->hasDefinition() && record->hasMutableFields()) return false;
-    if (variable.isConstexpr()) return true;
-    if (variable.getInit()->isValueDependent() || variable.getType()->isDependentType()) {
-      return variable.getType().isConstQualified() && usedAsConstant_.contains(&variable);
-    }
-    return variable.isUsableInConstantExpressions(planning_.Ast());
+    const bool isOpen = variable.getInit()->isValueDependent() || variable.getType()->isDependentType();
+    return IsSurelyConstant(variable) || (isOpen && neededConstants_.contains(&variable));
   }
 
   static bool OwnsTemporary(const VarDecl& variable) {
@@ -180,7 +179,7 @@ class LocalCollector {
 
   Planning& planning_;
   Liveness liveness_;
-  llvm::DenseSet<const Decl*> usedAsConstant_;
+  llvm::DenseSet<const Decl*> neededConstants_;
   llvm::DenseSet<const Decl*> usedAsObject_;
 
   const DeclStmt* statement_ = nullptr;

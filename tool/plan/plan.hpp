@@ -235,12 +235,11 @@ struct Plan {
   std::vector<TokenRange> extendedTemporaries;
   std::vector<TokenRange> extendedConversions;
   std::vector<TokenRange> defaultedCalls;
-  /// Operands before a suspension, of calls and operators that are not yet resolved, by what is kept of them.
-  std::vector<TokenRange> referredOperands;
+  /// The operands that steps evaluate: as they are written, with their implicit conversions, or into a copy.
+  std::vector<TokenRange> settledOperands;
+  std::vector<TokenRange> convertedOperands;
   std::vector<TokenRange> copiedOperands;
   std::vector<TokenRange> operandsCopiedIfScalar;
-  /// Operands before a suspension whose implicit conversion, if any, is left until after it.
-  std::vector<TokenRange> unconvertedOperands;
   /// The unresolved `&&`, `||` and commas that are taken to be the built-in ones.
   std::vector<TokenIndex> builtInOperators;
   std::vector<TokenIndex> elementYields;

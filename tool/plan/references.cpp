@@ -9,6 +9,11 @@ using namespace clang;
 
 namespace {
 
+bool IsWithin(llvm::ArrayRef<TokenRange> sorted, TokenIndex token) {
+  const auto* range = llvm::partition_point(sorted, [&](TokenRange each) { return each.last < token; });
+  return range != sorted.end() && range->Contains(token);
+}
+
 class ReferencePlanner {
  public:
   explicit ReferencePlanner(Planning& planning)
@@ -35,11 +40,21 @@ class ReferencePlanner {
   }
 
  private:
+  std::vector<TokenRange> RangesOfConstants() const {
+    std::vector<TokenRange> ranges;
+    for (const Entity& entity : plan_.entities) {
+      if (entity.role == Role::Constant && entity.declaration != nullptr)
+        ranges.push_back({entity.scope.first, entity.position});
+    }
+    return ranges;
+  }
+
   void PlanNames() {
     for (const NameUse& use : index_.names) {
       const std::optional<EntityId> id = planning_.Find(use.declaration);
       if (!id) continue;
       Entity& entity = planning_[*id];
+      if (entity.role == Role::Capture && entity.storage == Storage::Plain && use.mustBeConstant) continue;
       entity.used = true;
       entity.evaluated |= !use.unevaluated;
       planning_.lastUse[*id] = use.token;
@@ -70,16 +85,12 @@ class ReferencePlanner {
       fixed.push_back(
           {entity.scope.first, entity.role == Role::Constant ? entity.position : parts.declarator.last});
     }
-    const auto isFixed = [&](TokenIndex token) {
-      const auto range = llvm::partition_point(fixed, [&](TokenRange each) { return each.last < token; });
-      return range != fixed.end() && range->Contains(token);
-    };
     for (const NameUse& use : index_.names) {
       const std::optional<EntityId> id = planning_.Find(use.declaration);
       if (!id || use.unevaluated || use.declaration->getIdentifier() == nullptr) continue;
       const Entity& entity = planning_[*id];
       if (!entity.IsPerCall() || entity.storage == Storage::Native || IsPlainScalar(entity.type)) continue;
-      if ((use.mustBeConstant && !use.mayVary) || (!use.inLambda && isFixed(use.token)))
+      if ((use.mustBeConstant && !use.mayVary) || (!use.inLambda && IsWithin(fixed, use.token)))
         planning_.Replace({use.token, use.token}, Code(plan_.detail, "Unread<", TypeOf(*id), ">()"));
     }
   }
@@ -92,7 +103,10 @@ class ReferencePlanner {
   }
 
   void PlanThis() {
+    const std::vector<TokenRange> constants = RangesOfConstants();
     for (const ThisUse& use : index_.thisUses) {
+      // A constant can name only static members.
+      if (use.implicit && IsWithin(constants, use.token)) continue;
       thisTokens_.push_back(use.token);
       TokenEdit& edit = plan_.tokenEdits[use.token];
       if (use.copier != nullptr) {
@@ -258,14 +272,10 @@ class ReferencePlanner {
 
   /// A closure whose type the class must name is made by a factory in front of the class.
   void PlanClosures() {
-    std::vector<TokenRange> statics;
-    for (const Entity& entity : plan_.entities) {
-      if (entity.role == Role::Constant) statics.push_back({entity.scope.first, entity.position});
-    }
+    const std::vector<TokenRange> constants = RangesOfConstants();
     for (const LambdaUse& use : index_.lambdas) {
       const TokenRange range = planning_.RangeOf(*use.lambda);
-      if (!use.outermost || llvm::any_of(statics, [&](TokenRange each) { return each.Contains(range); }))
-        continue;
+      if (!use.outermost || IsWithin(constants, range.first)) continue;
       closures_.emplace_back(range, use.lambda);
     }
     // One lambda may stand in another's captures, and must be planned first.

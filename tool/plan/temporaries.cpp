@@ -15,6 +15,31 @@ bool IsClassValue(const Expr& expression) {
   return !expression.isTypeDependent() && expression.isPRValue() && expression.getType()->isRecordType();
 }
 
+/// An operator or a literal's suffix that only the scope of its use may be able to find.
+bool IsFreeOperator(const CallExpr& call) {
+  const FunctionDecl* callee = call.getDirectCallee();
+  return isa<UserDefinedLiteral, CXXOperatorCallExpr>(call) && callee != nullptr &&
+         !isa<CXXMethodDecl>(callee) && callee->getFirstDecl()->getFriendObjectKind() == Decl::FOK_None;
+}
+
+bool ExtraMoveIsInvisible(QualType type) {
+  const CXXRecordDecl* record = ElementOf(type)->getAsCXXRecordDecl();
+  if (record == nullptr || !record->hasDefinition()) return true;
+  if (IsInLibrary(record) || IsStandardClass(type, {"unique_ptr", "shared_ptr", "weak_ptr", "function"}))
+    return true;
+  if (IsStandardClass(type, {"array", "optional", "pair", "tuple", "variant"})) {
+    return llvm::all_of(TypeArgumentsOf(type), ExtraMoveIsInvisible);
+  }
+  if (IsStandardValue(type)) return true;
+  const auto isOwn = [](const CXXMethodDecl* method) {
+    const auto* constructor = dyn_cast<CXXConstructorDecl>(method);
+    const bool special =
+        constructor != nullptr ? constructor->isCopyOrMoveConstructor() : isa<CXXDestructorDecl>(method);
+    return special && (method->isUserProvided() || method->isDeleted());
+  };
+  return llvm::none_of(record->methods(), isOwn) && llvm::all_of(PartsOf(*record), ExtraMoveIsInvisible);
+}
+
 }  // namespace
 
 TemporaryRules::TemporaryRules(Planning& planning) : planning_(planning) {
@@ -140,18 +165,17 @@ bool TemporaryRules::NeedsSplitting(const Expr& expression, bool keep) {
   return contents.suspends || contents.extends || (keep && contents.keeps);
 }
 
-bool TemporaryRules::DirectInitIsSame(QualType type, const Expr& init) const {
+bool DirectInitIsSame(Sema& sema, QualType type, const Expr& init) {
   const Expr* source = AsWritten(&init);
   if (type->isDependentType() || source->isTypeDependent()) return false;
-  if (planning_.Ast().hasSameUnqualifiedType(type, source->getType()) && source->isPRValue()) return true;
+  if (sema.Context.hasSameUnqualifiedType(type, source->getType()) && source->isPRValue()) return true;
   if (!type->isRecordType()) return !source->getType()->isRecordType();
 
   const auto* construction = dyn_cast<CXXConstructExpr>(init.IgnoreImplicit());
   if (construction == nullptr || CallsConsteval(init)) return false;
   const SourceLocation at = source->getBeginLoc();
   Expr* argument = const_cast<Expr*>(source);
-  const InitializationSequence direct(planning_.sema,
-                                      InitializedEntity::InitializeTemporary(type.getUnqualifiedType()),
+  const InitializationSequence direct(sema, InitializedEntity::InitializeTemporary(type.getUnqualifiedType()),
                                       InitializationKind::CreateDirect(at, at, at), argument);
   return !direct.Failed() && llvm::any_of(direct.steps(), [&](const InitializationSequence::Step& step) {
     return step.Kind == InitializationSequence::SK_ConstructorInitialization &&
@@ -159,21 +183,15 @@ bool TemporaryRules::DirectInitIsSame(QualType type, const Expr& init) const {
   });
 }
 
-bool ExtraMoveIsInvisible(QualType type) {
-  const CXXRecordDecl* record = ElementOf(type)->getAsCXXRecordDecl();
-  if (record == nullptr || !record->hasDefinition()) return true;
-  if (IsInLibrary(record) || IsStandardClass(type, {"unique_ptr", "shared_ptr", "function"})) return true;
-  if (IsStandardClass(type, {"array", "optional", "pair", "tuple", "variant"})) {
-    return llvm::all_of(TypeArgumentsOf(type), ExtraMoveIsInvisible);
-  }
-  if (IsStandardValue(type)) return true;
-  const auto isOwn = [](const CXXMethodDecl* method) {
-    const auto* constructor = dyn_cast<CXXConstructorDecl>(method);
-    const bool special =
-        constructor != nullptr ? constructor->isCopyOrMoveConstructor() : isa<CXXDestructorDecl>(method);
-    return special && (method->isUserProvided() || method->isDeleted());
-  };
-  return llvm::none_of(record->methods(), isOwn) && llvm::all_of(PartsOf(*record), ExtraMoveIsInvisible);
+bool CanBeMovedInto(QualType type, const Expr& user) {
+  const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  const bool movable = record == nullptr || record->needsImplicitMoveConstructor() ||
+                       record->needsImplicitCopyConstructor() ||
+                       llvm::any_of(record->ctors(), [](const CXXConstructorDecl* constructor) {
+                         return constructor->isCopyOrMoveConstructor() && !constructor->isDeleted();
+                       });
+  // A parameter may be moved once more, but an aggregate's element is built in place.
+  return movable && (ShapeOfCall(user) || ExtraMoveIsInvisible(type));
 }
 
 std::optional<std::string> PrintDefaultArgument(const Expr& argument, const ASTContext& context) {
@@ -184,6 +202,15 @@ std::optional<std::string> PrintDefaultArgument(const Expr& argument, const ASTC
     explicit Qualifier(const PrintingPolicy& base) : policy(base) {}
     bool handledStmt(Stmt* statement, llvm::raw_ostream& out) override {
       reachable &= !isa<LambdaExpr>(statement);
+      if (const auto* call = dyn_cast<CallExpr>(statement); call != nullptr && IsFreeOperator(*call)) {
+        out << "(";
+        handledStmt(const_cast<Expr*>(call->getCallee()->IgnoreImplicit()), out);
+        out << ")(";
+        llvm::interleaveComma(call->arguments(), out,
+                              [&](const Expr* each) { each->printPretty(out, this, policy); });
+        out << ")";
+        return true;
+      }
       const auto* reference = dyn_cast<DeclRefExpr>(statement);
       if (reference == nullptr) return false;
       const ValueDecl* named = reference->getDecl();

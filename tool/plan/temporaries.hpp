@@ -35,9 +35,6 @@ class TemporaryRules {
   /// Whether a reference to `target` binds to `source` without making a temporary.
   bool BindsDirectly(clang::QualType target, const clang::Expr& source) const;
 
-  /// Whether `T(source)` does what `T x = source;` does. `init` is the latter, as Clang resolved it.
-  bool DirectInitIsSame(clang::QualType type, const clang::Expr& init) const;
-
  private:
   struct Contents {
     bool suspends = false;
@@ -56,8 +53,11 @@ class TemporaryRules {
   llvm::DenseSet<const clang::Expr*> referredScalars_;
 };
 
-/// Whether an object of `type` can be moved once more without the program being able to tell.
-bool ExtraMoveIsInvisible(clang::QualType type);
+/// Whether an object of `type` that should be built as an operand of `user` may be built elsewhere and moved.
+bool CanBeMovedInto(clang::QualType type, const clang::Expr& user);
+
+/// Whether `T(source)` does what `T x = source;` does. `init` is the latter, as Clang resolved it.
+bool DirectInitIsSame(clang::Sema& sema, clang::QualType type, const clang::Expr& init);
 
 /// The text of a default argument, qualified so that it means the same at the call. Nothing if it names
 /// something that the caller cannot.

@@ -27,6 +27,11 @@ MN_GENERATOR mn::Enumerator<int> Heads(int choice) {
     co_yield 0;
     co_yield static_cast<int>(wide);
   }
+  const int steps[] = {10, 20, 30};
+  for (int count = choice; const int step : steps) {
+    ++count;
+    co_yield step + count;
+  }
   switch (choice) {
     [[likely]] case 3:
       co_yield 4;

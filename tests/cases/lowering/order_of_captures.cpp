@@ -44,7 +44,21 @@ struct Counter {
   }
 };
 
+MN_GENERATOR mn::Routine<> Show(const int& value) {
+  co_yield nullptr;
+  Say(value);
+}
+
+// The closures must stay, since their bodies lend what they hold.
+MN_GENERATOR mn::Routine<> Lends(int value) {
+  co_await [value] { return Show(value); }();
+  const auto start = [value] { mn::StartCoroutine(Show(value)); };
+  start();
+  co_yield mn::WaitForFrames(3);
+}
+
 int main() {
+  Run(Lends(2));
   Run(Copies(1));
   Counter counter;
   Drain(counter.Ordered());

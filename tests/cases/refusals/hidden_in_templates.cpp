@@ -1,5 +1,6 @@
 // A template is planned from its text, so what only an instantiation shows is refused.
 #include <movenext/movenext.hpp>
+#include <array>
 #include <string>
 #include <string_view>
 
@@ -38,7 +39,7 @@ mn::Routine<T> Fetch();
 
 template <class Function>
 MN_GENERATOR mn::Routine<> Calls(Function function) {
-  function(shared, co_await Ask());  // error: await into a local
+  function(shared, co_await Ask());  // error: is read before
 }
 
 template <class T>
@@ -53,7 +54,7 @@ MN_GENERATOR mn::Routine<> Combines(T known) {
 
 template <class T>
 MN_GENERATOR mn::Routine<> Converts(T object) {
-  object.Take(1, co_await Ask());  // error: is converted before
+  object.Take(1, co_await Ask());  // error: conversion or operator
 }
 
 template <class T>
@@ -64,6 +65,48 @@ MN_GENERATOR mn::Routine<int> Promotes(T object) {
 template <class T>
 MN_GENERATOR mn::Routine<int> Points(T object) {
   co_return std::max(object.Larger(shared + 1L), co_await Ask());  // error: outlives a suspension
+}
+
+template <class Stream, class... Values>
+MN_GENERATOR mn::Routine<> Streams(Stream& out, Values... /*values*/) {
+  (out << ... << co_await Fetch<Values>());  // error: operator runs before
+}
+
+template <class... Values>
+MN_GENERATOR mn::Routine<> Sums(Values... /*values*/) {
+  int sums[] = {(shared += co_await Fetch<Values>())...};  // error: is read before
+}
+
+template <class... Values>
+MN_GENERATOR mn::Routine<> Assigns(Values&... values) {
+  ((co_await Ask(), values) = ... = 0);  // error: right to left
+}
+
+template <class T>
+MN_GENERATOR mn::Routine<> CallsMember(T& object) {
+  object.callback(co_await Ask());  // error: is read before
+}
+
+template <class T>
+MN_GENERATOR mn::Routine<> BuildsInPlace() {
+  std::array<T, 2> both{T(1), co_await Fetch<T>()};  // error: built in place
+}
+
+template <class T>
+MN_GENERATOR mn::Enumerator<std::size_t> Increments(T& object) {
+  co_yield std::to_string(++object.bits).size();  // error: bit-field
+}
+
+template <class T>
+MN_GENERATOR mn::Enumerator<int> Copies(T& object) {
+  auto copy = object;  // error: explicit constructor
+  co_yield 0;
+}
+
+template <class Base, class T>
+MN_GENERATOR mn::Enumerator<int> Slices(T object) {
+  const Base& base = object;  // error: what a conversion returns
+  co_yield 0;
 }
 
 template <class... Flags>
@@ -96,18 +139,28 @@ struct Observed {
 };
 struct Logged {
   Logged(int);
+  ~Logged();
+};
+struct Longer : Logged {};
+struct Greedy {
+  Greedy(const Greedy&);
+  template <class T>
+  explicit Greedy(T&&);
 };
 struct Object {
   explicit operator bool() const;
   void Take(Logged, int);
   const int& Larger(const int& value) const { return std::max(value, shared); }
+  operator Longer() const;
+  Object& operator<<(int);
+  void (*callback)(int);
   unsigned bits : 3;
 };
 Observed Observe();
 void operator<<(int&, Object);
 Object operator&&(Object, Object);
 
-void Instantiate() {
+void Instantiate(Object& object, Greedy& greedy) {
   int cells[2] = {};
   auto a = Aggregates<Borrower>();
   auto b = Parts(Observe);
@@ -120,4 +173,11 @@ void Instantiate() {
   auto i = Converts(Object());
   auto j = Promotes(Object());
   auto k = Points(Object());
+  auto l = Streams(object, 1, 2);
+  auto m = Sums(1, 2);
+  auto n = CallsMember(object);
+  auto o = BuildsInPlace<Logged>();
+  auto p = Increments(object);
+  auto q = Copies(greedy);
+  auto r = Slices<Logged>(object);
 }

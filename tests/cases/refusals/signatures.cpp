@@ -20,6 +20,8 @@ template <class Result>
 MN_GENERATOR Result Unknown() {  // error: mn::Enumerator
   co_yield 1;
 }
+auto once = Unknown<mn::Enumerator<int>>();
+auto often = Unknown<mn::Enumerable<int>>();
 
 MN_GENERATOR mn::Enumerable<int> Owners(std::vector<std::unique_ptr<int>> owners) {  // error: owners
   co_yield *owners[0];

@@ -88,6 +88,16 @@ MN_DETAIL_INLINE constexpr Object* Rvalue(Object* self) noexcept {
   return self;
 }
 
+/// The pointer that `object->` leads to.
+template <class Object>
+MN_DETAIL_INLINE constexpr auto* Arrow(Object&& object) {
+  if constexpr (std::is_pointer_v<std::decay_t<Object>>) {
+    return object;
+  } else {
+    return detail::Arrow(static_cast<Object&&>(object).operator->());
+  }
+}
+
 /// Holds a T that is never built.
 template <class T, bool = std::is_trivially_destructible_v<T>>
 union Unbuilt {

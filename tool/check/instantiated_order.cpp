@@ -1,0 +1,239 @@
+// The plan evaluates the operands before a suspension as they are written, and leaves the rest of the
+// expression until afterwards. In an instantiation that rest may hold reads, conversions and operators whose
+// time matters.
+#include "analysis/expressions.hpp"
+#include "analysis/timing.hpp"
+#include "check/instance.hpp"
+#include "clang/AST/ASTContext.h"
+#include "plan/temporaries.hpp"
+
+namespace mn::tool {
+using namespace clang;
+
+namespace {
+
+/// Whether nothing outside its expression can reach or change `object`.
+bool IsOutOfReach(const Expr& object) {
+  const Expr* whole = object.IgnoreParenImpCasts();
+  return AsTemporary(&object) != nullptr || whole->isPRValue() || isa<StringLiteral>(whole) ||
+         object.getType()->isFunctionType() ||
+         (isa<MemberExpr>(whole) && !cast<MemberExpr>(whole)->isArrow() &&
+          IsOutOfReach(*cast<MemberExpr>(whole)->getBase()));
+}
+
+class LateWorkCheck {
+ public:
+  explicit LateWorkCheck(const Instance& instance) : instance_(instance) {}
+
+  void Check(const Expr& expression) {
+    late_.clear();
+    root_ = &expression;
+    Walk(expression);
+  }
+
+ private:
+  /// Something that C++20 has done by now, but the plan has not.
+  struct LateWork {
+    const Expr* operation = nullptr;
+    /// What it reads; null if it has effects of its own.
+    const Expr* object = nullptr;
+  };
+
+  bool IsCopiedEarly(const Expr& operand) const {
+    return copied_.Has(operand) || (copiedIfScalar_.Has(operand) && operand.getType()->isScalarType());
+  }
+
+  /// Whether `expression` is what the tokens of a settled operand say, and no conversion of that.
+  bool IsSettledAsWritten(const Expr& expression) const {
+    const auto hasSameTokens = [&](const Expr* operand) { return settled_.AreAlike(expression, *operand); };
+    return settled_.Has(expression) && llvm::none_of(OperandsOf(expression), hasSameTokens);
+  }
+
+  /// An instantiated fold keeps no trace of its own tokens, so its parts go by where they lie.
+  bool IsInsideEarlierStep(const Expr& operation, const Expr& barrier) const {
+    const TokenIndex part = instance_.tokens.Find(operation.getExprLoc()).value_or(0);
+    const TokenIndex later = instance_.tokens.Find(barrier.getExprLoc()).value_or(0);
+    const auto covers = [&](TokenRange step) { return step.Contains(part) && !step.Contains(later); };
+    return llvm::any_of(instance_.plan.convertedOperands, covers) ||
+           (!settled_.Has(operation) && llvm::any_of(instance_.plan.settledOperands, covers));
+  }
+
+  bool IsEvaluatedByStep(const Expr& expression) const {
+    const std::optional<TokenIndex> token = instance_.tokens.Find(expression.getExprLoc());
+    if (token && instance_.tokens.Is(*token, tok::ellipsis)) return false;
+    const auto* read = dyn_cast<ImplicitCastExpr>(&expression);
+    const bool copies =
+        isa<CXXConstructExpr>(expression)
+            ? copied_.Has(expression) && IsCopy(expression)
+            : read != nullptr && read->getCastKind() == CK_LValueToRValue && IsCopiedEarly(expression);
+    return copies || converted_.Has(expression) || instance_.converted.Has(expression) ||
+           IsSettledAsWritten(expression);
+  }
+
+  static bool IsCopy(const Expr& expression) {
+    const auto* construction = dyn_cast<CXXConstructExpr>(&expression);
+    return construction != nullptr && construction->getConstructor()->isCopyOrMoveConstructor();
+  }
+
+  void NoteRead(const Expr& operation, const Expr& object) {
+    if (!IsOutOfReach(object) && !IsCopiedEarly(object) && !instance_.escapes.IsSteady(object, *root_))
+      late_.push_back({&operation, &object});
+  }
+
+  void NoteWork(const Expr& expression) {
+    const auto* conversion = dyn_cast<ImplicitCastExpr>(&expression);
+    const auto* binary = dyn_cast<BinaryOperator>(&expression);
+    if (conversion != nullptr && conversion->getCastKind() == CK_LValueToRValue) {
+      NoteRead(expression, *conversion->getSubExpr());
+    } else if (binary != nullptr && binary->isAssignmentOp()) {
+      late_.push_back({&expression, nullptr});
+    } else if (const std::optional<CallShape> call = ShapeOfCall(expression)) {
+      // A proxy reads what it stands for.
+      const bool convertsProxy = isa_and_nonnull<CXXConversionDecl>(call->callee) &&
+                                 CanHoldAddress(call->object->getType()) &&
+                                 !expression.getType()->isPointerType();
+      if (convertsProxy || (!IsCopy(expression) && !AppliesTimelessly(expression)))
+        return late_.push_back({&expression, nullptr});
+      if (call->object != nullptr) NoteRead(expression, *call->object);
+      for (const Expr* argument : call->arguments) {
+        if (argument->isGLValue() && IsWritten(*argument)) NoteRead(expression, *argument);
+      }
+    }
+  }
+
+  /// Refuses, and forgets, the late work in `[first, end)` that `matters`.
+  void RefuseLate(std::size_t first, std::size_t end, const Expr& barrier,
+                  llvm::function_ref<bool(const LateWork&)> matters) {
+    for (std::size_t index = first; index < end; index++) {
+      LateWork& work = late_[index];
+      if (work.operation == nullptr || !matters(work) || IsInsideEarlierStep(*work.operation, barrier))
+        continue;
+      const char* const before = IsSuspension(&barrier) ? "a suspension" : "another that may change it";
+      instance_.Refuse(work.operation->getExprLoc(),
+                       std::string(work.object != nullptr ? "this operand is read before "
+                                                          : "this conversion or operator runs before ") +
+                           before,
+                       "evaluate each operand into a local first");
+      work.operation = nullptr;
+    }
+  }
+
+  /// Gives whether a step evaluates any part of `expression`.
+  bool Walk(const Expr& expression) {
+    if (!IsWritten(expression)) return false;
+    const std::size_t start = late_.size();
+    const bool hasSteps = WalkOperands(expression);
+    CheckOperands(expression);
+    if (IsSuspension(&expression) ||
+        (isa<StmtExpr>(expression) &&
+         instance_.index.Suspends(instance_.tokens.RangeOfExpression(expression)))) {
+      late_.resize(start);
+      RefuseLate(0, start, expression, [](const LateWork&) { return true; });
+      return true;
+    }
+    if (!IsEvaluatedByStep(expression)) {
+      NoteWork(expression);
+      return hasSteps;
+    }
+    late_.resize(start);
+    return true;
+  }
+
+  bool WalkOperands(const Expr& expression) {
+    const std::size_t start = late_.size();
+    const auto* choice = dyn_cast<ConditionalOperator>(&expression);
+    std::vector<LateWork> otherBranch;
+    bool hasSteps = false;
+    for (const Expr* operand : OperandsOf(expression)) {
+      const std::size_t before = late_.size();
+      const bool isEarly = Walk(*operand);
+      hasSteps |= isEarly;
+      if (choice != nullptr && operand == choice->getTrueExpr()) {
+        otherBranch.assign(late_.begin() + static_cast<std::ptrdiff_t>(before), late_.end());
+        late_.resize(before);
+      }
+      if (!isEarly || choice != nullptr || start == before ||
+          !operand->HasSideEffects(instance_.function.getASTContext()))
+        continue;
+      RefuseLate(start, before, *operand, [&](const LateWork& work) {
+        return !OrderIsOpen(expression) || (work.object != nullptr && NamesForChange(*operand, *work.object));
+      });
+    }
+    llvm::append_range(late_, otherBranch);
+    return hasSteps;
+  }
+
+  /// Refuses an operand whose stored form does not serve `user` as the original would.
+  void CheckOperands(const Expr& user) {
+    const bool binds =
+        isa<CallExpr, InitListExpr>(user) || (isa<CXXConstructExpr>(user) && AsWritten(&user) == &user);
+    for (const Expr* operand : OperandsOf(user)) {
+      if (binds && operand->isGLValue()) CheckReference(*operand);
+      if (binds && operand->isPRValue()) CheckMove(*operand, user);
+      if (isa<BinaryOperator>(user)) CheckPromotion(*operand);
+    }
+    if (user.refersToBitField() && instance_.held.Has(user) && !IsCopiedEarly(user))
+      instance_.Refuse(user.getBeginLoc(), "this is a bit-field", "convert it to its type");
+    if (const auto* call = dyn_cast<CXXOperatorCallExpr>(&user)) CheckOperator(*call);
+  }
+
+  /// Refuses a reference that C++20 binds to an object, but the plan to a copy, unless nothing could tell.
+  void CheckReference(const Expr& argument) {
+    if (AsTemporary(&argument) != nullptr || !IsCopiedEarly(argument)) return;
+    if (argument.getType().isConstQualified() && instance_.escapes.IsSteady(argument, *root_) &&
+        !instance_.escapes.variables.contains(NamedBy(&argument))) {
+      return;
+    }
+    instance_.Refuse(argument.getBeginLoc(), "this operand is passed by reference across a suspension",
+                     "await into a local first");
+  }
+
+  /// The plan moves what it has kept into a parameter or an element, which C++20 builds in place.
+  void CheckMove(const Expr& operand, const Expr& user) {
+    const Expr* written = AsWritten(&operand);
+    if (!written->isPRValue() || !instance_.held.Has(operand) ||
+        !instance_.function.getASTContext().hasSameUnqualifiedType(written->getType(), operand.getType()) ||
+        CanBeMovedInto(operand.getType(), user)) {
+      return;
+    }
+    instance_.Refuse(operand.getBeginLoc(), "this is built in place",
+                     "evaluate the whole into a local first");
+  }
+
+  /// A narrow unsigned bit-field is promoted to `int`, which a copy of it is not.
+  void CheckPromotion(const Expr& operand) {
+    const Expr* bits = operand.IgnoreParenImpCasts();
+    const ASTContext& context = instance_.function.getASTContext();
+    const QualType promoted = context.isPromotableBitField(const_cast<Expr*>(bits));
+    if (promoted.isNull() || context.isPromotableIntegerType(bits->getType()) ||
+        context.hasSameUnqualifiedType(promoted, bits->getType()) || !IsCopiedEarly(*bits)) {
+      return;
+    }
+    instance_.Refuse(bits->getBeginLoc(), "this bit-field is promoted before a suspension",
+                     "write the conversion out");
+  }
+
+  void CheckOperator(const CXXOperatorCallExpr& call) {
+    const std::optional<TokenIndex> token = instance_.tokens.Find(call.getOperatorLoc());
+    if (!token || !llvm::is_contained(instance_.plan.builtInOperators, *token)) return;
+    instance_.Refuse(call.getOperatorLoc(), "this operator is overloaded",
+                     "evaluate its operands into locals first");
+  }
+
+  const Instance& instance_;
+  const PlannedRanges settled_{instance_.tokens, instance_.plan.settledOperands};
+  const PlannedRanges converted_{instance_.tokens, instance_.plan.convertedOperands};
+  const PlannedRanges copied_{instance_.tokens, instance_.plan.copiedOperands};
+  const PlannedRanges copiedIfScalar_{instance_.tokens, instance_.plan.operandsCopiedIfScalar};
+  const Expr* root_ = nullptr;
+  std::vector<LateWork> late_;
+};
+
+}  // namespace
+
+void CheckInstantiatedOrder(const Instance& instance) {
+  LateWorkCheck check(instance);
+  for (const Expr* expression : instance.index.suspendingExpressions) check.Check(*expression);
+}
+
+}  // namespace mn::tool

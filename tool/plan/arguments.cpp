@@ -69,6 +69,12 @@ bool IsCaptured(const Planning& planning, const NameUse& use) {
   if (llvm::is_contained(planning.Function().parameters(), use.declaration)) return false;
   if (planning.index.tokens.Contains(planning.tokens.Find(use.declaration->getLocation()).value_or(0)))
     return false;
+  // In a template GCC captures a constant by default, and then keeps it from the class.
+  if (variable != nullptr && IsPlainScalar(variable->getType()) && IsSurelyConstant(*variable) &&
+      planning.Function().isDependentContext() &&
+      planning.generator.lambda->getCaptureDefault() != LCD_None) {
+    return true;
+  }
   if (use.mustBeConstant) return false;
   // GCC sees only the closure's member once a constant is named in the captures.
   return variable == nullptr || !IsSurelyConstant(*variable) ||
@@ -117,8 +123,17 @@ void CollectCapture(Planning& planning, const ValueDecl& variable) {
   entity.typeRule = TypeRule::GivenAlias;
   planning.entityOfDeclaration[&variable] = id;
 
-  // GCC replaces a captured constant by a temporary, which nothing may refer to.
   const auto* declared = dyn_cast<VarDecl>(&variable);
+  if (declared != nullptr && IsPlainScalar(declared->getType()) && IsSurelyConstant(*declared) &&
+      !NamesInCaptures(*planning.generator.lambda, variable)) {
+    // A static copy is still a constant, and has an address.
+    entity.role = Role::Constant;
+    entity.statement = Code("static constexpr auto ", NameOf(id), " = ", entity.label);
+    planning.names.Reserve(entity.label);
+    planning.mustHoist.push_back(id);
+    return;
+  }
+  // GCC replaces a captured constant by a temporary, which nothing may refer to.
   if (declared != nullptr && MayBeConstantNumber(*declared)) {
     entity.storage = Storage::Plain;
     entity.type = declared->getType();

@@ -13,8 +13,8 @@ namespace {
 
 /// The one expression that a reference is bound to, inside any brackets; null if there is not just one.
 const Expr* SoleOperandOf(const Expr& init) {
-  if (!isa<InitListExpr, ParenListExpr>(init)) return &init;
-  const llvm::SmallVector<const Expr*, 4> operands = OperandsOf(init);
+  if (!isa<InitListExpr, ParenListExpr>(init.IgnoreImplicit())) return &init;
+  const llvm::SmallVector<const Expr*, 4> operands = OperandsOf(*init.IgnoreImplicit());
   const bool isSole =
       operands.size() == 1 && !isa<PackExpansionExpr, InitListExpr, DesignatedInitExpr>(operands.front());
   return isSole ? operands.front() : nullptr;

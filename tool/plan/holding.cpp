@@ -260,7 +260,8 @@ void ExpressionPlanner::NoteLists(const Expr& operand, const Expr& parent) {
 }
 
 void ExpressionPlanner::NoteTarget(const Expr& init, QualType target) {
-  if (isa<InitListExpr>(init) && CopiesElements(target)) copyingLists_.insert(&init);
+  const auto* list = dyn_cast<InitListExpr>(init.IgnoreImplicit());
+  if (list != nullptr && CopiesElements(target)) copyingLists_.insert(list);
 }
 
 // A template does not show which operands are read and which are only referred to.

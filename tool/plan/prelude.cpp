@@ -226,11 +226,12 @@ class PreludePlanner {
     SpellByRule(id);
   }
 
-  /// A type may now be spelled another way, and it may have held the only use of a local alias or constant.
+  /// A type may now be spelled another way, and it may have held the only use of a local alias or variable.
   void ExcuseWhatLostItsUses() {
     for (const EntityId id : MentionsOf(plan_, plan_.steps).unused) {
       const Entity& entity = planning_[id];
-      if (entity.used && (isa<TypedefNameDecl>(entity.declaration) || entity.role == Role::Constant))
+      if (entity.used && isa<TypedefNameDecl, VarDecl>(entity.declaration) &&
+          entity.storage == Storage::Native)
         plan_.tokenEdits[entity.scope.first].suffix = Code(" [[maybe_unused]]");
     }
   }

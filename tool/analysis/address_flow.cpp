@@ -4,6 +4,7 @@
 #include "analysis/flow_walker.hpp"
 #include "analysis/types.hpp"
 #include "clang/AST/ASTContext.h"
+#include "clang_compat.hpp"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace mn::tool {
@@ -263,7 +264,7 @@ FlowAddresses FlowWalker::EvaluateMember(const MemberExpr& member) {
   const auto* field = dyn_cast<FieldDecl>(member.getMemberDecl());
   if (field == nullptr) return isa<CXXMethodDecl>(member.getMemberDecl()) ? places : FlowAddresses();
   if (field->getType()->isReferenceType()) return Load(places, field->getType());
-  return Within(std::move(places), context_.getRecordType(field->getParent()));
+  return Within(std::move(places), TypeDeclaredBy(*field->getParent()));
 }
 
 FlowAddresses FlowWalker::Within(FlowAddresses places, QualType whole) {

@@ -3,12 +3,13 @@
 #include "analysis/flow_walker.hpp"
 #include "analysis/types.hpp"
 #include "clang/AST/ASTContext.h"
+#include "clang_compat.hpp"
 
 namespace mn::tool::flow {
 using namespace clang;
 
 FlowAddresses FlowWalker::SelfLinksOf(const CXXMethodDecl& method) {
-  const QualType type = context_.getRecordType(method.getParent());
+  const QualType type = TypeDeclaredBy(*method.getParent());
   const FunctionDecl* const definition = method.getDefinition();
   if (definition == nullptr || definition->getBody() == nullptr || definition->isDependentContext() ||
       CoroutineBodyOf(*definition) != nullptr || method.getParent()->isLambda() ||

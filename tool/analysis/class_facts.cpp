@@ -7,6 +7,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang_compat.hpp"
 
 namespace mn::tool {
 using namespace clang;
@@ -125,7 +126,7 @@ TypeJudge::TypeJudge(const ASTContext& context) : context_(context) {
 }
 
 bool TypeJudge::IsOpen(const CXXRecordDecl& record) {
-  return Remembered(open_, QualType(context_.getRecordType(&record)), [&] {
+  return Remembered(open_, TypeDeclaredBy(record), [&] {
     const auto isBindable = [](const FieldDecl* field) {
       const QualType type = field->getType();
       return field->getAccess() == AS_public && !field->isBitField() && !field->isAnonymousStructOrUnion() &&

@@ -30,14 +30,14 @@ llvm::SmallVector<const VarDecl*, 4> VariablesIn(const Expr& init) {
   return variables;
 }
 
-/// A variable that is copied from a parameter is no constant, though a constant expression may ask its size.
+/// Only a number is a constant for being const, though a constant expression may ask any object its size.
 bool MayBeConstant(const VarDecl& variable) {
-  if (!variable.getType().isConstQualified() || !variable.hasInit() || isa<ParmVarDecl>(variable))
-    return false;
-  const Expr& init = *variable.getInit();
-  const bool isNumber = !variable.getType()->isDependentType() && variable.getType()->isScalarType();
-  const auto* source = dyn_cast_or_null<VarDecl>(NamedBy(&init));
-  return isNumber || source == nullptr || !source->hasLocalStorage() || source->isConstexpr();
+  const QualType type = variable.getType();
+  if (!type.isConstQualified() || !variable.hasInit() || isa<ParmVarDecl>(variable)) return false;
+  if (!MayBeReference(type)) return type->isScalarType();
+  return llvm::none_of(VariablesIn(*variable.getInit()), [](const VarDecl* source) {
+    return source->hasLocalStorage() && !source->getType().isConstQualified();
+  });
 }
 
 }  // namespace
@@ -56,11 +56,11 @@ bool IsSurelyConstant(const VarDecl& variable) {
   return isConstant;
 }
 
-llvm::DenseSet<const Decl*> FindNeededConstants(const BodyIndex& index) {
+llvm::DenseSet<const Decl*> FindNeededConstants(const BodyIndex& index, const TokenStream& tokens) {
   llvm::DenseSet<const Decl*> needed;
   llvm::SmallVector<const VarDecl*, 8> pending;
   for (const NameUse& use : index.names) {
-    if (use.mustBeConstant && isa<VarDecl>(use.declaration))
+    if (use.mustBeConstant && isa<VarDecl>(use.declaration) && !tokens.Is(use.token + 1, tok::period))
       pending.push_back(cast<VarDecl>(use.declaration));
   }
   while (!pending.empty()) {

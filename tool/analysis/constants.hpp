@@ -10,6 +10,6 @@ bool IsSurelyConstant(const clang::VarDecl& variable);
 
 /// The const variables that the body needs to be constants: those that it uses as one, and what they are made
 /// of.
-llvm::DenseSet<const clang::Decl*> FindNeededConstants(const BodyIndex& index);
+llvm::DenseSet<const clang::Decl*> FindNeededConstants(const BodyIndex& index, const TokenStream& tokens);
 
 }  // namespace mn::tool

@@ -19,6 +19,21 @@ bool IsStandard(const FunctionDecl& function) {
   return outermost == "std" || outermost.starts_with("__");
 }
 
+/// Whether `temporary` may be moved out of an object that existed before, into whose memory something may
+/// point.
+bool MayTakeOverMemory(const MaterializeTemporaryExpr& temporary) {
+  const std::optional<CallShape> call =
+      ShapeOfCall(*temporary.getSubExpr()->IgnoreParenCasts()->IgnoreImplicit());
+  if (!call || !NeedsDestruction(temporary.getType())) return false;
+  const auto mayGiveUp = [](const Expr* source) {
+    const bool isPointer = source->getType()->isPointerType();
+    const QualType type = isPointer ? source->getType()->getPointeeType() : source->getType();
+    return (isPointer || (source->isGLValue() && AsTemporary(source) == nullptr)) &&
+           !type.isConstQualified() && NeedsDestruction(type);
+  };
+  return llvm::any_of(call->arguments, mayGiveUp) || (call->object != nullptr && mayGiveUp(call->object));
+}
+
 const VarDecl* VariableBehind(const Expr& object) {
   const Expr* whole = object.IgnoreParenImpCasts();
   while (isa<MemberExpr>(whole) && !cast<MemberExpr>(whole)->isArrow())
@@ -63,7 +78,8 @@ class EscapeWalker {
     } else if (const auto* temporary = dyn_cast<MaterializeTemporaryExpr>(expression)) {
       if (address == Address::Kept) escapes_.temporaries.insert(temporary);
       Walk(temporary->getSubExpr(), Address::Kept);
-      if (PublishesItself(temporary->getSubExpr())) escapes_.temporaries.insert(temporary);
+      if (PublishesItself(temporary->getSubExpr()) || MayTakeOverMemory(*temporary))
+        escapes_.temporaries.insert(temporary);
     } else if (IsSuspension(expression)) {
       WalkSuspension(*expression);
     } else if (const auto* lambda = dyn_cast<LambdaExpr>(expression)) {
@@ -188,19 +204,27 @@ class EscapeWalker {
   static bool ForgetsAddresses(const Expr& expression, const CallShape& call) {
     const auto* method = dyn_cast<CXXMethodDecl>(call.callee);
     const Decl* owner = method != nullptr ? static_cast<const Decl*>(method->getParent()) : call.callee;
-    if (!owner->isInStdNamespace() || CanHoldAddress(expression.getType())) return false;
-    if (isa<CXXConversionDecl>(call.callee) && IsInert(call.object->IgnoreParenImpCasts()->getType()))
-      return true;
-    const auto plain = [](const Expr* argument) {
-      QualType type = argument->getType();
-      if (IsStandardClass(type, {"initializer_list"})) type = TypeArgumentsOf(type).front();
-      if (type->isPointerType()) type = type->getPointeeType();
+    // A user's class could be passed on to the user's code, a function is such code, and bytes may hide
+    // anything.
+    const auto isPlain = [](QualType type) {
       type = ElementOf(type);
-      // A user's class could be passed on to the user's code, and a function is such code.
       return !CanHoldAddress(type) && !type->isFunctionType() && !type->isMemberFunctionPointerType() &&
              (!type->isRecordType() || (IsStandardValue(type) && IsInert(type)));
     };
-    return llvm::all_of(call.arguments, plain) && (call.object == nullptr || plain(call.object));
+    if (!owner->isInStdNamespace() || !isPlain(expression.getType())) return false;
+    if (isa<CXXConversionDecl>(call.callee) && IsInert(call.object->IgnoreParenImpCasts()->getType()))
+      return true;
+    const bool mayCompareElements = method == nullptr && call.callee->isOverloadedOperator();
+    const auto isPlainArgument = [&](const Expr* argument) {
+      QualType type = argument->getType();
+      if (IsStandardClass(type, {"initializer_list"})) type = TypeArgumentsOf(type).front();
+      if (type->isPointerType()) type = type->getPointeeType();
+      const bool isCompared =
+          mayCompareElements && type->isRecordType() && !IsStandardClass(type, {"basic_string"});
+      return isPlain(type) && !type->isVoidType() && !isCompared;
+    };
+    return llvm::all_of(call.arguments, isPlainArgument) &&
+           (call.object == nullptr || isPlainArgument(call.object));
   }
 
   void WalkCall(const Expr& expression, const CallShape& call, Address address) {
@@ -216,8 +240,9 @@ class EscapeWalker {
     // A callee that forgets an object may still hand out the memory that the object owns.
     const auto owns = [&](const Expr* object) {
       const QualType type = object->IgnoreParenImpCasts()->getType();
-      // The user's code gets at a standard value's memory only by calls, and those are followed.
-      if (IsStandardValue(type) && IsInert(type) && !CanHoldAddress(type) && !IsStandard(*call.callee))
+      // The user's code gets at a const standard value's memory only by calls, and those are followed.
+      if (object->getType().isConstQualified() && IsStandardValue(type) && IsInert(type) &&
+          !CanHoldAddress(type) && !IsStandard(*call.callee))
         return false;
       return NeedsDestruction(type->isPointerType() ? type->getPointeeType() : type) ||
              NeedsDestruction(object->getType());

@@ -28,11 +28,21 @@ void CheckRecipe(const FunctionDecl& function, Sema& sema, Diagnostics& diagnost
   }
 }
 
+bool NeedsRoutine(const Stmt* statement) {
+  if (statement == nullptr || isa<LambdaExpr>(statement)) return false;
+  if (const auto* end = dyn_cast<CoreturnStmt>(statement)) return end->getOperand() != nullptr;
+  if (IsSuspension(statement))
+    return !isa<CoyieldExpr>(statement) || NeedsRoutine(OperandOf(*cast<Expr>(statement)));
+  return llvm::any_of(statement->children(), NeedsRoutine);
+}
+
 /// The kind of a template whose return type could be anything. Each instantiation is a function of its own,
 /// so units that choose different kinds do not clash.
 std::optional<GeneratorKind> KindOfInstantiations(const Coroutine& coroutine, Diagnostics& diagnostics) {
-  // Without an instantiation the text has only to parse, and a Routine may hold any suspension.
-  if (coroutine.instantiations.empty()) return GeneratorKind::Routine;
+  // Without an instantiation the text has only to parse.
+  if (coroutine.instantiations.empty())
+    return NeedsRoutine(CoroutineBodyOf(*coroutine.function)) ? GeneratorKind::Routine
+                                                              : GeneratorKind::Enumerator;
   const std::optional<GeneratorKind> kind =
       GeneratorKindOf(coroutine.instantiations.front()->getReturnType());
   for (const FunctionDecl* each : coroutine.instantiations) {
@@ -77,7 +87,8 @@ std::optional<Generator> CheckSignature(const Coroutine& coroutine, Sema& sema, 
     }
     return std::nullopt;
   }
-  if (!kind && MayBeReference(function.getReturnType())) {
+  const QualType result = function.getReturnType();
+  if (!kind && (MayBeReference(result) || isa_and_nonnull<TemplateTemplateParmDecl>(ClassOf(result)))) {
     kind = KindOfInstantiations(coroutine, diagnostics);
     if (!kind) return std::nullopt;
   }

@@ -273,7 +273,10 @@ void ExpressionPlanner::SpillInTemplate(const Expr& operand, const Expr& parent,
   }
 
   const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(&parent);
-  if (isa<BinaryOperator, CXXFoldExpr, ArraySubscriptExpr>(parent) ||
+  const auto* call = dyn_cast<CallExpr>(&parent);
+  const bool callsPointer =
+      call != nullptr && call->getCallee() == &operand && operand.getType()->isPointerType();
+  if (callsPointer || isa<BinaryOperator, CXXFoldExpr, ArraySubscriptExpr>(parent) ||
       (overloaded != nullptr && overloaded->isInfixBinaryOp()) || copyingLists_.contains(&parent)) {
     plan_.operandsCopiedIfScalar.push_back(planning_.RangeOf(operand));
     SpillAddress(operand, "value", steps, TypeRule::Operand);
@@ -301,8 +304,11 @@ void ExpressionPlanner::Spill(const Expr& operand, const Expr& parent, Steps& st
   if (const auto objects = ObjectsOfCallee(operand, parent);
       objects.size() != 1 || objects.front() != &operand) {
     const auto* member = dyn_cast<CXXDependentScopeMemberExpr>(operand.IgnoreParens());
-    for (const Expr* object : objects)
+    for (const Expr* object : objects) {
       member != nullptr && member->isArrow() ? SpillArrow(*object, steps) : Spill(*object, operand, steps);
+      // An object's conversions are known even where the call is not.
+      if (!object->isTypeDependent()) plan_.convertedOperands.push_back(planning_.RangeOf(*object));
+    }
     return;
   }
   if (IsSettled(operand) || operand.hasPlaceholderType(BuiltinType::Overload)) return;

@@ -21,7 +21,7 @@ class LocalCollector {
   explicit LocalCollector(Planning& planning)
       : planning_(planning),
         liveness_(planning.tokens, planning.index),
-        neededConstants_(FindNeededConstants(planning.index)) {
+        neededConstants_(FindNeededConstants(planning.index, planning.tokens)) {
     for (const NameUse& use : planning.index.names) {
       if (use.inLambda || !use.isOnlyRead) usedAsObject_.insert(use.declaration);
     }

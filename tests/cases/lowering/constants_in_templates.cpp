@@ -17,7 +17,9 @@ MN_GENERATOR mn::Enumerator<int> Chain() {
 template <class T>
 MN_GENERATOR mn::Enumerator<int> Copied(T value) {
   const auto copy = value;
-  co_yield 0;
+  const auto both = std::array<T, 2>{value, value};
+  static_assert(both.size() == 2 && std::size(both) == 2);
+  co_yield both[1][0];
   if constexpr (requires { copy.substr(1); }) {
     co_yield static_cast<int>(copy.size());
   } else {

@@ -2,6 +2,7 @@
 #include <movenext/movenext.hpp>
 #include <algorithm>
 #include <array>
+#include <memory>
 #include <optional>
 #include "trace.hpp"
 
@@ -16,6 +17,14 @@ struct Listed {
 struct Defaulted {
   int value;
   int id = Register(&value);
+};
+
+struct Watcher {
+  explicit Watcher(const int& value) { last = &value; }
+};
+struct Key {
+  int value;
+  bool operator<(const Key& other) const { return Register(&value) < other.value; }
 };
 
 MN_GENERATOR mn::Enumerator<int> Published(bool flag) {
@@ -49,6 +58,23 @@ MN_GENERATOR mn::Enumerator<int> Published(bool flag) {
     int cells[2] = {9, 10};
     std::for_each(cells, cells + 2, Note);
     co_yield 0;
+    co_yield *last;
+  }
+  {
+    int value = 12;
+    [[maybe_unused]] const auto watcher = std::make_shared<Watcher>(value);
+    co_yield 0;
+    co_yield *last;
+  }
+  {
+    int value = 13;
+    [[maybe_unused]] const std::optional<Watcher> watcher(value);
+    co_yield 0;
+    co_yield *last;
+  }
+  {
+    std::array<Key, 1> keys{{{14}}};
+    co_yield keys < keys;
     co_yield *last;
   }
   {

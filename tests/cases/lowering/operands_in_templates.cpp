@@ -39,6 +39,29 @@ MN_GENERATOR mn::Routine<> Arrows(Units units) {
   co_await unit.Go(unit.id, unit.Speed());
 }
 
+template <class T>
+struct Fixed {
+  const Unit* target;
+  std::unique_ptr<Unit> owned;
+  int (*report)(int);
+
+  MN_GENERATOR mn::Routine<> Calls(T value) {
+    target->Set(co_await Meanwhile([&] { target = owned.get(); }));
+    owned->Set(co_await After(value));
+    report(co_await Meanwhile([&] { report = nullptr; }));
+  }
+};
+
+template <template <class> class Result>
+MN_GENERATOR Result<int> Wrapped() {
+  co_yield 4;
+}
+
+template <class Result>
+MN_GENERATOR Result NeverInstantiated() {
+  co_yield {1, 2};
+}
+
 int Add(int first, int second) { return first + second; }
 
 template <class... Values>
@@ -70,6 +93,10 @@ MN_GENERATOR mn::Routine<> Repeats() { Say(co_await Twice(After<int>, 4)); }
 int main() {
   Run(Reads(std::vector<int>{1}));
   Run(Arrows(std::vector<Unit>{{1}, {2}}));
+  const Unit unit{3};
+  Fixed<int> fixed{&unit, std::make_unique<Unit>(Unit{4}), Say};
+  Run(fixed.Calls(5));
+  Drain(Wrapped<mn::Enumerator>());
   int one = 1;
   int two = 2;
   Run(Folds(one));

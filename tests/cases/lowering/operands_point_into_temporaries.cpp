@@ -30,9 +30,27 @@ MN_GENERATOR mn::Routine<> Operands(int health) {
   Say(co_await waits[Say(0)] > 0);
 }
 
+int Count(const std::vector<int>& values) { return static_cast<int>(values.size()); }
+const int* Stash(std::vector<std::vector<int>>&& scratch) {
+  std::vector<int> row(3, 4);
+  const int* first = row.data();
+  scratch.push_back(std::move(row));
+  return first;
+}
+void Show(int count, const int* value, int /*awaited*/) { Say(count + *value); }
+
+// Each temporary has taken over memory that a pointer leads into.
+MN_GENERATOR mn::Routine<> TakenOver() {
+  std::vector<int> pending(9, 7);
+  const int* first = pending.data();
+  Show(Count(std::exchange(pending, {})), first, co_await After(1));
+  Show(0, Stash({}), co_await After(1));
+}
+
 MN_GENERATOR mn::Enumerator<int> Yields(int health) { co_yield Both(std::max(health - 1, 0), Trace("kept")); }
 
 int main() {
   Run(Operands(5));
+  Run(TakenOver());
   Drain(Yields(5));
 }

@@ -229,6 +229,9 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
   void NoteBranch(const IfStmt& branch) {
     if (!branch.isConstexpr()) return;
     constantExpressions_.insert(branch.getCond());
+    if (const Stmt* otherwise = branch.getElse())
+      index_.constantBranches.emplace_back(tokens_.RangeOfStatement(*branch.getThen()),
+                                           tokens_.RangeOfStatement(*otherwise));
     if (!generator_.isDependentContext()) return;
     const std::optional<const Stmt*> kept = branch.getNondiscardedCase(generator_.getASTContext());
     const VarDecl* variable = branch.getConditionVariable();

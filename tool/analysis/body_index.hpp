@@ -100,6 +100,8 @@ struct BodyIndex {
   /// The parts of loops that can run again.
   std::vector<TokenRange> loops;
   std::vector<const clang::CXXForRangeStmt*> rangeLoops;
+  /// The two branches of each `if constexpr` that has an `else`.
+  std::vector<std::pair<TokenRange, TokenRange>> constantBranches;
 
   /// The keywords, in order.
   std::vector<TokenIndex> suspensions;

@@ -33,6 +33,10 @@ Liveness::Liveness(const TokenStream& tokens, const BodyIndex& index) : index_(i
   });
   llvm::copy_if(index.loops, std::back_inserter(loops_),
                 [&](TokenRange loop) { return index.Suspends(loop); });
+  // A resume enters an `if constexpr` at its top, so compilers see a way into the first branch too, and warn.
+  for (const auto& [first, second] : index.constantBranches) {
+    if (index.Suspends(second)) loops_.push_back(first);
+  }
   llvm::sort(loops_, [](TokenRange a, TokenRange b) { return a.first < b.first; });
 
   std::vector<TokenRange> all = index.loops;

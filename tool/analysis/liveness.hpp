@@ -31,7 +31,7 @@ class Liveness {
   llvm::DenseMap<const clang::Decl*, std::vector<TokenIndex>> uses_;
   llvm::DenseMap<const clang::Decl*, std::vector<const Assignment*>> assignments_;
   std::vector<SuspendingExpression> expressions_;
-  /// The loops that suspend, by first token.
+  /// The loops that suspend, and whatever else a resume may lead back into, by first token.
   std::vector<TokenRange> loops_;
   std::vector<TokenRange> outermostLoops_;
 };

@@ -320,6 +320,9 @@ class PreludePlanner {
     if (entity.role == Role::Binding) return SpellByProbe(id, planning_[*entity.owner].statement, declared);
 
     const auto& variable = *cast<VarDecl>(entity.declaration);
+    if (const RecordDecl* record = entity.type->getAsRecordDecl();
+        record && record->isAnonymousStructOrUnion())
+      return Use(planning_[id], {Code(NameOf(*planning_.Find(record)))});
     const Declarator parts = planning_.declarators.lookup(&variable);
     const bool copies = parts.form == InitForm::Copy || variable.isCXXForRangeDecl();
     if (IsDeclaredPlainAuto(variable) && copies && !entity.expression.Empty()) {

@@ -59,6 +59,22 @@ auto Outlives(int& lasting) {
   };
 }
 
+template <int kSize>
+MN_GENERATOR mn::Enumerator<int> Branches(int seed) {
+  int early = seed + 1;
+  if constexpr (kSize > 1) {
+    std::printf("%d\n", early);
+  } else {
+    union {
+      int whole;
+      char part;
+    };
+    whole = seed;
+    co_yield 0;
+    co_yield whole;
+  }
+}
+
 template <class... States>
 MN_GENERATOR mn::Enumerator<int> Named(States... state) {
   (co_yield state, ...);
@@ -74,5 +90,7 @@ int main() {
   int lasting = 1;
   const auto closure = Outlives<3, Policy>(lasting);
   Drain(closure());
+  Drain(Branches<1>(5));
+  Drain(Branches<2>(5));
   Drain(Named(7, 8));
 }

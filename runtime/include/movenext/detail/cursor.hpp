@@ -75,7 +75,9 @@ template <class Range>
 struct Cursor<Range, std::enable_if_t<kIsGenerator<Range>>> {
   MN_DETAIL_INLINE explicit Cursor(Range& /*range*/) {}
   MN_DETAIL_INLINE bool More(Range& range) const { return range.MoveNext(); }
-  MN_DETAIL_INLINE auto& Get(Range& range) const { return range.Current(); }
+  MN_DETAIL_INLINE decltype(auto) Get(Range& range) const {
+    return static_cast<typename Range::iterator::reference>(range.Current());
+  }
   MN_DETAIL_INLINE void Next() {}
 };
 
@@ -91,7 +93,9 @@ template <class Range>
 struct Cursor<Range, std::enable_if_t<kIsRecipe<Range>>> {
   explicit Cursor(Range& range) : pass(range.GetEnumerator()) {}
   bool More(Range& /*range*/) { return pass.MoveNext(); }
-  auto& Get(Range& /*range*/) { return pass.Current(); }
+  decltype(auto) Get(Range& /*range*/) {
+    return static_cast<typename Range::iterator::reference>(pass.Current());
+  }
   void Next() {}
 
   decltype(std::declval<Range&>().GetEnumerator()) pass;

@@ -17,7 +17,7 @@ class GeneratorIterator {
   using iterator_category = std::input_iterator_tag;
   using value_type = std::remove_cv_t<std::remove_reference_t<T>>;
   using difference_type = std::ptrdiff_t;
-  using reference = std::remove_reference_t<T>&;
+  using reference = std::conditional_t<std::is_reference_v<T>, T, T&>;
   using pointer = std::remove_reference_t<T>*;
 
   GeneratorIterator() = default;
@@ -25,10 +25,13 @@ class GeneratorIterator {
     ++*this;
   }
 
-  MN_DETAIL_INLINE reference operator*() const { return generator_->Current(); }
-  pointer operator->() const { return detail::AddressOf(**this); }
+  MN_DETAIL_INLINE reference operator*() const { return static_cast<reference>(generator_->Current()); }
+  pointer operator->() const { return detail::AddressOf(generator_->Current()); }
   MN_DETAIL_INLINE GeneratorIterator& operator++() {
-    if (!generator_->MoveNext()) generator_ = Pointer();
+    // It stands at the end meanwhile, which is where an exception must leave it.
+    Pointer stepping = static_cast<Pointer&&>(generator_);
+    generator_ = Pointer();
+    if (stepping->MoveNext()) generator_ = static_cast<Pointer&&>(stepping);
     return *this;
   }
   void operator++(int) { ++*this; }

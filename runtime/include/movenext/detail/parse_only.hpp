@@ -1,5 +1,6 @@
 // What the tool, or an editor, sees of a generator before it is lowered: declarations that let Clang check
-// the three keywords in any standard. Nothing here is ever compiled to code.
+// the three keywords in any standard. Nothing here is ever compiled to code, but each function has a body,
+// since one whose signature names a type with no linkage may not be left undefined.
 #pragma once
 
 #include <type_traits>
@@ -18,12 +19,17 @@ template <class Result, class... Parameters>
 struct coroutine_traits {};
 template <class Promise = void>
 struct coroutine_handle {
-  static coroutine_handle from_address(void* address) noexcept;
+  static coroutine_handle from_address(void* /*address*/) noexcept { __builtin_trap(); }
 };
 }  // namespace std
 #endif
 
 namespace mn {
+
+namespace detail {
+/// Stands for code that may do anything with `object`, which is what the tool's analyses must take it for.
+[[noreturn]] void Unseen(const void* object);
+}  // namespace detail
 
 template <class T>
 class [[nodiscard]] MN_DETAIL_ABI_TAG("unlowered") Machine {
@@ -32,15 +38,15 @@ class [[nodiscard]] MN_DETAIL_ABI_TAG("unlowered") Machine {
   using Element = T;
   using iterator = detail::GeneratorIterator<T, Machine*>;
 
-  bool MoveNext();
-  std::remove_reference_t<T>& Current() const;
-  void Dispose();
-  void Reset();
+  bool MoveNext() { detail::Unseen(this); }
+  std::remove_reference_t<T>& Current() const { detail::Unseen(this); }
+  void Dispose() { detail::Unseen(this); }
+  void Reset() { detail::Unseen(this); }
   auto Clone() const { return *this; }
-  bool CanClone() const;
-  std::string Describe() const;
-  iterator begin();
-  iterator end() noexcept;
+  bool CanClone() const { detail::Unseen(this); }
+  std::string Describe() const { detail::Unseen(this); }
+  iterator begin() { detail::Unseen(this); }
+  iterator end() noexcept { detail::Unseen(this); }
 
  private:
   Machine() = default;
@@ -50,28 +56,37 @@ namespace detail {
 
 template <class Result = void>
 struct ParsedAwaiter {
-  bool await_ready() const noexcept;
+  bool await_ready() const noexcept { __builtin_trap(); }
   template <class Handle>
-  void await_suspend(Handle handle) const noexcept;
-  Result await_resume() const noexcept;
+  void await_suspend(Handle /*handle*/) const noexcept {
+    __builtin_trap();
+  }
+  Result await_resume() const noexcept { __builtin_trap(); }
 };
 
 template <class Result>
 struct ParsedPromise {
-  Result get_return_object();
-  ParsedAwaiter<> initial_suspend() noexcept;
-  ParsedAwaiter<> final_suspend() noexcept;
-  void unhandled_exception() noexcept;
+  Result get_return_object() { __builtin_trap(); }
+  ParsedAwaiter<> initial_suspend() noexcept { __builtin_trap(); }
+  ParsedAwaiter<> final_suspend() noexcept { __builtin_trap(); }
+  void unhandled_exception() noexcept { __builtin_trap(); }
 };
 
 template <class Result, class T>
 struct ParsedGenerator : ParsedPromise<Result> {
-  void return_void();
-  ParsedAwaiter<> yield_value(std::conditional_t<std::is_reference_v<T>, T, std::remove_cv_t<T>>&& value);
+  void return_void() { __builtin_trap(); }
+  ParsedAwaiter<> yield_value(
+      std::conditional_t<std::is_reference_v<T>, T, std::remove_cv_t<T>>&& /*value*/) {
+    __builtin_trap();
+  }
   template <bool kCopies = !std::is_reference_v<T>, std::enable_if_t<kCopies, int> = 0>
-  ParsedAwaiter<> yield_value(const std::remove_reference_t<T>& value);
+  ParsedAwaiter<> yield_value(const std::remove_reference_t<T>& /*value*/) {
+    __builtin_trap();
+  }
   template <class Source, std::size_t = sizeof(Elements<T, ElementsOf<Source>>)>
-  ParsedAwaiter<> yield_value(ElementsOf<Source> operand);
+  ParsedAwaiter<> yield_value(ElementsOf<Source> /*operand*/) {
+    __builtin_trap();
+  }
   __attribute__((unavailable("this does not convert to the generator's element type"))) ParsedAwaiter<>
   yield_value(...);
   template <class Wait>
@@ -98,11 +113,11 @@ struct ParsedWaits : ParsedPromise<Routine<R>> {
 
 template <class R>
 struct ParsedRoutine : ParsedWaits<R> {
-  void return_value(R value);
+  void return_value(R /*value*/) { __builtin_trap(); }
 };
 template <>
 struct ParsedRoutine<void> : ParsedWaits<void> {
-  void return_void();
+  void return_void() { __builtin_trap(); }
 };
 
 }  // namespace detail

@@ -116,7 +116,7 @@ case "${1:-}" in
     install_for_tests
     install_packages clang-22 mono-mcs mono-runtime
     configure -DBUILD_TESTING=ON -DMOVENEXT_EXAMPLES=ON
-    cmake --build "$build" --parallel "$jobs" --target movenext_tool movenext_runtime
+    cmake --build "$build" --parallel "$jobs" --target movenext_tool movenext_static
     MOVENEXT_BUILD=$build python3 -B tests/benchmarks/run_benchmarks.py "$@"
     ;;
   lint)

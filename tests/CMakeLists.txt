@@ -10,7 +10,7 @@ include(support/helpers.cmake)
 list(JOIN MOVENEXT_FLAGS_sanitized " " sanitizer_flags)
 file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/test-settings.txt" CONTENT
 "tool=$<TARGET_FILE:movenext_tool>
-runtime=$<TARGET_FILE:movenext_runtime>
+runtime=$<TARGET_FILE:movenext_static>
 sanitized_runtime=${MOVENEXT_RUNTIME_sanitized}
 sanitizer_flags=${sanitizer_flags}
 clang=${MOVENEXT_TEST_CLANG}

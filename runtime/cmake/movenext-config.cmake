@@ -8,3 +8,4 @@ include("${CMAKE_CURRENT_LIST_DIR}/movenext-runtime.cmake")
 # A package built without Clang holds the runtime alone.
 include("${CMAKE_CURRENT_LIST_DIR}/movenext-tool.cmake" OPTIONAL)
 include("${CMAKE_CURRENT_LIST_DIR}/movenext-enable.cmake")
+_movenext_link_runtime(movenext::runtime)

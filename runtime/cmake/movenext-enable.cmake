@@ -3,8 +3,34 @@
 # Lowers the target's C++ sources as they are compiled, and links movenext::runtime. The tool becomes the
 # target's compiler launcher, so it is handed the very command that CMake makes for each source, and no flag
 # has to be worked out here.
+#
+# movenext::runtime is the shared library if any enabled target is SHARED or MODULE, and otherwise the static one.
+# MOVENEXT_SHARED_RUNTIME, if it is set, decides instead.
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.25)
+
+# Holds the choice for the whole project, since each folder that finds the package has targets of its own.
+if(NOT TARGET movenext::choice)
+  add_library(movenext::choice INTERFACE IMPORTED GLOBAL)
+endif()
+
+function(_movenext_choose_runtime is_library_shared)
+  if(DEFINED MOVENEXT_SHARED_RUNTIME)
+    set_property(TARGET movenext::choice PROPERTY SHARED "${MOVENEXT_SHARED_RUNTIME}")
+  elseif(is_library_shared)
+    set_property(TARGET movenext::choice PROPERTY SHARED ON)
+  endif()
+endfunction()
+
+# Makes `runtime` lead to the library that is chosen in the end.
+function(_movenext_link_runtime runtime)
+  _movenext_choose_runtime(OFF)
+  set(library movenext::static)
+  if(TARGET movenext::shared)
+    set(library "$<IF:$<BOOL:$<TARGET_PROPERTY:movenext::choice,SHARED>>,movenext::shared,movenext::static>")
+  endif()
+  set_property(TARGET ${runtime} PROPERTY INTERFACE_LINK_LIBRARIES "$<BUILD_INTERFACE:${library}>")
+endfunction()
 
 # Sets `result` to the program that lowers `target`.
 function(_movenext_find_tool target result)
@@ -73,6 +99,8 @@ function(movenext_enable target)
     return()
   endif()
   set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES movenext::runtime)
+  string(REGEX MATCH "SHARED|MODULE" is_library_shared ${type})
+  _movenext_choose_runtime("${is_library_shared}")
 
   if(MSVC OR NOT CMAKE_GENERATOR MATCHES "Ninja|Makefiles")
     message(FATAL_ERROR "movenext_enable needs a Ninja or Makefiles generator, and GCC or Clang. Elsewhere, run "

@@ -3,12 +3,12 @@
 // Any call into user code (a body, a predicate, a destructor, OnError) may start, stop and pause coroutines
 // and destroy owners, so the tables are consistent before each one. Two rules keep that manageable: a
 // coroutine that is running is only marked when it is stopped, and only a pass resumes a suspended one.
+// For what happens when memory runs out, see out_of_memory.hpp.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <exception>
-#include <memory>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -16,15 +16,27 @@
 #include "frame_budget.hpp"
 #include "movenext/inspect.hpp"
 #include "movenext/scheduler.hpp"
+#include "out_of_memory.hpp"
 #include "reservations.hpp"
+#include "runtime_copy.hpp"
 #include "saved_state.hpp"
 #include "survey.hpp"
 #include "timetable.hpp"
 
 namespace mn::detail {
 
-/// Where a Scene comes into a frame. Only the last two are announced to one that is not run by Tick.
-enum class FrameMoment : std::uint8_t { Begun, FixedUpdate, Update, LateUpdate, Ended, Restored };
+/// Where a Scene comes into a frame. Only the last is announced to one that is not run by Tick.
+enum class FrameMoment : std::uint8_t { Begun, FixedUpdate, Update, LateUpdate, Ended };
+
+/// How the core reaches its Scene, so that a program with none does not link one.
+struct SceneCalls {
+  void (*announce)(Scheduler& scene, FrameMoment moment);
+  /// Keeps the behaviours that it lists from being deleted, until `release` empties the list.
+  void (*save)(Scheduler& scene, SavedBehaviours& saved);
+  /// Returns whether it deleted any.
+  bool (*release)(Scheduler& scene, SavedBehaviours& saved);
+  void (*restore)(Scheduler& scene, const SavedBehaviours& saved);
+};
 
 /// Ties a Signal to its channel in one scheduler.
 struct Subscription {
@@ -35,9 +47,22 @@ struct Subscription {
 
 class Core : public Timetable {
  public:
-  using FrameObserver = void (*)(Scheduler& scheduler, FrameMoment moment);
+  /// While one exists the tables are being saved or restored. The copy constructors and destructors that run
+  /// meanwhile cannot start, stop, pause or fire anything, and what they let go of is dealt with at its end.
+  class Frozen {
+   public:
+    explicit Frozen(Core& core);
+    Frozen(const Frozen&) = delete;
+    Frozen& operator=(const Frozen&) = delete;
+    ~Frozen();
 
-  // core_lifetime.cpp: starting, stopping and ending coroutines, and their owners.
+   private:
+    Run run_;
+    Quiet quiet_;
+    bool wasFrozen_;
+  };
+
+  // core_lifetime.cpp: starting and ending coroutines, and their owners.
 
   Core(Scheduler& scheduler, LockTimeoutMaker makeLockTimeout);
   /// The scheduler, handles, owners and signals share the core, and the last to go deletes it.
@@ -46,26 +71,35 @@ class Core : public Timetable {
   /// Stops every coroutine and lets no more start.
   void Close();
   Scheduler& GetScheduler() const { return scheduler_; }
+  const RuntimeCopy& Runtime() const { return runtime_; }
+  bool IsFrozen() const { return frozen_; }
 
-  Handle Start(Index owner, RoutineRef routine, const Lock* lock);
-  void Stop(Index root);
-  /// Stops the coroutines of `owner`, or of any for kNone, that have this name, or any name.
-  void StopAll(Index owner, std::optional<std::string_view> name = std::nullopt);
+  Refusal Start(Index owner, RoutineRef& routine, const Lock* lock, Handle& started);
   std::size_t Count() const { return count_; }
-  void SetErrorHandler(ErrorHandler handler);
+  /// Takes `handler`, which may be null.
+  void SetErrorHandler(ErrorHandler* handler);
 
   void Pin(Index root) { ++pins_[root]; }
   void Unpin(Index root);
   Status StatusOf(Index root) const;
   void* BlockOf(Index root) const { return tasks_[root].block; }
-  const std::exception_ptr& FailureOf(Index root) const { return failures_[tasks_[root].failure]; }
+  std::exception_ptr FailureOf(Index root) const;
 
-  Index AddOwner() { return owners_.Add({++serials_}); }
+  Index AddOwner();
+  /// A parked owner has no coroutines, is inactive, and costs a snapshot nothing.
+  void ParkOwner(Index owner);
+  void UnparkOwner(Index owner) { owners_.Unpark(owner); }
   void RemoveOwner(Index owner);
   void SetOwnerActive(Index owner, bool active);
   bool IsOwnerActive(Index owner) const { return owners_[owner].active; }
   bool IsOwnerPaused(Index owner) const { return owners_[owner].paused; }
   Index OwnerOf(const Run& run) const;
+
+  // core_stop.cpp
+
+  void Stop(Index root);
+  /// Stops the coroutines of `owner`, or of any for kNone, that have this name, or any name.
+  void StopAll(Index owner, std::optional<std::string_view> name = std::nullopt);
 
   // core_pause.cpp
 
@@ -103,7 +137,7 @@ class Core : public Timetable {
   std::vector<CoroutineInfo> InspectAll(GuardedPrint print);
 
   FrameBudget budget;
-  FrameObserver observer = nullptr;
+  const SceneCalls* scene = nullptr;
 
  private:
   enum class Phase : std::uint8_t { BetweenFrames, Begun, FixedStep, Frames, Timers, Conditions, Updated };
@@ -119,20 +153,6 @@ class Core : public Timetable {
     Return,
   };
 
-  /// While one exists the tables are being saved or restored. The copy constructors and destructors that run
-  /// meanwhile cannot start, stop, pause or fire anything, and what they let go of is dealt with at its end.
-  class Frozen {
-   public:
-    explicit Frozen(Core& core);
-    Frozen(const Frozen&) = delete;
-    Frozen& operator=(const Frozen&) = delete;
-    ~Frozen();
-
-   private:
-    Run run_;
-    Quiet quiet_;
-  };
-
   /// A coroutine that user code may end, and whose row it may reuse, before its turn comes.
   struct Chosen {
     std::uint64_t order;
@@ -142,7 +162,6 @@ class Core : public Timetable {
   struct Notified {
     Place place;
     Index task;
-    bool operator<(const Notified& other) const { return other.place < place; }  // The first is the top.
   };
 
   // core_drive.cpp: runs one coroutine until all of it is suspended, without recursion.
@@ -153,21 +172,31 @@ class Core : public Timetable {
   Action BeginNextBranch(Run& run, Index& id, std::size_t outerStarting);
   Action YieldAnyway(Run& run, Index id);
   Action ReportToParent(Run& run, Index& id);
-  void GiveRoutine(Index id, RoutineRef routine);
+  Action EndChildren(Index id);
+  Action HaltLoser(Run& run, Index& id, Action action, std::size_t outerStarting);
+  Index ReserveTaskFor(const Request& request);
+  void GiveRoutine(Index id, RoutineRef& routine, Index function);
   void DestroyFrame(Index id);
   EndedRoutine TakeBlock(Index id);
   void RemoveTask(Index id);
-  void RecycleRow(Index id);
   std::exception_ptr TakeFailure(Index id);
   void StopChildren(Index top);
+
+  // core_races.cpp
+  void MarkOver(Index branch);
+  void MarkOverIfPlain(Index id) {
+    if (tasks_.IsPlainBranch(id)) MarkOver(id);
+  }
+  void MarkTurnsOver(PassQueue& queue);
+  void RetireLosers(Index winner);
 
   // core_waits.cpp: puts a leaf in the queue for its wait, and takes it out.
   Action BeginWait(Run& run, Index& id, const Request& request);
   Action BeginTimer(Run& run, Index id, Wait wheel, double length);
-  Action BeginCondition(Run& run, Index id, Condition condition);
+  Action BeginCondition(Run& run, Condition condition);
   void WaitForNextFrame(Index id);
   void AddTimer(Wait wheel, Timer timer);
-  void AddTurn(Wait pass, Turn turn);
+  bool AddTurn(Wait pass, Turn turn);
   void CancelWait(Index id);
   PassQueue& QueueOf(Wait pass);
   TimerWheel& WheelOf(Wait wheel);
@@ -184,6 +213,10 @@ class Core : public Timetable {
   void Notify(Index id, bool dueThisFrame);
   void WakeAll(Index& listeners);
   void ResumeWoken(Run& run);
+  /// The order of `notified_`, whose top is the first.
+  auto Later() const {
+    return [this](const Notified& a, const Notified& b) { return tasks_.Precedes(b.place, a.place); };
+  }
 
   // core_pause.cpp
   bool IsPaused(Index root) const { return tasks_[root].paused || owners_[OwnerOf(root)].paused; }
@@ -193,25 +226,42 @@ class Core : public Timetable {
   void HoldTimer(Wait wheel, Timer remaining);
 
   // core_locks.cpp
-  bool TakeLock(Index root, const Lock& lock);
+  bool TakeLock(Index root, Index index, const Lock& lock, const PooledVector<Chosen>& replaced);
   Index FindOrAddLock(Index owner, const LockId& id);
+  void ListReplaced(Index lock, PooledVector<Chosen>& replaced) const;
   void LeaveLock(Index root);
   void ReleaseLock(Index root);
   Action EndLockWait(Run& run, Index root);
 
   // core_lifetime.cpp
   void End(Run& run, Index root, Status status);
-  void ReportFailure(Index root);
+  void ReportFailure(Index root, const std::exception_ptr& error);
   void RemoveIfUnwanted(Index root);
   Index OwnerOf(Index root) const {
     const Task& task = tasks_[root];
     return task.locked ? locks_[task.holder].owner : task.holder;
   }
   Index RootOf(const Run& run) const;
-  void Choose(Index ring);
-  void ChooseOwned(Index owner);
-  void StopChosen(std::size_t first);
   void FreeOwnerIfUnused(Index owner);
+
+  // core_stop.cpp
+  template <class Visit>
+  void ForEachInRing(Index ring, Visit visit) const {
+    for (Index root = ring; root != kNone; root = NextInRing(tasks_, ring, root)) visit(root);
+  }
+  /// `visit` must run no user code.
+  template <class Visit>
+  void ForEachOwned(Index owner, Visit visit) const {
+    const OwnerState& state = owners_[owner];
+    ForEachInRing(state.coroutines, visit);
+    for (Index lock = state.locks; lock != kNone; lock = NextInRing(locks_, state.locks, lock)) {
+      ForEachInRing(locks_[lock].coroutines, visit);
+    }
+  }
+  template <class IsWanted>
+  void StopInOrder(Index owner, IsWanted isWanted);
+  void StopIfUnchanged(const Chosen& chosen);
+  void FailStarved();
 
   // core_save.cpp
   Obstacle JudgeFrames();
@@ -219,22 +269,25 @@ class Core : public Timetable {
   void ListBystanders(SavedBlocks& blocks);
   void ListBlock(Index id, bool isBystander, SavedBlocks& blocks);
   void TraceSavedBlock(const SavedBlock& block, const void* address);
-  void TraceConditions(Timetable& timetable);
-  void TraceSaved(const SavedState& saved, bool inCopies, Timetable& timetable);
-  void SaveTables(SavedState& saved);
+  void TraceCondition(const Condition& condition);
+  void TraceConditions();
+  void TraceCopies(SavedState& saved);
+  void SaveTasks(SavedState& saved);
+  void SaveOwnersAndChannels(SavedState& saved);
   std::size_t CountPlainBytes() const;
   std::exception_ptr SaveBlocksWithCode(SavedState& saved, Copiers copiers);
   static std::exception_ptr CopyBlock(const SavedBlock& block, void* to, const void* from, Copiers copiers);
-  void Empty(SavedState& saved);
+  /// Returns whether it ran user code.
+  bool Empty(SavedState& saved);
 
   // core_restore.cpp
-  bool HasOwnersFor(const SavedState& saved) const;
+  Refusal FindMissing(const SavedState& saved) const;
   void DestroyPresentFrames();
-  void ReleasePresentBlocks(const SavedState& saved);
-  void RestoreTables(const SavedState& saved);
+  void RemoveLaterTasks(const SavedState& saved);
+  void RestoreTasks(const SavedState& saved);
   void RestoreOwners(const SavedState& saved);
   std::exception_ptr RestoreBlocksWithCode(SavedState& saved, Copiers copiers);
-  void RestoreChannels(const SavedState& saved, bool hasLocalSignals);
+  void RestoreChannels(const SavedState& saved, std::exception_ptr& error);
 
   // core_describe.cpp
   void DescribeWait(Index id, FrameInfo& row);
@@ -247,7 +300,7 @@ class Core : public Timetable {
   void RunUpdate();
   void EndFrame();
   void Announce(FrameMoment moment);
-  void CollectDueTimers(TimerWheel& wheel, double now);
+  bool CollectDueTimers(TimerWheel& wheel, double now);
   Step StepRuns(Run& run, const Turn*& turn, const Turn* end) const;
   Step StepEach(Run& run, const Turn*& turn, const Turn* end) const;
   void RunFramePass(Run& run);
@@ -258,24 +311,26 @@ class Core : public Timetable {
   void TakeTurn(Run& run, Index id);
   void LeaveFramePass();
 
+  const RuntimeCopy& runtime_ = kThisRuntime;
   Scheduler& scheduler_;
   LockTimeoutMaker makeLockTimeout_;
-  std::shared_ptr<const ErrorHandler> errorHandler_;
+  ErrorHandler* errorHandler_ = nullptr;
   std::exception_ptr deferredError_;
   std::size_t users_ = 1;
   bool closed_ = false;
 
-  Table<Index> pins_;  // For each root, its handles.
+  Column<Index> pins_;  // For each root, its handles.
   Table<OwnerState, 64> owners_;
   Table<Channel, 64> channels_;
   std::uint64_t serials_ = 0;
-  Reservations reservations_;
+  Reservations reservations_{tasks_};
 
   // These mean nothing outside a save or a restore.
   bool frozen_ = false;
-  std::vector<Index> deadOwners_;
-  std::vector<Index> deadChannels_;
-  std::vector<Index> unpinned_;
+  IndexSet deadOwners_;
+  IndexSet deadChannels_;
+  IndexSet unpinned_;
+  IndexSet later_;  // The tasks that the snapshot does not have.
   SavedBlocks blocks_;
   Survey survey_;
   Fixups fixups_;
@@ -287,9 +342,8 @@ class Core : public Timetable {
   std::size_t nextFrameTurn_ = 0;   // Behind while `framePass_` points into the queue.
   std::vector<Notified> notified_;  // A heap.
   std::vector<Index> woken_;
-  // Stacks, of which a nested call uses the top.
-  std::vector<Index> starting_;
-  std::vector<Chosen> chosen_;
+  std::vector<Index> starting_;  // A stack, of which a nested call uses the top.
+  std::vector<Chosen> chosen_;   // Only its memory, which whoever needs it borrows.
 };
 
 }  // namespace mn::detail

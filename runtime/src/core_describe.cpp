@@ -67,7 +67,7 @@ void Core::DescribeWait(Index id, FrameInfo& row) {
   }
   if (task.queued && row.wait == WaitingFor::Seconds) {
     row.wait = WaitingFor::Lock;
-    row.waitingOn = locks_[task.holder].id.Text();
+    row.waitingOn = locks_[task.holder].id->Text();
   }
 }
 
@@ -75,7 +75,7 @@ CoroutineInfo Core::Inspect(Index root, GuardedPrint print) {
   CoroutineInfo coroutine{StatusOf(root), {}};
   if (tasks_[root].status != Status::Running || frozen_) return coroutine;
   std::vector<Index> callers;
-  for (Index id = root; id != kNone; id = tasks_.Following(id)) {
+  for (Index id = root; id != kNone; id = tasks_.Following(id, root)) {
     const Task& task = tasks_[id];
     while (id != root && callers.back() != task.parent) callers.pop_back();
     const auto depth = static_cast<int>(callers.size());
@@ -83,7 +83,7 @@ CoroutineInfo Core::Inspect(Index root, GuardedPrint print) {
 
     const std::size_t first = coroutine.stack.size();
     if (task.isRoutine) {
-      AppendFrame(functions_.Type(task.function).shape, task.block, depth, print, coroutine.stack);
+      AppendFrame(functions_[task.function].type->shape, task.block, depth, print, coroutine.stack);
     } else {
       coroutine.stack.emplace_back().depth = depth;
     }
@@ -95,9 +95,9 @@ CoroutineInfo Core::Inspect(Index root, GuardedPrint print) {
 
 std::vector<CoroutineInfo> Core::InspectAll(GuardedPrint print) {
   std::vector<Index> roots;
-  for (Index id = 1; id < tasks_.End(); ++id) {
+  tasks_.Used().ForEach([&](Index id) {
     if (tasks_[id].isRoot && tasks_[id].status == Status::Running) roots.push_back(id);
-  }
+  });
   std::sort(roots.begin(), roots.end(),
             [this](Index a, Index b) { return tasks_[a].order < tasks_[b].order; });
   std::vector<CoroutineInfo> coroutines;

@@ -9,13 +9,17 @@ void Core::Drive(Run& run, Index id, Action action) {
   const Task& coroutine = tasks_[root];
   const std::size_t outerStarting = starting_.size();
   while (action != Action::Return) {
-    if (coroutine.stopping || (action == Action::Finish && id == root)) {
+    if (coroutine.stopping || coroutine.starved || (action == Action::Finish && id == root)) {
       starting_.resize(outerStarting);
-      const Status unfailed = coroutine.stopping ? Status::Stopped : Status::Done;
+      const Status unfailed = coroutine.stopping || coroutine.starved ? Status::Stopped : Status::Done;
       End(run, root, run.error ? Status::Failed : unfailed);
       break;
     }
     const Task& task = tasks_[id];
+    if (task.HasLost() && action != Action::Suspend) {
+      action = HaltLoser(run, id, action, outerStarting);
+      continue;
+    }
     switch (action) {
       case Action::Resume: action = ResumeRoutine(run, id); break;
       case Action::BeginWait:
@@ -45,35 +49,52 @@ void Core::Drive(Run& run, Index id, Action action) {
 Core::Action Core::ResumeRoutine(Run& run, Index id) {
   run.ownTurn = {tasks_[id].block, id, tasks_[id].function};
   run.request.kind = Request::Kind::NextFrame;
-  return AfterStep(functions_.ResumerOf(run.ownTurn.callee)(run, &run.ownTurn, &run.ownTurn + 1));
+  return AfterStep(functions_[run.ownTurn.callee].resume(run, &run.ownTurn, &run.ownTurn + 1));
+}
+
+// Gets the memory for a task that makes `request`, and returns the function of its routine, if it is one.
+Index Core::ReserveTaskFor(const Request& request) {
+  tasks_.ReserveOne();
+  return request.kind == Request::Kind::Routine ? functions_.Intern(*static_cast<RoutineRef*>(request.object))
+                                                : kNone;
 }
 
 Core::Action Core::BeginChildren(Index& id, const Request& request) {
   const bool isRoutine = request.kind == Request::Kind::Routine;
   if (!isRoutine && request.count == 0) return Action::AlreadyOver;
-  tasks_[id].starting = true;
-  starting_.push_back(id);
-  if (!isRoutine) {
-    tasks_.BeginGroup(id, request);
+  Index function = kNone;
+  const bool fits = Fits([&] {
+    function = ReserveTaskFor(request);
+    if (starting_.size() == starting_.capacity()) starting_.reserve((2 * starting_.size()) + 16);
+    if (!isRoutine) tasks_.BeginGroup(id, request);
+  });
+  if (!fits) {
+    tasks_.Starve(id);
     return Action::Suspend;
   }
+  tasks_[id].starting = true;
+  starting_.push_back(id);
+  if (!isRoutine) return Action::Suspend;
   id = tasks_.AddChild(id);
-  GiveRoutine(id, std::exchange(*static_cast<RoutineRef*>(request.object), {}));
+  GiveRoutine(id, *static_cast<RoutineRef*>(request.object), function);
   return Action::Resume;
 }
 
 Core::Action Core::BeginNextBranch(Run& run, Index& id, std::size_t outerStarting) {
   for (; starting_.size() > outerStarting; starting_.pop_back()) {
     const Index parent = starting_.back();
-    if (tasks_[parent].wait == Wait::Group) {
-      GroupState& group = tasks_.GroupOf(parent);
-      if (group.begun < group.count) {
-        const Request request = group.branchAt(run, group.branches, group.begun++);
-        id = tasks_.AddChild(parent);
-        if (request.kind != Request::Kind::Routine) return BeginWait(run, id, request);
-        GiveRoutine(id, std::exchange(*static_cast<RoutineRef*>(request.object), {}));
-        return Action::Resume;
+    const GroupState* const group = tasks_[parent].wait == Wait::Group ? &tasks_.GroupOf(parent) : nullptr;
+    if (group != nullptr && group->begun < group->count && group->needed != 0 && !tasks_[parent].HasLost()) {
+      const Request request = group->branchAt(run, group->branches, group->begun);
+      Index function = kNone;
+      if (!Fits([&] { function = ReserveTaskFor(request); })) {
+        tasks_[run.root].starved = true;
+        return Action::Suspend;
       }
+      id = tasks_.AddChild(parent);
+      if (function == kNone) return BeginWait(run, id, request);
+      GiveRoutine(id, *static_cast<RoutineRef*>(request.object), function);
+      return Action::Resume;
     }
     tasks_[parent].starting = false;
   }
@@ -83,6 +104,10 @@ Core::Action Core::BeginNextBranch(Run& run, Index& id, std::size_t outerStartin
 // co_yield always suspends. An exception waits out the frame in a child of its own, which then throws it.
 Core::Action Core::YieldAnyway(Run& run, Index id) {
   if (run.error) {
+    if (!Fits([this] { tasks_.ReserveOne(); }) || !Fits([this] { failures_.ReserveOne(); })) {
+      tasks_.Starve(id);
+      return Action::Suspend;
+    }
     id = tasks_.AddChild(id);
     tasks_[id].status = Status::Failed;
     tasks_[id].failure = failures_.Add(std::exchange(run.error, nullptr));
@@ -93,21 +118,22 @@ Core::Action Core::YieldAnyway(Run& run, Index id) {
 
 Core::Action Core::ReportToParent(Run& run, Index& id) {
   if (tasks_[id].status == Status::Failed) run.error = TakeFailure(id);
+  if (tasks_.IsBranch(id)) MarkOver(id);
   DestroyFrame(id);
 
   const Index parentId = tasks_[id].parent;
-  Task& parent = tasks_[parentId];
+  const Task& parent = tasks_[parentId];
   const GroupState* group = parent.wait == Wait::Group ? &tasks_.GroupOf(parentId) : nullptr;
   const bool needsAll = group != nullptr && group->kind == Request::Kind::All;
-  // The branches of a race are all still there when the first ends.
-  if (group != nullptr && !needsAll) run.winner = tasks_.BranchIndex(id);
+  if (group != nullptr && !needsAll) run.winner = tasks_[id].order;
 
   const EndedRoutine ended = TakeBlock(id);
+  const bool hasResult = functions_[tasks_[id].function].hasResult;
   RemoveTask(id);
   id = parentId;
   if (ended.block != nullptr) {
     const bool givesResult = group == nullptr || group->kind == Request::Kind::Timeout;
-    if (givesResult && parent.awaits && !run.error && ended.type->destroyResult != nullptr) {
+    if (givesResult && parent.awaits && !run.error && hasResult) {
       run.child = ended;
     } else {
       FreeRoutine(ended);
@@ -116,17 +142,36 @@ Core::Action Core::ReportToParent(Run& run, Index& id) {
 
   if (needsAll && !run.error && (group->first != kNone || group->begun < group->count))
     return Action::Suspend;
-  if (group != nullptr) StopChildren(id);
-  if (!parent.starting) return Action::Over;
-  parent.starting = false;
+  return EndChildren(id);
+}
+
+// The wait of `id` on a child or a group is over.
+Core::Action Core::EndChildren(Index id) {
+  if (tasks_[id].wait == Wait::Group) StopChildren(id);
+  if (!tasks_[id].starting) return Action::Over;
+  tasks_[id].starting = false;
   starting_.pop_back();
   return Action::AlreadyOver;
 }
 
-void Core::GiveRoutine(Index id, RoutineRef routine) {
+// For a task that was running when its branch lost a race. As with a stop, it goes no further, but what it
+// has thrown is not lost: the race ends with that.
+Core::Action Core::HaltLoser(Run& run, Index& id, Action action, std::size_t outerStarting) {
+  if (run.child.block != nullptr) FreeRoutine(std::exchange(run.child, {}));
+  if (action == Action::Finish) {
+    DestroyFrame(id);
+    if (const EndedRoutine ended = TakeBlock(id); ended.block != nullptr) FreeRoutine(ended);
+  }
+  if (!run.error) return Action::Suspend;
+  while (starting_.size() > outerStarting && tasks_[starting_.back()].HasLost()) starting_.pop_back();
+  while (tasks_[id].HasLost()) id = tasks_[id].parent;
+  return EndChildren(id);
+}
+
+void Core::GiveRoutine(Index id, RoutineRef& routine, Index function) {
   Task& task = tasks_[id];
-  task.block = routine.block;
-  task.function = functions_.Intern(routine);
+  task.block = std::exchange(routine, {}).block;
+  task.function = function;
   task.isRoutine = true;
 }
 
@@ -134,29 +179,23 @@ void Core::DestroyFrame(Index id) {
   Task& task = tasks_[id];
   if (!task.isRoutine) return;
   task.isRoutine = false;
-  functions_.Type(task.function).destroyFrame(task.block);
+  functions_[task.function].type->destroyFrame(task.block);
 }
 
 EndedRoutine Core::TakeBlock(Index id) {
   Task& task = tasks_[id];
   if (task.block == nullptr) return {};
-  const EndedRoutine ended{{&functions_.Type(task.function), std::exchange(task.block, nullptr)},
+  const Function& function = functions_[task.function];
+  const EndedRoutine ended{{std::exchange(task.block, nullptr), function.size, function.alignment},
+                           function.destroyResult,
                            reservations_.IsReserved(id)};
-  if (ended.isReserved) reservations_.blocks.push_back({id, ended});
+  if (ended.isReserved) reservations_.RetireBlock(id, ended);
   return ended;
 }
 
 void Core::RemoveTask(Index id) {
   tasks_.Remove(id);
-  RecycleRow(id);
-}
-
-void Core::RecycleRow(Index id) {
-  if (reservations_.IsReserved(id)) {
-    reservations_.rows.push_back(id);
-  } else {
-    tasks_.Recycle(id);
-  }
+  reservations_.ReleaseRow(id);
 }
 
 std::exception_ptr Core::TakeFailure(Index id) {
@@ -164,6 +203,7 @@ std::exception_ptr Core::TakeFailure(Index id) {
   const Index failure = task.failure;
   task.status = Status::Stopped;
   task.block = nullptr;
+  if (failure == kNone) return nullptr;
   failures_.Remove(failure);
   return std::exchange(failures_[failure], nullptr);
 }

@@ -38,7 +38,7 @@ Refusal Core::Call(Scheduler::FrameCall call, double dt) {
 }
 
 bool Core::IsRunningUserCode() const {
-  for (const Run* run = currentRun; run != nullptr; run = run->outer) {
+  for (const Run* run = runtime_.innermostRun(); run != nullptr; run = run->outer) {
     if (&run->core == this) return true;
   }
   return false;
@@ -62,7 +62,7 @@ void Core::Tick(double dt) {
 }
 
 void Core::Announce(FrameMoment moment) {
-  if (observer != nullptr) observer(scheduler_, moment);
+  if (scene != nullptr) scene->announce(scheduler_, moment);
 }
 
 // RunUpdate's passes are settled here, which is what keeps waits that begin in this frame out of them.
@@ -74,22 +74,34 @@ void Core::BeginFrame(double dt) {
 
   frameTimers_.Advance(static_cast<double>(time.clock.frameCount),
                        [this](const Timer& timer) { WaitForNextFrame(timer.task); });
-  CollectDueTimers(scaledTimers_, time.clock.time);
-  CollectDueTimers(realtimeTimers_, time.clock.unscaledTime);
+  const bool hasScaledBranches = CollectDueTimers(scaledTimers_, time.clock.time);
+  const bool hasRealtimeBranches = CollectDueTimers(realtimeTimers_, time.clock.unscaledTime);
   dueTimers_.Admit();
   frameQueue_.Admit(resumeOrder == ResumeOrder::ByFunction);
   conditionQueue_.Admit();
+  tasks_.KeepGroups();
   phase_ = Phase::Begun;
+
+  // These waits are all over as of now. Of two in one race, the one whose turn comes first wins.
+  MarkTurnsOver(frameQueue_);
+  if (!hasScaledBranches && !hasRealtimeBranches) return;
+  for (const DueTimers::Entry& timer : dueTimers_.Entries()) {
+    if (timer.task != kNone) MarkOverIfPlain(timer.task);
+  }
 }
 
-void Core::CollectDueTimers(TimerWheel& wheel, double now) {
-  wheel.Advance(now, [this, now](const Timer& timer) {
+// Returns whether any is a plain branch.
+bool Core::CollectDueTimers(TimerWheel& wheel, double now) {
+  bool hasBranches = false;
+  wheel.Advance(now, [&](const Timer& timer) {
     if (tasks_[timer.task].queued) {
       AddTurn(Wait::Condition, {nullptr, timer.task});
     } else {
+      hasBranches = hasBranches || !tasks_[timer.task].isRoutine;
       dueTimers_.Add(timer.task, std::max(now - timer.deadline, 0.0));
     }
   });
+  return hasBranches;
 }
 
 bool Core::BeginFixedStep() {
@@ -112,21 +124,23 @@ void Core::RunUpdate() {
   RunTimerPass(run);
   phase_ = Phase::Conditions;
   RunConditionPass(run);
+  tasks_.ReleaseGroups();
   phase_ = Phase::Updated;
 }
 
 void Core::EndFrame() {
   RunPlainPass(endQueue_);
+  FailStarved();
   Announce(FrameMoment::Ended);
   phase_ = Phase::BetweenFrames;
-  reservations_.Reclaim(tasks_);
+  reservations_.Reclaim();
 }
 
 // The hot loops. A routine that yields nullptr again keeps its turn, and its task is never looked at. They
 // return at the first routine that does anything else, or with `turn` at the first that has no callee.
 Step Core::StepRuns(Run& run, const Turn*& turn, const Turn* end) const {
   for (; turn != end && turn->callee != kNone; turn = run.turn + 1) {
-    const Step step = functions_.ResumerOf(turn->callee)(run, turn, end);
+    const Step step = functions_[turn->callee].resume(run, turn, end);
     if (step != Step::NextFrame) return step;
   }
   return Step::NextFrame;
@@ -134,12 +148,12 @@ Step Core::StepRuns(Run& run, const Turn*& turn, const Turn* end) const {
 
 Step Core::StepEach(Run& run, const Turn*& turn, const Turn* end) const {
   const Turn* at = turn;
-  auto resume = functions_.ResumerOf(at->callee);
+  auto resume = functions_[at->callee].resume;
   while (at->callee != kNone) {
     // In a mixed crowd most of these calls are mispredicted, and cost less if the target is already at hand.
     // A turn's callee only ever changes to kNone.
     const Turn* const next = at + 1;
-    const auto resumeNext = next != end ? functions_.ResumerOf(next->callee) : nullptr;
+    const auto resumeNext = next != end ? functions_[next->callee].resume : nullptr;
     const Step step = resume(run, at, next);
     if (step != Step::NextFrame) return step;
     at = next;
@@ -216,7 +230,7 @@ void Core::RunConditionPass(Run& run) {
     while (position < count && conditionQueue_[position].task == kNone) ++position;
     if (position < count) {
       const Place place = tasks_.PlaceOf(conditionQueue_[position].task);
-      if (notified_.empty() || place < notified_.front().place) {
+      if (notified_.empty() || tasks_.Precedes(place, notified_.front().place)) {
         reached = place;
         JudgeCondition(run, position++);
         continue;
@@ -224,11 +238,11 @@ void Core::RunConditionPass(Run& run) {
     }
     if (notified_.empty()) return;
 
-    std::pop_heap(notified_.begin(), notified_.end());
+    std::pop_heap(notified_.begin(), notified_.end(), Later());
     const Notified next = notified_.back();
     notified_.pop_back();
     if (tasks_[next.task].wait != Wait::Notified) continue;
-    if (next.place < reached || IsPaused(tasks_.RootOf(next.task))) {
+    if (tasks_.Precedes(next.place, reached) || IsPaused(tasks_.RootOf(next.task))) {
       Notify(next.task, false);
     } else {
       reached = next.place;
@@ -257,6 +271,7 @@ void Core::JudgeCondition(Run& run, std::size_t position) {
 void Core::RunPlainPass(PassQueue& queue) {
   if (queue.IsEmpty()) return;
   queue.Admit();
+  MarkTurnsOver(queue);
   const FrameBudget::Spending spending(budget);
   Run run(*this);
   for (Index position = 0; position < queue.Admitted(); ++position) {

@@ -1,9 +1,15 @@
-#include <algorithm>
 #include <utility>
 
 #include "core.hpp"
 
 namespace mn::detail {
+namespace {
+
+void Disown(ErrorHandler* handler) {
+  if (handler != nullptr && --handler->owners == 0) handler->destroy(*handler);
+}
+
+}  // namespace
 
 Core::Core(Scheduler& scheduler, LockTimeoutMaker makeLockTimeout)
     : scheduler_(scheduler), makeLockTimeout_(makeLockTimeout) {
@@ -12,7 +18,7 @@ Core::Core(Scheduler& scheduler, LockTimeoutMaker makeLockTimeout)
 
 void Core::Release() {
   if (--users_ != 0) return;
-  reservations_.Reclaim(tasks_);
+  reservations_.Reclaim();
   delete this;
 }
 
@@ -20,44 +26,38 @@ void Core::Close() {
   closed_ = true;
   StopAll(kNone);
   // These may hold handles, which would keep the core alive for ever.
-  errorHandler_.reset();
+  SetErrorHandler(nullptr);
   deferredError_ = nullptr;
 }
 
-Handle Core::Start(Index owner, RoutineRef routine, const Lock* lock) {
+Refusal Core::Start(Index owner, RoutineRef& routine, const Lock* lock, Handle& started) {
+  if (routine.type->runtime != &runtime_) return kOtherRuntime;
   if (closed_ || frozen_ || !owners_[owner].active) {
-    DiscardRoutine(routine);
-    return {};
+    DiscardRoutine(std::exchange(routine, {}));
+    return nullptr;
   }
-  const Index root = tasks_.AddRoot(++started_);
-  GiveRoutine(root, routine);
+
+  // All that can throw.
+  const Index function = functions_.Intern(routine);
+  const Index root = tasks_.ReserveOne();
+  pins_.Reserve(root + 1);
+  unpinned_.Reserve(root + 1);
+  const Index lockRow = lock != nullptr ? FindOrAddLock(owner, lock->id_) : kNone;
+  PooledVector<Chosen> replaced;
+  if (lock != nullptr && lock->replaces_) ListReplaced(lockRow, replaced);
+
+  tasks_.AddRoot(++started_);
+  GiveRoutine(root, routine, function);
   tasks_[root].holder = owner;
   AppendToRing(tasks_, owners_[owner].coroutines, root);
-  pins_.Reserve(root);
   ++count_;
-
-  Handle handle(this, root);
-  if (lock == nullptr || TakeLock(root, *lock)) {
+  started = Handle(this, root);
+  if (lock == nullptr || TakeLock(root, lockRow, *lock, replaced)) {
     const FrameBudget::Spending spending(budget);
     Run run(*this);
     Drive(run, root, Action::Resume);
   }
-  return handle;
-}
-
-void Core::Stop(Index root) {
-  Task& task = tasks_[root];
-  if (task.status != Status::Running || task.stopping || frozen_) return;
-  task.stopping = true;
-  for (Run* run = currentRun; run != nullptr; run = run->outer) {
-    if (&run->core == this && RootOf(*run) == root) {
-      run->interrupted = true;
-      return;
-    }
-  }
-  Run run(*this);
-  run.root = root;
-  End(run, root, Status::Stopped);
+  return nullptr;
 }
 
 // A failure is in `run.error`.
@@ -65,19 +65,23 @@ void Core::End(Run& run, Index root, Status status) {
   Task& task = tasks_[root];
   task.stopping = true;
   Pin(root);
+  if (task.starved && status == Status::Stopped) {
+    status = Status::Failed;
+    run.error = OutOfMemory();
+  }
   if (run.child.block != nullptr) FreeRoutine(std::exchange(run.child, {}));
   StopChildren(root);
   DestroyFrame(root);
-  if (status != Status::Done || functions_.Type(task.function).destroyResult == nullptr) {
-    FreeRoutine(TakeBlock(root));
-  }
+  if (status != Status::Done || !functions_[task.function].hasResult) FreeRoutine(TakeBlock(root));
 
   task.status = status;
-  if (status == Status::Failed) task.failure = failures_.Add(std::exchange(run.error, nullptr));
+  const std::exception_ptr error = std::exchange(run.error, nullptr);
+  if (status == Status::Failed && !Fits([&] { task.failure = failures_.Add(error); })) task.failure = kNone;
   --count_;
   if (task.locked) ReleaseLock(root);
-  if (status == Status::Failed) ReportFailure(root);
-  if (status == Status::Stopped) {
+  if (status == Status::Failed) ReportFailure(root, error);
+  // Neither need be the work of a pass, and only a pass resumes the woken.
+  if (status == Status::Stopped || task.starved) {
     NotifyAll(task.listeners);
   } else if (task.listeners != kNone) {
     WakeAll(task.listeners);
@@ -90,24 +94,24 @@ void Core::End(Run& run, Index root, Status status) {
   Unpin(root);
 }
 
-void Core::ReportFailure(Index root) {
-  // A copy, because a handler may replace itself.
-  if (const auto handler = errorHandler_) {
-    DeferError(handler->call(handler->object, functions_.Name(tasks_[root].function), FailureOf(root)));
-  }
+std::exception_ptr Core::FailureOf(Index root) const {
+  return tasks_[root].failure != kNone ? failures_[tasks_[root].failure] : OutOfMemory();
 }
 
-void Core::SetErrorHandler(ErrorHandler handler) {
-  errorHandler_.reset(new ErrorHandler(handler), [](const ErrorHandler* old) {
-    old->destroy(old->object);
-    delete old;
-  });
+void Core::ReportFailure(Index root, const std::exception_ptr& error) {
+  ErrorHandler* const handler = errorHandler_;
+  if (handler == nullptr) return;
+  ++handler->owners;  // It may replace itself.
+  DeferError(handler->call(*handler, functions_.Name(tasks_[root].function), error));
+  Disown(handler);
 }
+
+void Core::SetErrorHandler(ErrorHandler* handler) { Disown(std::exchange(errorHandler_, handler)); }
 
 void Core::Unpin(Index root) {
   if (--pins_[root] != 0) return;
   if (frozen_) {
-    unpinned_.push_back(root);
+    unpinned_.Insert(root);
   } else {
     RemoveIfUnwanted(root);
   }
@@ -130,46 +134,16 @@ Status Core::StatusOf(Index root) const {
   return status == Status::Running && IsPaused(root) ? Status::Paused : status;
 }
 
-void Core::StopAll(Index owner, std::optional<std::string_view> name) {
-  const std::size_t first = chosen_.size();
-  if (owner != kNone) {
-    ChooseOwned(owner);
-  } else {
-    for (Index each = kSchedulerOwner; each < owners_.End(); ++each) ChooseOwned(each);
-  }
-  if (name) {
-    const auto differs = [&](const Chosen& chosen) {
-      return functions_.Name(tasks_[chosen.root].function) != *name;
-    };
-    chosen_.erase(
-        std::remove_if(chosen_.begin() + static_cast<std::ptrdiff_t>(first), chosen_.end(), differs),
-        chosen_.end());
-  }
-  StopChosen(first);
+Index Core::AddOwner() {
+  deadOwners_.Reserve(owners_.ReserveOne() + 1);
+  return owners_.Add({++serials_});
 }
 
-void Core::Choose(Index ring) {
-  for (Index root = ring; root != kNone; root = NextInRing(tasks_, ring, root)) {
-    chosen_.push_back({tasks_[root].order, root});
-  }
-}
-
-void Core::ChooseOwned(Index owner) {
-  const OwnerState& state = owners_[owner];
-  Choose(state.coroutines);
-  for (Index lock = state.locks; lock != kNone; lock = NextInRing(locks_, state.locks, lock)) {
-    Choose(locks_[lock].coroutines);
-  }
-}
-
-void Core::StopChosen(std::size_t first) {
-  std::sort(chosen_.begin() + static_cast<std::ptrdiff_t>(first), chosen_.end(),
-            [](const Chosen& a, const Chosen& b) { return a.order < b.order; });
-  for (std::size_t i = first; i < chosen_.size(); ++i) {
-    const Chosen chosen = chosen_[i];
-    if (tasks_[chosen.root].isRoot && tasks_[chosen.root].order == chosen.order) Stop(chosen.root);
-  }
-  chosen_.resize(first);
+void Core::ParkOwner(Index owner) {
+  OwnerState& state = owners_[owner];
+  state.coroutines = state.locks = kNone;
+  state.active = false;
+  owners_.Park(owner);
 }
 
 void Core::SetOwnerActive(Index owner, bool active) {
@@ -178,7 +152,7 @@ void Core::SetOwnerActive(Index owner, bool active) {
 }
 
 void Core::RemoveOwner(Index owner) {
-  if (frozen_) return deadOwners_.push_back(owner);
+  if (frozen_) return deadOwners_.Insert(owner);
   SetOwnerActive(owner, false);
   owners_[owner].destroyed = true;
   FreeOwnerIfUnused(owner);
@@ -186,7 +160,7 @@ void Core::RemoveOwner(Index owner) {
 
 void Core::FreeOwnerIfUnused(Index owner) {
   const OwnerState& state = owners_[owner];
-  if (state.destroyed && state.coroutines == kNone && state.locks == kNone) owners_.Remove(owner);
+  if (state.destroyed && !state.HasCoroutines()) owners_.Remove(owner);
 }
 
 Index Core::OwnerOf(const Run& run) const {

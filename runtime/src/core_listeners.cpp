@@ -13,13 +13,17 @@ Core::Action Core::ListenToCoroutine(Run& run, Index id, const Handle& handle) {
     const auto isOver = [](Run& /*run*/, void* other) noexcept {
       return static_cast<Handle*>(other)->IsDone();
     };
-    return BeginCondition(run, id, {const_cast<Handle*>(&handle), isOver});
+    return BeginCondition(run, {const_cast<Handle*>(&handle), isOver, id});
   }
   Listen(id, handle.task_, false);
   return Action::Suspend;
 }
 
-void Core::ListenToSignal(Index id, const Signal& signal) { Listen(id, Subscribe(signal), true); }
+void Core::ListenToSignal(Index id, const Signal& signal) {
+  Index channel = kNone;
+  if (!Fits([&] { channel = Subscribe(signal); })) return tasks_.Starve(id);
+  Listen(id, channel, true);
+}
 
 Index Core::ChannelOf(const Signal& signal) const {
   for (const Subscription* each = signal.subscriptions_; each != nullptr; each = each->next) {
@@ -38,6 +42,7 @@ Index Core::Subscribe(const Signal& signal) {
     }
   }
   if (*link == nullptr) {
+    deadChannels_.Reserve(channels_.ReserveOne() + 1);
     void* memory = AllocateBlock(sizeof(Subscription), alignof(Subscription));
     *link = ::new (memory) Subscription{this, channels_.Add({++serials_}), nullptr};
     Retain();
@@ -54,13 +59,14 @@ void Core::Unsubscribe(Subscription*& link) {
 }
 
 void Core::RemoveChannel(Index channel) {
-  if (frozen_) return deadChannels_.push_back(channel);
+  if (frozen_) return deadChannels_.Insert(channel);
   Fire(channel);
   channels_[channel].serial = 0;
   channels_.Remove(channel);
 }
 
 void Core::Listen(Index id, Index source, bool onSignal) {
+  if (!Fits([this] { listeners_.ReserveOne(); })) return tasks_.Starve(id);
   const Index listener = listeners_.Add({time.clock.frameCount, id, source, kNone, kNone, onSignal});
   AppendToRing(listeners_, RingOf(listeners_[listener]), listener);
   tasks_[id].wait = Wait::Listening;
@@ -75,6 +81,7 @@ void Core::NotifyAll(Index& listeners) {
   while (listeners != kNone) {
     const Listener listener = listeners_[listeners];
     CancelWait(listener.task);
+    MarkOverIfPlain(listener.task);
     Notify(listener.task, listener.frameBegun < time.clock.frameCount && phase_ <= Phase::Conditions);
   }
 }
@@ -85,21 +92,28 @@ void Core::Notify(Index id, bool dueThisFrame) {
     AddTurn(Wait::Condition, {nullptr, id});
     return;
   }
+  if (!Fits([&] { notified_.push_back({tasks_.PlaceOf(id), id}); })) return tasks_.Starve(id);
   tasks_[id].wait = Wait::Notified;
-  notified_.push_back({tasks_.PlaceOf(id), id});
-  std::push_heap(notified_.begin(), notified_.end());
+  std::push_heap(notified_.begin(), notified_.end(), Later());
 }
 
 // The woken are a stack with the first started on top, so their own waiters come before their siblings.
 void Core::WakeAll(Index& listeners) {
-  const std::size_t first = woken_.size();
+  const auto first = static_cast<std::ptrdiff_t>(woken_.size());
   while (listeners != kNone) {
-    woken_.push_back(listeners_[listeners].task);
-    CancelWait(woken_.back());
+    const Index id = listeners_[listeners].task;
+    CancelWait(id);
+    if (Fits([&] { woken_.push_back(id); })) {
+      MarkOverIfPlain(id);
+    } else {
+      tasks_.Starve(id);
+    }
   }
-  std::sort(woken_.begin() + static_cast<std::ptrdiff_t>(first), woken_.end(),
-            [this](Index a, Index b) { return tasks_.PlaceOf(b) < tasks_.PlaceOf(a); });
-  for (std::size_t position = first; position < woken_.size(); ++position) {
+  // One may have lost a race to another that came after it.
+  const auto hasLost = [this](Index id) { return tasks_[id].HasLost(); };
+  woken_.erase(std::remove_if(woken_.begin() + first, woken_.end(), hasLost), woken_.end());
+  std::sort(woken_.begin() + first, woken_.end(), [this](Index a, Index b) { return tasks_.Precedes(b, a); });
+  for (auto position = static_cast<std::size_t>(first); position < woken_.size(); ++position) {
     tasks_[woken_[position]].wait = Wait::Woken;
     tasks_[woken_[position]].position = static_cast<Index>(position);
   }

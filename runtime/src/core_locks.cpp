@@ -1,27 +1,21 @@
 // A lock exists while a coroutine holds it. Its coroutines are in its ring and not in their owner's. One that
 // is queued waits on the timer of its timeout, and goes to a condition pass to begin or to fail.
-#include <functional>
-
 #include "core.hpp"
 
 namespace mn::detail {
-namespace {
 
-std::size_t HashOf(Index owner, const LockId& id) { return std::hash<std::string_view>()(id.Text()) + owner; }
-
-}  // namespace
+void Core::ListReplaced(Index lock, PooledVector<Chosen>& replaced) const {
+  ForEachInRing(locks_[lock].coroutines, [&](Index root) { replaced.push_back({tasks_[root].order, root}); });
+}
 
 // Returns whether the coroutine may begin now. If not, it is queued or has been stopped.
-bool Core::TakeLock(Index root, const Lock& lock) {
+bool Core::TakeLock(Index root, Index index, const Lock& lock, const PooledVector<Chosen>& replaced) {
   Task& task = tasks_[root];
   const Index owner = task.holder;
-  const Index index = FindOrAddLock(owner, lock.id_);
   Index& ring = locks_[index].coroutines;
 
-  const std::size_t firstReplaced = chosen_.size();
   if (lock.replaces_) {
     // The lock changes hands before any cleanup runs, so that what the cleanup starts queues behind.
-    Choose(ring);
     while (ring != kNone) LeaveLock(ring);
   } else if (ring != kNone && lock.timeout_ == 0) {
     Stop(root);
@@ -38,18 +32,17 @@ bool Core::TakeLock(Index root, const Lock& lock) {
     AddTimer(Wait::ScaledTimer, {now + lock.timeout_, SlackOfWait(lock.timeout_, now), root});
     return false;
   }
-  StopChosen(firstReplaced);
+  for (const Chosen& chosen : replaced) StopIfUnchanged(chosen);
   return task.status == Status::Running;
 }
 
 Index Core::FindOrAddLock(Index owner, const LockId& id) {
-  const std::size_t hash = HashOf(owner, id);
+  const std::size_t hash = HashOfLock(owner, id.Text());
   Index index = lockIndex_.Find(
-      hash, [&](Index row) { return locks_[row].owner == owner && locks_[row].id.Text() == id.Text(); });
+      hash, [&](Index row) { return locks_[row].owner == owner && locks_[row].id->Text() == id.Text(); });
   if (index == kNone) {
-    index = locks_.Add();
-    locks_[index].id = id;
-    locks_[index].owner = owner;
+    lockIndex_.ReserveOne();
+    index = locks_.Add({Shared<LockId>(id), owner});
     AppendToRing(locks_, owners_[owner].locks, index);
     lockIndex_.Add(hash, index);
   }
@@ -73,7 +66,7 @@ void Core::ReleaseLock(Index root) {
   LeaveLock(root);
   const Index next = lock.coroutines;
   if (next == kNone) {
-    lockIndex_.Remove(HashOf(lock.owner, lock.id), index);
+    lockIndex_.Remove(HashOf(lock), index);
     RemoveFromRing(locks_, owners_[lock.owner].locks, index);
     lock.id = {};
     locks_.Remove(index);
@@ -89,7 +82,7 @@ Core::Action Core::EndLockWait(Run& run, Index root) {
   task.queued = false;
   if (lock.coroutines == root) return Action::Resume;
   // This is null without exceptions, so Drive could not tell it from success.
-  run.error = makeLockTimeout_(lock.id);
+  run.error = makeLockTimeout_(lock.id->Text());
   End(run, root, Status::Failed);
   return Action::Return;
 }

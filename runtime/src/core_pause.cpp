@@ -13,18 +13,15 @@ void Core::SetPaused(Index root, bool paused) {
 void Core::SetOwnerPaused(Index owner, bool paused) {
   if (owners_[owner].paused == paused || frozen_) return;
   owners_[owner].paused = paused;
-  const std::size_t first = chosen_.size();
-  ChooseOwned(owner);
-  for (std::size_t i = first; i < chosen_.size(); ++i) {
-    if (!tasks_[chosen_[i].root].paused) ApplyPause(chosen_[i].root);
-  }
-  chosen_.resize(first);
+  ForEachOwned(owner, [this](Index root) {
+    if (!tasks_[root].paused) ApplyPause(root);
+  });
 }
 
 void Core::ApplyPause(Index root) {
   LeaveFramePass();
   const bool paused = IsPaused(root);
-  for (Index id = root; id != kNone; id = tasks_.Following(id)) {
+  for (Index id = root; id != kNone; id = tasks_.Following(id, root)) {
     if (paused) {
       Hold(id);
     } else {
@@ -57,6 +54,7 @@ void Core::Unhold(Index id) {
 }
 
 void Core::HoldTimer(Wait wheel, Timer remaining) {
+  if (!Fits([this] { heldTimers_.ReserveOne(); })) return tasks_.Starve(remaining.task);
   tasks_[remaining.task].wait = Wait::HeldTimer;
   tasks_[remaining.task].position = heldTimers_.Add({remaining, wheel});
 }

@@ -7,57 +7,79 @@
 
 namespace mn::detail {
 
-Core::Frozen::Frozen(Core& core) : run_(core) { core.frozen_ = true; }
+namespace {
+
+/// `handle` may run user code, which may change `rows`.
+template <class Handler>
+void Drain(IndexSet& rows, Handler handle) {
+  while (const Index row = rows.First()) {
+    rows.Erase(row);
+    handle(row);
+  }
+}
+
+}  // namespace
+
+Core::Frozen::Frozen(Core& core)
+    : run_(core), quiet_(core.runtime_.quietFlag()), wasFrozen_(std::exchange(core.frozen_, true)) {}
 
 Core::Frozen::~Frozen() {
+  if (wasFrozen_) return;
   Core& core = run_.core;
   core.frozen_ = false;
-  for (const Index channel : core.deadChannels_) core.RemoveChannel(channel);
-  core.deadChannels_.clear();
-  for (const Index owner : core.deadOwners_) core.RemoveOwner(owner);
-  core.deadOwners_.clear();
-  for (const Index root : core.unpinned_) core.RemoveIfUnwanted(root);
-  core.unpinned_.clear();
+  Drain(core.deadChannels_, [&](Index channel) { core.RemoveChannel(channel); });
+  Drain(core.deadOwners_, [&](Index owner) { core.RemoveOwner(owner); });
+  Drain(core.unpinned_, [&](Index root) { core.RemoveIfUnwanted(root); });
 }
 
 SnapshotFailure Core::Restore(Snapshot snapshot, Copiers copiers) {
+  if (&runtime_ != &kThisRuntime) return {kOtherRuntime};
   if (IsInFrame() || IsRunningUserCode()) return {"a snapshot can be restored only between frames"};
   if (!snapshot) return {"cannot restore an empty Snapshot"};
   SavedState& saved = *snapshot.state_;
   if (&saved.core != this) return {"cannot restore another scheduler's Snapshot"};
-  if (!HasOwnersFor(saved))
-    return {"cannot restore: an owner of the snapshot's coroutines has been destroyed"};
+  if (const Refusal missing = FindMissing(saved)) return {missing};
+
+  // All that can throw.
+  ListBlocksWithCode(blocks_);
+  later_.Reserve(tasks_.End());
 
   std::exception_ptr error;
   {
     const Frozen frozen(*this);
     DestroyPresentFrames();
-    ReleasePresentBlocks(saved);
-    RestoreTables(saved);
+    if (scene != nullptr) scene->restore(scheduler_, saved.behaviours);
+    RemoveLaterTasks(saved);
+    RestoreTimetable(saved.timetable);
+    RestoreTasks(saved);
     RestoreOwners(saved);
     error = RestoreBlocksWithCode(saved, copiers);
-    RestoreChannels(saved, !error);
+    RestoreChannels(saved, error);
   }
   if (error) {
     const Quiet quiet;
     StopAll(kNone);
   }
-  reservations_.Reclaim(tasks_);
-  Announce(FrameMoment::Restored);
+  reservations_.Reclaim();
   return {nullptr, {}, std::move(error)};
 }
 
-bool Core::HasOwnersFor(const SavedState& saved) const {
-  for (Index owner = kSchedulerOwner; owner < saved.owners.End(); ++owner) {
-    const OwnerState& then = saved.owners[owner];
-    const bool isNeeded = then.coroutines != kNone || then.locks != kNone;
-    if (isNeeded && (owners_[owner].serial != then.serial || owners_[owner].destroyed)) return false;
+Refusal Core::FindMissing(const SavedState& saved) const {
+  for (const auto& [index, then] : saved.owners) {
+    if (then.HasCoroutines() && (owners_[index].serial != then.serial || owners_[index].destroyed)) {
+      return "cannot restore: an owner of the snapshot's coroutines has been destroyed";
+    }
   }
-  return true;
+  for (const SavedChannel& channel : saved.channels) {
+    if (channel.place == SavedChannel::kNotLocal && channels_[channel.index].serial != channel.state.serial) {
+      return "cannot restore: a signal that the snapshot's coroutines wait on has been destroyed";
+    }
+  }
+  return nullptr;
 }
 
+// Those in `blocks_`.
 void Core::DestroyPresentFrames() {
-  ListBlocksWithCode(blocks_);
   for (auto block = blocks_.rbegin(); block != blocks_.rend(); ++block) {
     if (!block->isPlain) DestroyFrame(block->task);
   }
@@ -69,63 +91,66 @@ void Core::DestroyPresentFrames() {
   }
 }
 
-// A row that has a block both now and in the snapshot has the same one.
-void Core::ReleasePresentBlocks(const SavedState& saved) {
-  const auto release = [this](Index id) {
-    if (tasks_[id].status == Status::Failed) return;
+// Leaves in `later_`, parked, the rows that handles from after the snapshot keep. A row that has a block both
+// now and in the snapshot has the same one.
+void Core::RemoveLaterTasks(const SavedState& saved) {
+  const auto releaseBlock = [this](Index id) {
+    if (!HasBlock(tasks_[id])) return;
     const EndedRoutine ended = TakeBlock(id);
-    if (ended.block != nullptr && !ended.isReserved) {
-      FreeBlock(ended.block, ended.type->shape.size, ended.type->alignment);
-    }
+    if (!ended.isReserved) FreeBlock(ended.block, ended.size, ended.alignment);
   };
-  std::for_each(saved.vacant.begin(), saved.vacant.end(), release);
-  std::for_each(saved.blockless.begin(), saved.blockless.end(), release);
-  for (Index id = saved.end; id < tasks_.End(); ++id) release(id);
+  std::for_each(saved.blockless.begin(), saved.blockless.end(), releaseBlock);
 
-  const auto isWanted = [&](const Reservations::Block& block) {
-    if (block.task >= saved.end) return false;
-    const Task& then = saved.timetable.tasks_[block.task];
-    return HasBlock(then) && then.block == block.routine.block;
-  };
-  auto& retired = reservations_.blocks;
-  retired.erase(std::remove_if(retired.begin(), retired.end(), isWanted), retired.end());
+  tasks_.Used().ForEachWord([this](IndexSet::Word rows) { later_.Insert(rows); });
+  for (const IndexSet::Word& rows : saved.timetable.tree.tasks.words) later_.Erase(rows);
+  later_.ForEach([&](Index id) {
+    releaseBlock(id);
+    const bool isKept = tasks_[id].isRoot && pins_[id] != 0;
+    tasks_[id] = {};
+    tasks_.Park(id);
+    if (isKept) return;
+    later_.Erase(id);
+    reservations_.ReleaseRow(id);
+  });
 }
 
-void Core::RestoreTables(const SavedState& saved) {
-  CopyFrom(saved.timetable);
+void Core::RestoreTasks(const SavedState& saved) {
   const char* next = saved.plainFrames.Data();
-  tasks_.CopyRowsFrom(saved.timetable.tasks_, [&](Index /*id*/, const Task& task) {
+  tasks_.Restore(saved.timetable.tree, [&](Index /*id*/, const Task& task) {
     if (!task.isRoutine && !HasBlock(task)) return;
-    const std::size_t size = functions_.PlainSize(task.function);
+    const std::size_t size = functions_.PlainSize(task);
     if (size == 0) return;
     CopyGrains(static_cast<char*>(task.block), next, size);
     next += size;
   });
+  for (const IndexSet::Word& rows : saved.timetable.tree.tasks.words) {
+    reservations_.ReviveRows(rows);
+    reservations_.WithRetiredBlocks(rows).ForEach([this](Index id) {
+      if (HasBlock(tasks_[id])) reservations_.ReviveBlock(id);
+    });
+  }
 
-  // A handle from after the snapshot keeps its row, as a coroutine that was stopped.
-  reservations_.rows.clear();
-  pins_.Reserve(tasks_.End());
-  const auto vacate = [this](Index id) {
-    Task& task = tasks_[id] = {};
-    if (pins_[id] == 0) return RecycleRow(id);
-    task.isRoot = true;
-    task.status = Status::Stopped;
-  };
-  for (Index id = tasks_.End(); id-- > saved.end;) vacate(id);
-  std::for_each(saved.vacant.begin(), saved.vacant.end(), vacate);
+  Drain(later_, [this](Index id) {
+    tasks_.Unpark(id);
+    tasks_[id].isRoot = true;
+    tasks_[id].status = Status::Stopped;
+  });
   for (const Index root : saved.ended) {
-    if (pins_[root] == 0) unpinned_.push_back(root);
+    if (pins_[root] == 0) unpinned_.Insert(root);
   }
 }
 
 void Core::RestoreOwners(const SavedState& saved) {
-  for (Index owner = kSchedulerOwner; owner < owners_.End(); ++owner) {
-    OwnerState& now = owners_[owner];
-    if (owner < saved.owners.End() && saved.owners[owner].serial == now.serial && !now.destroyed) {
-      now = saved.owners[owner];
+  owners_.Used().ForEach([&](Index index) {
+    OwnerState& now = owners_[index];
+    if (now.serial <= saved.lastSerial) {
+      now = {now.serial};
     } else {
       now.coroutines = now.locks = kNone;
     }
+  });
+  for (const auto& [index, then] : saved.owners) {
+    if (owners_[index].serial == then.serial && !owners_[index].destroyed) owners_[index] = then;
   }
 }
 
@@ -138,8 +163,11 @@ std::exception_ptr Core::RestoreBlocksWithCode(SavedState& saved, Copiers copier
     if (error) break;
   }
   if (!error) {
-    if (!saved.fixups.empty() || !saved.signals.empty()) {
-      TraceSaved(saved, false, *this);
+    if (!saved.fixups.empty() || saved.hasLocalSignals) {
+      // The survey has had room for this since the snapshot was taken.
+      survey_.Clear();
+      for (const SavedBlock& block : saved.blocks) TraceSavedBlock(block, block.live.block);
+      if (saved.tracesConditions) TraceConditions();
       survey_.Apply(saved.fixups, false);
     }
     return nullptr;
@@ -161,30 +189,28 @@ std::exception_ptr Core::RestoreBlocksWithCode(SavedState& saved, Copiers copier
   return error;
 }
 
-void Core::RestoreChannels(const SavedState& saved, bool hasLocalSignals) {
-  for (Index channel = 1; channel < channels_.End(); ++channel) channels_[channel].listeners = kNone;
-  const auto give = [this](Index ring, Index channel) {
-    channels_[channel].listeners = ring;
-    for (Index each = ring; each != kNone; each = NextInRing(listeners_, ring, each)) {
-      listeners_[each].source = channel;
+// After an error every coroutine is about to be stopped, so its waiters need no signal.
+void Core::RestoreChannels(const SavedState& saved, std::exception_ptr& error) {
+  channels_.Used().ForEach([this](Index index) { channels_[index].listeners = kNone; });
+  for (const SavedChannel& channel : saved.channels) {
+    Index ring = channel.state.listeners;
+    Index heir = channel.index;
+    if (!error && channel.place != SavedChannel::kNotLocal &&
+        !Fits([&] { heir = Subscribe(*survey_.Signals()[channel.place]); })) {
+      error = OutOfMemory();
     }
-  };
-
-  PooledVector<Index> heirs(saved.channels.End());
-  for (const SavedSignal& signal : saved.signals) {
-    if (hasLocalSignals) heirs[signal.channel] = Subscribe(*survey_.Signals()[signal.place]);
-  }
-  for (Index channel = 1; channel < saved.channels.End(); ++channel) {
-    const Channel& then = saved.channels[channel];
-    if (then.listeners == kNone) continue;
-    if (heirs[channel] != kNone) {
-      give(then.listeners, heirs[channel]);
-    } else if (channels_[channel].serial == then.serial) {
-      channels_[channel].listeners = then.listeners;
-    } else {
-      deadChannels_.push_back(channels_.Add({}));
-      give(then.listeners, deadChannels_.back());
+    if (error) {
+      while (const Index each = ring) {
+        tasks_[listeners_[each].task].wait = Wait::None;
+        RemoveFromRing(listeners_, ring, each);
+        listeners_.Remove(each);
+      }
+      continue;
     }
+    channels_[heir].listeners = ring;
+    if (heir == channel.index) continue;
+    for (Index each = ring; each != kNone; each = NextInRing(listeners_, ring, each))
+      listeners_[each].source = heir;
   }
 }
 

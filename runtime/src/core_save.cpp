@@ -20,41 +20,45 @@ void DestroyCopy(const SavedBlock& block) {
 void Core::ListBlocksWithCode(SavedBlocks& blocks) {
   blocks.clear();
   if (functions_.AreAllPlain()) return;
-  const std::size_t first = chosen_.size();
-  for (Index id = 1; id < tasks_.End(); ++id) {
-    if (!HasBlock(tasks_[id]) || functions_.PlainSize(tasks_[id].function) != 0) continue;
+  std::vector<Chosen>& roots = chosen_;
+  roots.clear();
+  tasks_.Used().ForEach([&](Index id) {
+    if (!HasBlock(tasks_[id]) || functions_.PlainSize(tasks_[id]) != 0) return;
     const Index root = tasks_.RootOf(id);
-    chosen_.push_back({tasks_[root].order, root});
+    roots.push_back({tasks_[root].order, root});
+  });
+  std::sort(roots.begin(), roots.end(), [](const Chosen& a, const Chosen& b) { return a.order < b.order; });
+  for (std::size_t i = 0; i < roots.size(); ++i) {
+    const Index root = roots[i].root;
+    if (i != 0 && root == roots[i - 1].root) continue;
+    for (Index id = root; id != kNone; id = tasks_.Following(id, root)) ListBlock(id, false, blocks);
   }
-  std::sort(chosen_.begin() + static_cast<std::ptrdiff_t>(first), chosen_.end(),
-            [](const Chosen& a, const Chosen& b) { return a.order < b.order; });
-  for (std::size_t i = first; i < chosen_.size(); ++i) {
-    if (i != first && chosen_[i].root == chosen_[i - 1].root) continue;
-    for (Index id = chosen_[i].root; id != kNone; id = tasks_.Following(id)) ListBlock(id, false, blocks);
-  }
-  chosen_.resize(first);
 }
 
 void Core::ListBlock(Index id, bool isBystander, SavedBlocks& blocks) {
   const Task& task = tasks_[id];
   if (!HasBlock(task)) return;
-  blocks.push_back({{&functions_.Type(task.function), task.block},
+  blocks.push_back({{functions_[task.function].type, task.block},
                     id,
                     !task.isRoutine,
-                    functions_.PlainSize(task.function) != 0,
+                    functions_.PlainSize(task) != 0,
                     isBystander,
                     nullptr});
 }
 
 // Any coroutine may have been handed an address in the memory that another's local owns.
 void Core::ListBystanders(SavedBlocks& blocks) {
-  PooledVector<char> isListed(tasks_.End());
-  for (const SavedBlock& block : blocks) isListed[block.task] = 1;
-  for (Index id = 1; id < tasks_.End(); ++id) {
-    if (isListed[id] == 0 && HasBlock(tasks_[id]) && functions_.HoldsAddresses(tasks_[id].function)) {
+  PooledVector<Index> listed;
+  for (const SavedBlock& block : blocks) listed.push_back(block.task);
+  std::sort(listed.begin(), listed.end());
+  auto next = listed.begin();
+  tasks_.Used().ForEach([&](Index id) {
+    if (next != listed.end() && *next == id) {
+      ++next;
+    } else if (HasBlock(tasks_[id]) && functions_.HoldsAddresses(tasks_[id])) {
       ListBlock(id, true, blocks);
     }
-  }
+  });
 }
 
 void Core::TraceSavedBlock(const SavedBlock& block, const void* address) {
@@ -64,28 +68,27 @@ void Core::TraceSavedBlock(const SavedBlock& block, const void* address) {
 
   const Tracer::Scope scope(survey_);
   survey_.at = {type.identify(address).name, "(result)", address, type.result->size};
-  if ((type.result->traits & kUncopyable) != 0) survey_.Tracer::Refuse(kTypeIsUncopyable);
+  if ((type.result->traits & kUncopyable) != 0) survey_.Tracer::Refuse(Reason::TypeIsUncopyable);
   if (type.result->trace != nullptr) type.result->trace(address, survey_);
 }
 
 // A condition that is used in place may be an element of a local container.
-void Core::TraceConditions(Timetable& timetable) {
-  PassQueue& queue = timetable.conditionQueue_;
-  for (std::size_t position = 0; position < queue.Size(); ++position) {
-    const Turn& turn = queue[position];
-    if (turn.task == kNone || turn.callee == kNone) continue;
-    const Tracer::Scope scope(survey_);
-    const Task& task = tasks_[turn.task];
-    survey_.at = {functions_.Identity(task.function).name, "(wait)"};
-    TraceReference(static_cast<const void*>(&timetable.conditions_[turn.callee].object), survey_);
-  }
+void Core::TraceCondition(const Condition& condition) {
+  const Tracer::Scope scope(survey_);
+  survey_.at = {functions_[tasks_[condition.task].function].id.name, "(wait)"};
+  TraceReference(static_cast<const void*>(&condition.object), survey_);
 }
 
-void Core::TraceSaved(const SavedState& saved, bool inCopies, Timetable& timetable) {
+// In the order of their rows, which is that of a snapshot's copies.
+void Core::TraceConditions() {
+  conditions_.Used().ForEach([this](Index row) { TraceCondition(conditions_[row]); });
+}
+
+void Core::TraceCopies(SavedState& saved) {
   survey_.Clear();
-  for (const SavedBlock& block : saved.blocks)
-    TraceSavedBlock(block, inCopies ? block.copy : block.live.block);
-  if (saved.tracesConditions) TraceConditions(timetable);
+  for (const SavedBlock& block : saved.blocks) TraceSavedBlock(block, block.copy);
+  if (!saved.tracesConditions) return;
+  for (const Condition& condition : saved.timetable.conditions.rows) TraceCondition(condition);
 }
 
 // Leaves what it found in `blocks_`, `survey_` and `fixups_`.
@@ -97,61 +100,51 @@ Obstacle Core::JudgeFrames() {
   if (survey_.HasMovingMemory()) {
     ListBystanders(blocks_);
     for (; traced < blocks_.size(); ++traced) TraceSavedBlock(blocks_[traced], blocks_[traced].live.block);
-    TraceConditions(*this);
+    TraceConditions();
   }
   return survey_.Judge(fixups_);
 }
 
 SnapshotFailure Core::Save(Snapshot& snapshot, Copiers copiers) {
+  if (&runtime_ != &kThisRuntime) return {kOtherRuntime};
   if (IsInFrame() || IsRunningUserCode()) return {"a snapshot can be taken only between frames"};
   if (const Obstacle obstacle = JudgeFrames()) return {nullptr, obstacle};
 
-  const SavedState* const old = snapshot.state_;
-  if (old != nullptr) {
-    const bool runsDestructors = !old->blocks.empty() || old->timetable.failures_.End() > 1;
-    if (old->users == 1 && &old->core == this) {
-      Empty(*snapshot.state_);
-    } else {
-      snapshot = {};
-    }
-    // They may have done anything, if only by letting go of a handle.
-    if (const Obstacle obstacle = runsDestructors ? JudgeFrames() : Obstacle()) {
-      snapshot = {};
-      return {nullptr, obstacle};
-    }
+  // It is given back only once it is whole.
+  Snapshot filling = std::move(snapshot);
+  if (filling) {
+    const bool isReusable = filling.state_->users == 1 && &filling.state_->core == this;
+    const bool ranUserCode = !isReusable || Empty(*filling.state_);
+    if (!isReusable) filling = {};
+    // That may have done anything, if only by letting go of a handle.
+    if (const Obstacle obstacle = ranUserCode ? JudgeFrames() : Obstacle()) return {nullptr, obstacle};
   }
-  if (snapshot.state_ == nullptr) {
-    snapshot.state_ = new SavedState(*this);
+  if (!filling) {
+    filling.state_ = new SavedState(*this);
     Retain();
   }
 
-  SavedState& saved = *snapshot.state_;
-  SaveTables(saved);
-  std::exception_ptr error = SaveBlocksWithCode(saved, copiers);
-  if (error) snapshot = {};
-  return {nullptr, {}, std::move(error)};
+  SavedState& saved = *filling.state_;
+  SaveTimetable(saved.timetable);
+  SaveTasks(saved);
+  SaveOwnersAndChannels(saved);
+  if (scene != nullptr) scene->save(scheduler_, saved.behaviours);
+  if (std::exception_ptr error = SaveBlocksWithCode(saved, copiers)) return {nullptr, {}, std::move(error)};
+  snapshot = std::move(filling);
+  return {};
 }
 
-void Core::SaveTables(SavedState& saved) {
-  saved.timetable.CopyFrom(*this);
-  saved.owners.CopyFrom(owners_);
-  saved.channels.CopyFrom(channels_);
-  saved.vacant = tasks_.Unused();
-  saved.vacant.insert(saved.vacant.end(), reservations_.rows.begin(), reservations_.rows.end());
+void Core::SaveTasks(SavedState& saved) {
   saved.blockless.clear();
   saved.ended.clear();
-
   char* next = saved.plainFrames.Data();
   char* limit = next + saved.plainFrames.Size();
-  saved.timetable.tasks_.CopyRowsFrom(tasks_, [&](Index id, const Task& task) {
+  tasks_.Save(saved.timetable.tree, [&](Index id, const Task& task) {
     if (!task.isRoutine) {
       if (task.isRoot) saved.ended.push_back(id);
-      if (!HasBlock(task)) {
-        if (task.isRoot || task.parent != kNone) saved.blockless.push_back(id);
-        return;
-      }
+      if (!HasBlock(task)) return saved.blockless.push_back(id);
     }
-    const std::size_t size = functions_.PlainSize(task.function);
+    const std::size_t size = functions_.PlainSize(task);
     if (size == 0) return;
     if (static_cast<std::size_t>(limit - next) < size) {
       const auto used = static_cast<std::size_t>(next - saved.plainFrames.Data());
@@ -162,15 +155,39 @@ void Core::SaveTables(SavedState& saved) {
     CopyGrains(next, static_cast<const char*>(task.block), size);
     next += size;
   });
-  reservations_.Reserve(tasks_.End(), saved.vacant);
-  saved.end = tasks_.End();
+  // What the last snapshot of a row retired must be gone before this one can retire anything there.
+  reservations_.Reclaim();
+  reservations_.Reserve(saved.timetable.tree.tasks.words);
+  saved.reservesRows = true;
+}
+
+void Core::SaveOwnersAndChannels(SavedState& saved) {
+  saved.lastSerial = serials_;
+  saved.owners.clear();
+  owners_.Used().ForEach([&](Index index) {
+    const OwnerState& owner = owners_[index];
+    if (owner.HasCoroutines() || !owner.active || owner.paused) saved.owners.push_back({index, owner});
+  });
+
+  saved.channels.clear();
+  channels_.Used().ForEach([&](Index index) {
+    if (channels_[index].listeners != kNone) saved.channels.push_back({index, channels_[index]});
+  });
+  saved.hasLocalSignals = false;
+  for (std::size_t place = 0; place < survey_.Signals().size(); ++place) {
+    const Index index = ChannelOf(*survey_.Signals()[place]);
+    if (index == kNone || channels_[index].listeners == kNone) continue;
+    const auto isBefore = [index](const SavedChannel& channel) { return channel.index < index; };
+    std::partition_point(saved.channels.begin(), saved.channels.end(), isBefore)->place = place;
+    saved.hasLocalSignals = true;
+  }
 }
 
 std::size_t Core::CountPlainBytes() const {
   std::size_t bytes = 0;
-  for (Index id = 1; id < tasks_.End(); ++id) {
-    if (HasBlock(tasks_[id])) bytes += functions_.PlainSize(tasks_[id].function);
-  }
+  tasks_.Used().ForEach([&](Index id) {
+    if (HasBlock(tasks_[id])) bytes += functions_.PlainSize(tasks_[id]);
+  });
   return bytes;
 }
 
@@ -185,11 +202,7 @@ std::exception_ptr Core::SaveBlocksWithCode(SavedState& saved, Copiers copiers) 
   saved.blocks = blocks_;
   saved.fixups = fixups_;
   saved.tracesConditions = survey_.HasMovingMemory();
-  saved.signals.clear();
   if (blocks_.empty()) return nullptr;
-  for (std::size_t place = 0; place < survey_.Signals().size(); ++place) {
-    if (const Index channel = ChannelOf(*survey_.Signals()[place])) saved.signals.push_back({place, channel});
-  }
 
   const auto roundUp = [](std::size_t size, std::size_t alignment) {
     return (size + alignment - 1) & ~(alignment - 1);
@@ -212,22 +225,25 @@ std::exception_ptr Core::SaveBlocksWithCode(SavedState& saved, Copiers copiers) 
   }
   // The copies' destructors will run, and must not find the live frames.
   if (!saved.fixups.empty()) {
-    TraceSaved(saved, true, saved.timetable);
+    TraceCopies(saved);
     survey_.Apply(saved.fixups, true);
   }
   return nullptr;
 }
 
-void Core::Empty(SavedState& saved) {
+bool Core::Empty(SavedState& saved) {
+  bool runsUserCode = !saved.blocks.empty() || !saved.timetable.failures.rows.empty();
   {
-    const Quiet quiet;
+    const Quiet quiet(runtime_.quietFlag());
     std::for_each(saved.blocks.rbegin(), saved.blocks.rend(), DestroyCopy);
     saved.blocks.clear();
-    saved.timetable.failures_.CopyFrom({});
+    saved.timetable.failures.rows.clear();
   }
-  if (saved.end != 0) reservations_.Cancel(std::exchange(saved.end, 0), saved.vacant);
+  if (std::exchange(saved.reservesRows, false)) reservations_.Cancel(saved.timetable.tree.tasks.words);
   // Running code may still be reading the result in a retired block.
-  if (!IsRunningUserCode()) reservations_.Reclaim(tasks_);
+  if (!IsRunningUserCode()) reservations_.Reclaim();
+  if (scene != nullptr && scene->release(scheduler_, saved.behaviours)) runsUserCode = true;
+  return runsUserCode;
 }
 
 void Core::Drop(SavedState* saved) {

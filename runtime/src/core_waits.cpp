@@ -34,7 +34,7 @@ Core::Action Core::BeginWait(Run& run, Index& id, const Request& request) {
       if (budget.HasTimeLeft()) return Action::AlreadyOver;
       WaitForNextFrame(id);
       break;
-    case Kind::Condition: return BeginCondition(run, id, {request.object, request.isOver});
+    case Kind::Condition: return BeginCondition(run, {request.object, request.isOver, id});
     case Kind::Signal: ListenToSignal(id, *static_cast<const Signal*>(request.object)); break;
     case Kind::Handle: return ListenToCoroutine(run, id, *static_cast<const Handle*>(request.object));
     case Kind::Routine:
@@ -55,9 +55,16 @@ Core::Action Core::BeginTimer(Run& run, Index id, Wait wheel, double length) {
   return Action::Suspend;
 }
 
-Core::Action Core::BeginCondition(Run& run, Index id, Condition condition) {
+Core::Action Core::BeginCondition(Run& run, Condition condition) {
+  const Index id = condition.task;
   if (condition.isOver(run, condition.object)) return Action::AlreadyOver;
-  AddTurn(Wait::Condition, {nullptr, id, conditions_.Add(condition)});
+  if (tasks_[id].HasLost()) return Action::Suspend;
+  Index row = kNone;
+  if (!Fits([&] { row = conditions_.Add(condition); })) {
+    tasks_.Starve(id);
+  } else if (!AddTurn(Wait::Condition, {nullptr, id, row})) {
+    conditions_.Remove(row);
+  }
   return Action::Suspend;
 }
 
@@ -81,9 +88,12 @@ void Core::AddTimer(Wait wheel, Timer timer) {
   WheelOf(wheel).Add(timer);
 }
 
-void Core::AddTurn(Wait pass, Turn turn) {
+// False if it has starved the task.
+bool Core::AddTurn(Wait pass, Turn turn) {
   tasks_[turn.task].wait = pass;
-  QueueOf(pass).Add(turn);
+  const bool fits = QueueOf(pass).Add(turn);
+  if (!fits) tasks_.Starve(turn.task);
+  return fits;
 }
 
 // The task must have no children.

@@ -5,12 +5,8 @@
 #include <optional>
 #include <sstream>
 
-#if defined(__ELF__)
-// The bounds of the program's own image, in which its string literals are.
-// NOLINTBEGIN(readability-identifier-naming)
-extern "C" __attribute__((weak)) const char __executable_start[];
-extern "C" __attribute__((weak)) const char _edata[];
-// NOLINTEND(readability-identifier-naming)
+#if __has_include(<link.h>)
+#include <link.h>
 #endif
 
 namespace mn::detail {
@@ -40,22 +36,32 @@ std::string Quoted(std::string_view text, char quote) {
   return quoted + quote + (text.size() > kLongestText ? "..." : "");
 }
 
-/// Any other `const char*` may dangle or lack an end, and is not followed.
-std::optional<std::string_view> StaticTextAt([[maybe_unused]] const void* address) {
-#if defined(__ELF__)
-  const auto size =
-      reinterpret_cast<std::uintptr_t>(_edata) - reinterpret_cast<std::uintptr_t>(__executable_start);
-  if (address != nullptr && +__executable_start != nullptr && IsWithin(address, __executable_start, size)) {
-    const auto* const text = static_cast<const char*>(address);
-    std::size_t length = 0;
-    while (length <= kLongestText && IsWithin(text + length, __executable_start, size) &&
-           text[length] != '\0') {
-      ++length;
+/// What is at `address`, if that is in the image of the program or of a loaded library, as a literal is. Any
+/// other `const char*` may dangle or lack an end, and is not followed.
+std::optional<std::string_view> StaticTextAt(const void* address) {
+  struct Search {
+    std::uintptr_t address;
+    std::size_t readable;
+  } search{reinterpret_cast<std::uintptr_t>(address), 0};
+#if __has_include(<link.h>)
+  const auto searchImage = [](dl_phdr_info* image, std::size_t /*size*/, void* data) {
+    auto& [wanted, readable] = *static_cast<Search*>(data);
+    for (std::size_t i = 0; i < image->dlpi_phnum; ++i) {
+      const auto& segment = image->dlpi_phdr[i];
+      const std::uintptr_t offset = wanted - image->dlpi_addr - segment.p_vaddr;
+      if (segment.p_type == PT_LOAD && (segment.p_flags & PF_R) != 0 && offset < segment.p_filesz) {
+        readable = segment.p_filesz - offset;
+      }
     }
-    return std::string_view(text, length);
-  }
+    return readable != 0 ? 1 : 0;
+  };
+  dl_iterate_phdr(searchImage, &search);
 #endif
-  return std::nullopt;
+  if (search.readable == 0) return std::nullopt;
+  const auto* const text = static_cast<const char*>(address);
+  std::size_t length = 0;
+  while (length <= kLongestText && length < search.readable && text[length] != '\0') ++length;
+  return std::string_view(text, length);
 }
 
 class FrameReader final : public FieldVisitor, public Printer {

@@ -33,7 +33,6 @@ void DueTimers::Admit() {
   entries_.erase(std::remove_if(entries_.begin(), entries_.end(),
                                 [](const Entry& entry) { return entry.task == kNone; }),
                  entries_.end());
-  bucketStarts_.reserve(std::min<std::size_t>(entries_.capacity(), kMostBuckets) + 2);
   Sort(entries_.data(), entries_.data() + entries_.size());
   for (Index position = 0; position < entries_.size(); ++position) {
     Task& task = tasks_[entries_[position].task];
@@ -55,12 +54,12 @@ void DueTimers::Sort(Entry* first, Entry* last) {
   }
   std::sort(first, last, [this](const Entry& a, const Entry& b) {
     if (Lateness(a) != Lateness(b)) return Lateness(a) > Lateness(b);
-    return tasks_.PlaceOf(a.task) < tasks_.PlaceOf(b.task);
+    return tasks_.Precedes(a.task, b.task);
   });
 }
 
-// Sorts by buckets of the key, unless all keys are equal. A bucket spans at most an eighth of the keys'
-// range, which bounds the recursion.
+// Sorts by buckets of the key, unless all keys are equal or there is no memory for them. A bucket spans at
+// most an eighth of the keys' range, which bounds the recursion.
 template <class KeyOf>
 bool DueTimers::Distribute(Entry* first, Entry* last, KeyOf keyOf) {
   std::int64_t least = std::numeric_limits<std::int64_t>::max();
@@ -70,7 +69,10 @@ bool DueTimers::Distribute(Entry* first, Entry* last, KeyOf keyOf) {
     least = std::min(least, key);
     most = std::max(most, key);
   }
-  if (least == most) return false;
+  const auto reserve = [this] {
+    bucketStarts_.reserve(std::min<std::size_t>(entries_.capacity(), kMostBuckets) + 2);
+  };
+  if (least == most || !Fits(reserve)) return false;
 
   const std::ptrdiff_t buckets = std::min(last - first, kMostBuckets);
   const double bucketsPerKey = static_cast<double>(buckets) / static_cast<double>(most - least + 1);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "out_of_memory.hpp"
 #include "task_tree.hpp"
 
 namespace mn::detail {
@@ -20,19 +21,24 @@ class DueTimers {
 
   explicit DueTimers(TaskTree& tasks) : tasks_(tasks) {}
 
+  /// Starves the task if there is no memory for it.
   void Add(Index task, double overdue) {
-    // Doubling would leave up to 16 unused bytes for each coroutine.
-    if (entries_.size() == entries_.capacity())
-      entries_.reserve(entries_.size() + (entries_.size() / 5) + 64);
+    if (!Fits([this] { ReserveOneMore(entries_); })) return tasks_.Starve(task);
     entries_.push_back({overdue, 0, task});
   }
   void Remove(Index position) { entries_[position].task = kNone; }
 
-  /// Puts the entries in order, and tells each task its position.
+  /// Drops the entries that were removed, puts the rest in order, and tells each task its position.
   void Admit();
 
   const std::vector<Entry>& Entries() const { return entries_; }
-  void CopyFrom(const DueTimers& other) { entries_ = other.entries_; }
+
+  void Save(std::vector<Entry>& saved) {
+    Admit();
+    saved = entries_;
+  }
+  /// Takes what this same list saved, for which it always has room.
+  void Restore(const std::vector<Entry>& saved) { entries_ = saved; }
 
  private:
   void Sort(Entry* first, Entry* last);

@@ -1,69 +1,64 @@
 #pragma once
 
-#include <cstdint>
+#include <cstddef>
+#include <memory>
 #include <string_view>
 #include <vector>
 
 #include "hash_index.hpp"
+#include "task_tree.hpp"
 
 namespace mn::detail {
 
+/// What a scheduler knows of a function. A row outlives the module that its function was in, so its pointers
+/// are followed only for a task that has a frame, or a result that is not plain.
+struct Function {
+  decltype(RoutineType::resume) resume;  // A copy, which saves a load before a mispredicted call.
+  const RoutineType* type;
+  FunctionId id;
+  decltype(RoutineType::destroyResult) destroyResult;
+  std::size_t size;
+  std::size_t alignment;
+  Traits traits;  // Of its frame and its result.
+  Traits resultTraits;
+  bool hasResult;
+};
+
 /// Numbers the functions that a scheduler has run, in order of first appearance. ResumeOrder::ByFunction
-/// goes by these numbers, which unlike addresses are the same in every run.
+/// goes by these numbers, which unlike addresses are the same in every run. Copies share their rows until one
+/// of them meets a new function.
 class FunctionTable {
  public:
-  Index Intern(RoutineRef routine) {
-    const FunctionId id = routine.type->identify(routine.block);
-    const std::size_t hash = reinterpret_cast<std::uintptr_t>(id.name) + static_cast<std::size_t>(id.line);
-    Index function = index_.Find(hash, [&](Index row) {
-      const Function& known = functions_[row];
-      return known.type == routine.type && known.id.name == id.name && known.id.line == id.line;
-    });
-    if (function == kNone) {
-      function = static_cast<Index>(functions_.size());
-      functions_.push_back({routine.type->resume, routine.type, id, PlainSizeOf(*routine.type)});
-      areAllPlain_ = areAllPlain_ && functions_.back().plainSize != 0;
-      index_.Add(hash, function);
-    }
-    return function;
+  /// A reference to a row is good until this is next called.
+  Index Intern(RoutineRef routine);
+
+  const Function& operator[](Index function) const { return rows_[function]; }
+  std::string_view Name(Index function) const;
+
+  // These are for a task that has a block.
+
+  /// The size of its block if a copy of the bytes is a copy of all that is there, and otherwise 0.
+  std::size_t PlainSize(const Task& task) const {
+    return IsPlain(TraitsOf(task)) ? rows_[task.function].size : 0;
   }
-
-  /// Null for kNone.
-  auto ResumerOf(Index function) const { return functions_[function].resume; }
-
-  const RoutineType& Type(Index function) const { return *functions_[function].type; }
-
-  FunctionId Identity(Index function) const { return functions_[function].id; }
-
-  /// The size of its block if a copy of the bytes is a copy of the routine, and otherwise 0.
-  std::size_t PlainSize(Index function) const { return functions_[function].plainSize; }
-  bool AreAllPlain() const { return areAllPlain_; }
-  bool HoldsAddresses(Index function) const { return TraitsOf(Type(function)) != 0; }
-
-  std::string_view Name(Index function) const {
-    const std::string_view name = functions_[function].id.name;
-    // In native mode g++ adds a template's arguments.
-    return name.rfind("operator", 0) == 0 ? name : name.substr(0, name.find('<'));
-  }
+  bool HoldsAddresses(const Task& task) const { return TraitsOf(task) != 0; }
+  bool AreAllPlain() const { return contents_ == nullptr || contents_->areAllPlain; }
 
  private:
-  struct Function {
-    decltype(RoutineType::resume) resume;  // A copy, which saves a load before a mispredicted call.
-    const RoutineType* type;
-    FunctionId id;
-    std::size_t plainSize;
+  struct Contents {
+    std::vector<Function> rows = std::vector<Function>(1);
+    HashIndex index;
+    bool areAllPlain = true;
   };
 
-  static Traits TraitsOf(const RoutineType& type) {
-    return type.shape.traits | (type.result != nullptr ? type.result->traits : 0);
+  static bool IsPlain(Traits traits) { return (traits & ~(kAddresses | kFragile)) == 0; }
+  Traits TraitsOf(const Task& task) const {
+    return task.isRoutine ? rows_[task.function].traits : rows_[task.function].resultTraits;
   }
-  static std::size_t PlainSizeOf(const RoutineType& type) {
-    return (TraitsOf(type) & ~(kAddresses | kFragile)) == 0 ? type.shape.size : 0;
-  }
+  Index Add(std::size_t hash, const Function& function);
 
-  std::vector<Function> functions_ = std::vector<Function>(1);
-  HashIndex index_;
-  bool areAllPlain_ = true;
+  std::shared_ptr<Contents> contents_;
+  const Function* rows_ = nullptr;  // Those of `contents_`, a load nearer.
 };
 
 }  // namespace mn::detail

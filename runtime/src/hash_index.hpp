@@ -22,12 +22,17 @@ class HashIndex {
     return kNone;
   }
 
-  void Add(std::size_t hash, Index row) {
-    if (++count_ * 2 > slots_.size()) {
-      for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(slots_.size() * 2))) {
-        if (slot.row != kNone) Put(slot);
-      }
+  /// Makes the next Add unable to fail.
+  void ReserveOne() {
+    if ((count_ + 1) * 2 <= slots_.size()) return;
+    for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(slots_.size() * 2))) {
+      if (slot.row != kNone) Put(slot);
     }
+  }
+
+  void Add(std::size_t hash, Index row) {
+    ReserveOne();
+    ++count_;
     Put({Mix(hash), row});
   }
 

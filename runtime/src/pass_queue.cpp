@@ -2,83 +2,96 @@
 
 #include <algorithm>
 
+#include "out_of_memory.hpp"
+
 namespace mn::detail {
 
-void PassQueue::Add(Turn turn) {
-  // Doubling would leave up to 16 unused bytes for each coroutine.
-  if (IsFull()) turns_.reserve(turns_.size() + (turns_.size() / 5) + 64);
-  tasks_[turn.task].position = static_cast<Index>(turns_.size());
-  turns_.push_back(turn);
+bool PassQueue::Add(Turn turn) {
+  if (!Fits([this] { ReserveOneMore(state_.turns); })) return false;
+  tasks_[turn.task].position = static_cast<Index>(state_.turns.size());
+  state_.turns.push_back(turn);
+  if (tasks_.IsPlainBranch(turn.task)) NotePlainBranch();
+  return true;
 }
 
 // Moving turns does not update their tasks, which would cost a cache miss each. The first search after a move
 // pays for all of them, and frames in which no coroutine stops or pauses another pay nothing.
 std::size_t PassQueue::Find(Index task) {
   const Index& hint = tasks_[task].position;
-  if (hint >= turns_.size() || turns_[hint].task != task) {
-    for (Index position = 0; position < turns_.size(); ++position) {
-      if (turns_[position].task != kNone) tasks_[turns_[position].task].position = position;
+  if (hint >= state_.turns.size() || state_.turns[hint].task != task) {
+    for (Index position = 0; position < state_.turns.size(); ++position) {
+      if (state_.turns[position].task != kNone) tasks_[state_.turns[position].task].position = position;
     }
   }
   return hint;
 }
 
 void PassQueue::RemoveAt(std::size_t position) {
-  if (position < admitted_) {
-    turns_[position] = {};
-    ++gaps_;
+  if (position < state_.admitted) {
+    state_.turns[position] = {};
+    ++state_.gaps;
     return;
   }
-  turns_[position] = turns_.back();
-  tasks_[turns_[position].task].position = static_cast<Index>(position);
-  turns_.pop_back();
+  state_.turns[position] = state_.turns.back();
+  tasks_[state_.turns[position].task].position = static_cast<Index>(position);
+  state_.turns.pop_back();
 }
 
 void PassQueue::Admit(bool byFunction) {
-  if (byFunction != byFunction_) {
-    byFunction_ = byFunction;
+  if (byFunction != state_.byFunction) {
+    state_.byFunction = byFunction;
     CloseGaps();
-    admitted_ = 0;
+    state_.admitted = 0;
   }
-  if (gaps_ * 8 > admitted_) CloseGaps();
-  if (admitted_ == turns_.size()) return;
+  CloseGapsIfMany();
+  if (state_.admitted == state_.turns.size()) return;
 
   const auto precedes = [this](const Turn& a, const Turn& b) { return Precedes(a, b); };
-  const auto newcomers = turns_.begin() + static_cast<std::ptrdiff_t>(admitted_);
-  if (!std::is_sorted(newcomers, turns_.end(), precedes)) std::sort(newcomers, turns_.end(), precedes);
+  const auto newcomers = state_.turns.begin() + static_cast<std::ptrdiff_t>(state_.admitted);
+  if (!std::is_sorted(newcomers, state_.turns.end(), precedes))
+    std::sort(newcomers, state_.turns.end(), precedes);
 
-  const auto last = std::find_if(std::make_reverse_iterator(newcomers), turns_.rend(),
+  const auto last = std::find_if(std::make_reverse_iterator(newcomers), state_.turns.rend(),
                                  [](const Turn& turn) { return turn.task != kNone; });
-  if (last != turns_.rend() && Precedes(*newcomers, *last)) {
+  if (last != state_.turns.rend() && Precedes(*newcomers, *last)) {
     CloseGaps();
     MergeNewcomers();
   }
-  admitted_ = turns_.size();
+  state_.admitted = state_.turns.size();
+}
+
+void PassQueue::Save(State& saved) {
+  CloseGapsIfMany();
+  saved = state_;
 }
 
 bool PassQueue::Precedes(const Turn& a, const Turn& b) {
-  if (byFunction_ && tasks_[a.task].function != tasks_[b.task].function) {
+  if (state_.byFunction && tasks_[a.task].function != tasks_[b.task].function) {
     return tasks_[a.task].function < tasks_[b.task].function;
   }
-  return tasks_.PlaceOf(a.task) < tasks_.PlaceOf(b.task);
+  return tasks_.Precedes(a.task, b.task);
 }
 
 void PassQueue::CloseGaps() {
-  if (gaps_ == 0) return;
-  turns_.erase(
-      std::remove_if(turns_.begin(), turns_.end(), [](const Turn& turn) { return turn.task == kNone; }),
-      turns_.end());
-  admitted_ -= gaps_;
-  gaps_ = 0;
+  if (state_.gaps == 0) return;
+  state_.turns.erase(std::remove_if(state_.turns.begin(), state_.turns.end(),
+                                    [](const Turn& turn) { return turn.task == kNone; }),
+                     state_.turns.end());
+  state_.admitted -= state_.gaps;
+  state_.gaps = 0;
+}
+
+void PassQueue::CloseGapsIfMany() {
+  if (state_.gaps * 8 > state_.admitted) CloseGaps();
 }
 
 // From the back, with strides that double, so that a few newcomers look at few tasks.
 void PassQueue::MergeNewcomers() {
   const auto precedes = [this](const Turn& a, const Turn& b) { return Precedes(a, b); };
-  Turn* const first = turns_.data();
-  Turn* unmoved = first + admitted_;
-  Turn* merged = first + turns_.size();
-  merging_.assign(unmoved, merged);
+  Turn* const first = state_.turns.data();
+  Turn* unmoved = first + state_.admitted;
+  Turn* merged = first + state_.turns.size();
+  if (!Fits([&] { merging_.assign(unmoved, merged); })) return std::sort(first, merged, precedes);
   for (auto newcomer = merging_.rbegin(); newcomer != merging_.rend(); ++newcomer) {
     Turn* high = unmoved;
     std::ptrdiff_t stride = 1;

@@ -12,11 +12,21 @@ namespace mn::detail {
 /// is never sorted or moved. An admitted turn that is removed leaves a gap, with no task and no callee.
 class PassQueue {
  public:
+  /// All that a snapshot needs of it.
+  struct State {
+    std::vector<Turn> turns;
+    std::size_t admitted = 0;
+    std::size_t gaps = 0;
+    bool byFunction = false;
+    bool hasPlainBranches = false;
+  };
+
   explicit PassQueue(TaskTree& tasks) : tasks_(tasks) {}
 
-  void Add(Turn turn);
+  /// False if there is no memory for it.
+  [[nodiscard]] bool Add(Turn turn);
   /// Whether the next Add moves the turns in memory.
-  bool IsFull() const { return turns_.size() == turns_.capacity(); }
+  bool IsFull() const { return state_.turns.size() == state_.turns.capacity(); }
 
   std::size_t Find(Index task);
   void RemoveAt(std::size_t position);
@@ -24,30 +34,29 @@ class PassQueue {
   /// Merges the newcomers into the pass.
   void Admit(bool byFunction = false);
 
-  void CopyFrom(const PassQueue& other) {
-    turns_ = other.turns_;
-    admitted_ = other.admitted_;
-    gaps_ = other.gaps_;
-    byFunction_ = other.byFunction_;
-  }
+  /// Whether a turn may have been added for a plain branch since this was last asked, or noted.
+  bool TakePlainBranches() { return std::exchange(state_.hasPlainBranches, false); }
+  void NotePlainBranch() { state_.hasPlainBranches = true; }
 
-  std::size_t Size() const { return turns_.size(); }
-  bool IsEmpty() const { return turns_.empty(); }
-  bool IsByFunction() const { return byFunction_; }
-  std::size_t Admitted() const { return admitted_; }
-  Turn& operator[](std::size_t position) { return turns_[position]; }
+  void Save(State& saved);
+  /// Takes what this same queue saved, for which it always has room.
+  void Restore(const State& saved) { state_ = saved; }
+
+  std::size_t Size() const { return state_.turns.size(); }
+  bool IsEmpty() const { return state_.turns.empty(); }
+  bool IsByFunction() const { return state_.byFunction; }
+  std::size_t Admitted() const { return state_.admitted; }
+  Turn& operator[](std::size_t position) { return state_.turns[position]; }
 
  private:
   bool Precedes(const Turn& a, const Turn& b);
   void CloseGaps();
+  void CloseGapsIfMany();
   void MergeNewcomers();
 
   TaskTree& tasks_;
-  std::vector<Turn> turns_;
+  State state_;
   std::vector<Turn> merging_;
-  std::size_t admitted_ = 0;
-  std::size_t gaps_ = 0;
-  bool byFunction_ = false;
 };
 
 }  // namespace mn::detail

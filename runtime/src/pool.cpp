@@ -11,6 +11,9 @@ extern "C" __attribute__((weak)) void __lsan_do_leak_check();
 #endif
 
 namespace mn::detail {
+
+MN_DETAIL_THREAD_LOCAL FreeList freeLists[kSizeClasses] = {};
+
 namespace {
 
 #if defined(__ELF__)
@@ -131,8 +134,12 @@ void* AllocateBlockSlowly(std::size_t size, std::size_t alignment) {
 #if defined(__ELF__)
   if (IsSanitized()) {
     void* block = nullptr;
-    if (posix_memalign(&block, std::max(alignment, sizeof(void*)), size) != 0) std::abort();
-    return block;
+    if (posix_memalign(&block, std::max(alignment, sizeof(void*)), size) == 0) return block;
+#if MN_DETAIL_EXCEPTIONS
+    throw std::bad_alloc();
+#else
+    std::abort();
+#endif
   }
 #endif
 

@@ -11,13 +11,15 @@ void TraceBlocks(const Block& root, Tracer& tracer) {
   const Block* block = &root;
   for (;;) {
     const Shape& shape = block->operations->shape;
+    // Its Finally would not know that a restore is no real end.
+    if (block->operations->runtime != &kThisRuntime) tracer.Refuse(Reason::IsOfOtherRuntime);
     tracer.Buffer(block, shape.size, Tracer::Memory::Frame);
     TraceFrame(shape, block, tracer);
     const Delegation* const delegation = DelegationOf(*block);
     if (delegation == nullptr) break;
     block = delegation->child;
   }
-  if (IsRunning(root)) tracer.Refuse(kIsRunning);
+  if (IsRunning(root)) tracer.Refuse(Reason::IsRunning);
   if (!IsWithin(root.current, block, block->operations->shape.size)) {
     TraceReference(static_cast<const void*>(&root.current), tracer);
   }

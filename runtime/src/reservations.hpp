@@ -1,71 +1,48 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <vector>
 
-#include "movenext/detail/pool.hpp"
 #include "task_tree.hpp"
 
 namespace mn::detail {
 
 /// A snapshot puts each task back in its row and each frame back in its block, so that handles and pointers
-/// need no fixing. Neither may be reused until every snapshot that names it has gone.
+/// need no fixing. Neither may be reused until every snapshot that names it has gone. Until then one that no
+/// task uses is retired. Only Reserve allocates.
 class Reservations {
  public:
-  struct Block {
-    Index task;
-    RoutineRef routine;
-  };
+  using Rows = std::vector<IndexSet::Word>;
+
+  explicit Reservations(TaskTree& tasks) : tasks_(tasks) {}
 
   bool IsReserved(Index task) const { return task < counts_.size() && counts_[task] != 0; }
 
-  /// Each takes the rows below `end` but those that are `vacant`.
-  void Reserve(Index end, const std::vector<Index>& vacant) {
-    if (counts_.size() < end) counts_.resize(end);
-    Add(end, vacant, 1);
-  }
-  void Cancel(Index end, const std::vector<Index>& vacant) {
-    Add(end, vacant, ~std::uint32_t{0});
-    isStale_ = true;
-  }
+  void Reserve(const Rows& rows);
+  void Cancel(const Rows& rows);
 
-  /// Frees what has been retired and is no longer reserved.
-  void Reclaim(TaskTree& tasks) {
-    if (!std::exchange(isStale_, false)) return;
-    const auto reclaimBlock = [this](const Block& block) {
-      if (IsReserved(block.task)) return false;
-      FreeBlock(block.routine.block, block.routine.type->shape.size, block.routine.type->alignment);
-      return true;
-    };
-    const auto reclaimRow = [&](Index task) {
-      if (IsReserved(task)) return false;
-      tasks.Recycle(task);
-      return true;
-    };
-    blocks.erase(std::remove_if(blocks.begin(), blocks.end(), reclaimBlock), blocks.end());
-    rows.erase(std::remove_if(rows.begin(), rows.end(), reclaimRow), rows.end());
-  }
+  /// Recycles a parked row, or retires it if it is reserved.
+  void ReleaseRow(Index task);
+  /// For the block of a reserved row, of which there is never more than one.
+  void RetireBlock(Index task, const Allocation& allocation);
 
-  // Retired: no task uses them now.
-  std::vector<Index> rows;
-  std::vector<Block> blocks;
+  // For a restore, which puts them to use again.
+  void ReviveRows(IndexSet::Word rows) { retiredRows_.Erase(rows); }
+  void ReviveBlock(Index task) { retiredBlocks_.Erase(task); }
+  IndexSet::Word WithRetiredBlocks(IndexSet::Word rows) const { return retiredBlocks_.Common(rows); }
+
+  /// Frees what is retired and no longer reserved.
+  void Reclaim();
 
  private:
-  void Add(Index end, const std::vector<Index>& vacant, std::uint32_t amount) {
-    // In whole strides, which compilers turn into vector instructions even at -O2.
-    constexpr std::size_t kStride = 8;
-    std::uint32_t* const counts = counts_.data();
-    std::size_t task = 0;
-    for (; task + kStride <= end; task += kStride) {
-      for (std::size_t i = 0; i < kStride; ++i) counts[task + i] += amount;
-    }
-    for (; task < end; ++task) counts[task] += amount;
-    for (const Index each : vacant) counts[each] -= amount;
-  }
+  void Add(IndexSet::Word rows, std::uint32_t amount);
 
+  TaskTree& tasks_;
   std::vector<std::uint32_t> counts_;  // For each row, the snapshots that name it.
-  bool isStale_ = false;
+  Column<Allocation> blocks_;
+  IndexSet retiredRows_;
+  IndexSet retiredBlocks_;
+  IndexSet due_;  // The rows that Reclaim must look at.
 };
 
 }  // namespace mn::detail

@@ -6,6 +6,7 @@
 #include <new>
 #include <vector>
 
+#include "movenext/scene.hpp"
 #include "survey.hpp"
 #include "timetable.hpp"
 
@@ -67,11 +68,27 @@ struct SavedBlock {
 
 using SavedBlocks = std::vector<SavedBlock>;
 
-/// A signal that is a local, and has waiters.
-struct SavedSignal {
-  std::size_t place;  ///< In the trace.
-  Index channel;
+/// A signal that has waiters.
+struct SavedChannel {
+  static constexpr std::size_t kNotLocal = ~std::size_t{0};
+
+  Index index;
+  Channel state;
+  std::size_t place = kNotLocal;  ///< In the trace, if the signal is a local.
 };
+
+/// An owner that is not as it was when it was made.
+struct SavedOwner {
+  Index index;
+  OwnerState state;
+};
+
+struct SavedBehaviour {
+  Behaviour* behaviour;
+  BehaviourState state;
+};
+
+using SavedBehaviours = std::vector<SavedBehaviour>;
 
 struct SavedState {
   explicit SavedState(Core& scheduler) : core(scheduler) {}
@@ -79,13 +96,14 @@ struct SavedState {
   Core& core;
   std::size_t users = 1;
 
-  Timetable timetable;
-  Table<OwnerState, 64> owners;
-  Table<Channel, 64> channels;
+  SavedTimetable timetable;
+  std::uint64_t lastSerial = 0;  ///< Owners above this came later.
+  std::vector<SavedOwner> owners;
+  std::vector<SavedChannel> channels;  ///< In the order of their rows.
+  SavedBehaviours behaviours;
 
-  Index end = 0;  ///< Of the rows of tasks; 0 while this reserves none.
-  std::vector<Index> vacant;
-  std::vector<Index> blockless;  ///< The other rows that have no block.
+  bool reservesRows = false;
+  std::vector<Index> blockless;  ///< The tasks that have no block.
   std::vector<Index> ended;      ///< The coroutines that only a handle kept.
 
   Bytes plainFrames;   ///< In the order of their rows.
@@ -93,7 +111,7 @@ struct SavedState {
   Bytes copies;
   bool tracesConditions = false;
   Fixups fixups;
-  std::vector<SavedSignal> signals;
+  bool hasLocalSignals = false;
 };
 
 }  // namespace mn::detail

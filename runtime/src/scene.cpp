@@ -1,36 +1,70 @@
 #include "movenext/scene.hpp"
 
+#include <optional>
+
 #include "core.hpp"
+#include "scene_rollback.hpp"
 
 namespace mn {
 
 using detail::FrameMoment;
 
+MN_DETAIL_THREAD_LOCAL detail::Construction* detail::currentConstruction = nullptr;
+
 void Scene::Observe() noexcept {
-  core_->observer = [](Scheduler& self, FrameMoment moment) { static_cast<Scene&>(self).OnMoment(moment); };
+  using detail::SceneRollback;
+  static constexpr detail::SceneCalls kCalls{
+      [](Scheduler& self, FrameMoment moment) { static_cast<Scene&>(self).OnMoment(moment); },
+      &SceneRollback::Save, &SceneRollback::Release, &SceneRollback::Restore};
+  core_->scene = &kCalls;
 }
 
 Scene::~Scene() {
   core_->Close();
+  // From here on, snapshots keep nothing.
+  core_->scene = nullptr;
+  while (absent_.first != nullptr) BringBack(*absent_.first, absent_.first->state_);
   // This makes Destroy put off deleting, for OnDisable and destructors that destroy other behaviours.
   const detail::Run run(*core_);
-  while (first_ != nullptr) {
-    for (Behaviour* each = first_; each != nullptr; each = each->next_) Retire(*each);
+  while (present_.first != nullptr) {
+    for (Behaviour* each = present_.first; each != nullptr; each = each->next_) Retire(*each);
     DeleteRetired();
   }
-  core_->observer = nullptr;
 }
 
-void Scene::Link(Behaviour& behaviour) noexcept {
-  behaviour.previous_ = last_;
-  (last_ != nullptr ? last_->next_ : first_) = &behaviour;
-  last_ = &behaviour;
+detail::Refusal Scene::RefuseOtherRuntime() const noexcept {
+  return &core_->Runtime() != &detail::kThisRuntime ? detail::kOtherRuntime : nullptr;
+}
+
+void Scene::Adopt(Behaviour& behaviour) noexcept {
+  Link(behaviour, false);
   detail::currentConstruction->run.owner = behaviour.index_;
 }
 
+void Scene::Link(Behaviour& behaviour, bool absent) noexcept {
+  List& list = absent ? absent_ : present_;
+  behaviour.absent_ = absent;
+  behaviour.position_ = ++links_;
+  behaviour.previous_ = list.last;
+  behaviour.next_ = nullptr;
+  (list.last != nullptr ? list.last->next_ : list.first) = &behaviour;
+  list.last = &behaviour;
+  if (!absent && behaviour.state_.retired) CountRetired(behaviour);
+}
+
 void Scene::Unlink(Behaviour& behaviour) noexcept {
-  (behaviour.previous_ != nullptr ? behaviour.previous_->next_ : first_) = behaviour.next_;
-  (behaviour.next_ != nullptr ? behaviour.next_->previous_ : last_) = behaviour.previous_;
+  List& list = behaviour.absent_ ? absent_ : present_;
+  (behaviour.previous_ != nullptr ? behaviour.previous_->next_ : list.first) = behaviour.next_;
+  (behaviour.next_ != nullptr ? behaviour.next_->previous_ : list.last) = behaviour.previous_;
+  if (behaviour.absent_ || !behaviour.state_.retired) return;
+  if (--retired_ == 0) firstRetired_ = nullptr;
+  while (firstRetired_ == &behaviour || (firstRetired_ != nullptr && !firstRetired_->state_.retired)) {
+    firstRetired_ = firstRetired_->next_;
+  }
+}
+
+void Scene::CountRetired(Behaviour& behaviour) {
+  if (retired_++ == 0 || behaviour.position_ < firstRetired_->position_) firstRetired_ = &behaviour;
 }
 
 std::exception_ptr Scene::Admit(Behaviour& behaviour) {
@@ -39,29 +73,26 @@ std::exception_ptr Scene::Admit(Behaviour& behaviour) {
 }
 
 std::exception_ptr Scene::Retire(Behaviour& behaviour) {
-  if (behaviour.retired_) return nullptr;
-  behaviour.retired_ = true;
+  if (behaviour.state_.retired || core_->IsFrozen()) return nullptr;
+  behaviour.state_.retired = true;
+  CountRetired(behaviour);
   behaviour.StoreActive(false);
   std::exception_ptr error = ReportEnabled(behaviour);
-  if (core_->IsInFrame() || core_->IsRunningUserCode()) {
-    hasRetired_ = true;
-  } else {
-    Delete(behaviour);
-  }
+  if (!core_->IsInFrame() && !core_->IsRunningUserCode()) Delete(behaviour);
   return error;
 }
 
 std::exception_ptr Scene::ChangeActive(Behaviour& behaviour, bool active) {
-  if (behaviour.retired_) return nullptr;
+  if (behaviour.state_.retired) return nullptr;
   behaviour.StoreActive(active);
   return ReportEnabled(behaviour);
 }
 
 // Calls OnEnable or OnDisable, if one is owed.
 std::exception_ptr Scene::ReportEnabled(Behaviour& behaviour) {
-  const bool live = behaviour.constructed_ && behaviour.enabled_ && behaviour.IsActive();
-  if (live == behaviour.live_) return nullptr;
-  behaviour.live_ = live;
+  const bool live = behaviour.constructed_ && behaviour.state_.enabled && behaviour.IsActive();
+  if (live == behaviour.state_.live || core_->IsFrozen()) return nullptr;
+  behaviour.state_.live = live;
   return Invoke(behaviour, live ? &Behaviour::OnEnable : &Behaviour::OnDisable);
 }
 
@@ -80,44 +111,45 @@ void Scene::OnMoment(FrameMoment moment) {
     case FrameMoment::Update: InvokeAll(&Behaviour::Update); break;
     case FrameMoment::LateUpdate: InvokeAll(&Behaviour::LateUpdate); break;
     case FrameMoment::Ended: DeleteRetired(); break;
-    case FrameMoment::Restored:
-      // A restore puts back whether each was active, and calls nothing.
-      for (Behaviour* each = first_; each != nullptr; each = each->next_) {
-        each->live_ = each->constructed_ && each->enabled_ && each->IsActive();
-      }
-      break;
   }
 }
 
 void Scene::StartNewcomers() {
-  for (Behaviour* each = first_; each != nullptr; each = each->next_) {
-    if (each->live_ && !std::exchange(each->started_, true)) Invoke(*each, &Behaviour::Start);
+  for (Behaviour* each = present_.first; each != nullptr; each = each->next_) {
+    if (each->state_.live && !std::exchange(each->state_.started, true)) Invoke(*each, &Behaviour::Start);
   }
 }
 
 void Scene::InvokeAll(detail::Callback callback) {
-  for (Behaviour* each = first_; each != nullptr; each = each->next_) {
-    if (each->live_ && each->started_) Invoke(*each, callback);
+  for (Behaviour* each = present_.first; each != nullptr; each = each->next_) {
+    if (each->state_.live && each->state_.started) Invoke(*each, callback);
   }
 }
 
-// A destructor may destroy or add others, so the walk goes on from the last survivor, and is repeated.
+// In the order added. A destructor may destroy others.
 void Scene::DeleteRetired() {
-  while (std::exchange(hasRetired_, false)) {
-    Behaviour* survivor = nullptr;
-    while (Behaviour* each = survivor != nullptr ? survivor->next_ : first_) {
-      if (each->retired_) {
-        Delete(*each);
-      } else {
-        survivor = each;
-      }
-    }
-  }
+  while (firstRetired_ != nullptr) Delete(*firstRetired_);
 }
 
 void Scene::Delete(Behaviour& behaviour) {
+  if (behaviour.snapshots_ != 0 && core_->scene != nullptr) {
+    Unlink(behaviour);
+    Link(behaviour, true);
+    core_->ParkOwner(behaviour.index_);
+    return;
+  }
+  std::optional<detail::Core::Frozen> frozen;
+  if (behaviour.rolledBack_) frozen.emplace(*core_);
   const detail::Run run(*core_, behaviour.index_);
   delete &behaviour;
+}
+
+// Makes it the last of the present.
+void Scene::BringBack(Behaviour& behaviour, detail::BehaviourState state) {
+  if (behaviour.absent_) core_->UnparkOwner(behaviour.index_);
+  Unlink(behaviour);
+  behaviour.state_ = state;
+  Link(behaviour, false);
 }
 
 }  // namespace mn

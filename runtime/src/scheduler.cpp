@@ -7,25 +7,30 @@ namespace mn {
 namespace detail {
 
 Run::Run(Core& scheduler, Index behaviourOwner) noexcept
-    : core(scheduler), clock(scheduler.time.clock), outer(currentRun), owner(behaviourOwner) {
-  currentRun = this;
+    : core(scheduler),
+      clock(scheduler.time.clock),
+      innermost(scheduler.Runtime().innermostRun()),
+      outer(innermost),
+      owner(behaviourOwner) {
+  innermost = this;
 }
 
 Scheduler& SchedulerOf(const Run& run) noexcept { return run.core.GetScheduler(); }
 Index OwnerOf(const Run& run) noexcept { return run.core.OwnerOf(run); }
 
-Handle StartOwned(Core& core, Index owner, RoutineRef routine, const Lock* lock) {
-  return core.Start(owner, routine, lock);
+Refusal StartOwned(Core& core, Index owner, RoutineRef& routine, const Lock* lock, Handle& started) {
+  return core.Start(owner, routine, lock, started);
 }
 
 void FreeRoutine(const EndedRoutine& routine) noexcept {
-  if (routine.type->destroyResult != nullptr) routine.type->destroyResult(routine.block);
-  if (!routine.isReserved) FreeBlock(routine.block, routine.type->shape.size, routine.type->alignment);
+  if (routine.destroyResult != nullptr) routine.destroyResult(routine.block);
+  if (!routine.isReserved) FreeBlock(routine.block, routine.size, routine.alignment);
 }
 
 void DiscardRoutine(RoutineRef routine) noexcept {
-  routine.type->destroyFrame(routine.block);
-  FreeRoutine({routine});
+  const RoutineType& type = *routine.type;
+  type.destroyFrame(routine.block);
+  FreeRoutine({{routine.block, type.shape.size, type.alignment}, type.destroyResult});
 }
 
 LockId::LockId(std::string_view text)
@@ -66,10 +71,8 @@ void Handle::Resume() const noexcept {
 
 }  // namespace detail
 
-Scheduler::Scheduler(detail::ErrorHandler handler, detail::LockTimeoutMaker makeLockTimeout)
-    : core_(new detail::Core(*this, makeLockTimeout)), clock_(&core_->time.clock) {
-  core_->SetErrorHandler(handler);
-}
+Scheduler::Scheduler(detail::LockTimeoutMaker makeLockTimeout)
+    : core_(new detail::Core(*this, makeLockTimeout)), clock_(&core_->time.clock) {}
 
 Scheduler::~Scheduler() {
   core_->Close();
@@ -79,7 +82,7 @@ Scheduler::~Scheduler() {
 detail::Refusal Scheduler::TryCall(FrameCall call, double dt) { return core_->Call(call, dt); }
 bool Scheduler::IsInFixedStep() const noexcept { return core_->IsInFixedStep(); }
 std::exception_ptr Scheduler::TakeDeferredError() noexcept { return core_->TakeDeferredError(); }
-void Scheduler::StoreErrorHandler(detail::ErrorHandler handler) { core_->SetErrorHandler(handler); }
+void Scheduler::StoreErrorHandler(detail::ErrorHandler* owned) noexcept { core_->SetErrorHandler(owned); }
 void Scheduler::StoreFrameBudget(double seconds) noexcept { core_->budget.SetLimit(seconds); }
 double Scheduler::GetFrameBudget() const noexcept { return core_->budget.Limit(); }
 void Scheduler::SetResumeOrder(ResumeOrder order) noexcept { core_->resumeOrder = order; }

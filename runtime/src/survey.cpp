@@ -93,7 +93,7 @@ Survey::Match Survey::Find(const Word& word, const Region* previous) const {
                       before->end == address};
 }
 
-void Survey::Refuse(const Word& word, const char* reason) {
+void Survey::Refuse(const Word& word, Reason reason) {
   if (!obstacle) obstacle = {word.at.function, word.at.local, reason};
 }
 
@@ -112,7 +112,7 @@ Obstacle Survey::Judge(Fixups& fixups) {
     const auto [region, isAmbiguous] = Find(word, previous);
     previous = region;
     if (region == nullptr || (region->stays && !word.at.fieldDestructs)) continue;
-    if (isAmbiguous || region->unordered) Refuse(word, kCannotRepoint);
+    if (isAmbiguous || region->unordered) Refuse(word, Reason::CannotRepoint);
     fixups.push_back({place, region->place, word.address - region->begin, AddressAt(word.address)});
   }
   JudgeFixedWords();
@@ -126,7 +126,7 @@ void Survey::JudgeFixedWords() {
     if (word.at.rule == Rule::MustBeOpen) continue;
     previous = Find(word, word.at.edge == Edge::Limit ? previous : nullptr).region;
     if (previous != nullptr && (!previous->stays || word.at.rule == Rule::MustBeOutside)) {
-      Refuse(word, kCannotRepoint);
+      Refuse(word, Reason::CannotRepoint);
     }
   }
 }
@@ -166,7 +166,7 @@ void Survey::JudgeSealedLoans() {
     }
   }
   for (const Word& word : fixedWords_) {
-    if (isLoan(word) && leadsThere(word)) Refuse(word, kPointsIntoSealed);
+    if (isLoan(word) && leadsThere(word)) Refuse(word, Reason::PointsIntoSealed);
   }
 }
 

@@ -72,7 +72,7 @@ class Survey final : public Tracer {
 
   static Span SpanOf(const void* begin, std::size_t size);
   Match Find(const Word& word, const Region* previous) const;
-  void Refuse(const Word& word, const char* reason);
+  void Refuse(const Word& word, Reason reason);
   void JudgeFixedWords();
   void JudgeSealedLoans();
 

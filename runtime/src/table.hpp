@@ -5,76 +5,146 @@
 #include <array>
 #include <cstddef>
 #include <memory>
+#include <type_traits>
 #include <vector>
 
-#include "movenext/detail/run.hpp"
+#include "index_set.hpp"
 
 namespace mn::detail {
 
-/// Rows that are reused but never move, so a reference stays good while user code adds others.
+/// An array that grows without moving, so a reference stays good while user code adds rows.
 template <class Row, Index kChunkRows = 256>
-class Table {
+class Column {
  public:
   Row& operator[](Index index) { return (*chunks_[index / kChunkRows])[index % kChunkRows]; }
   const Row& operator[](Index index) const { return (*chunks_[index / kChunkRows])[index % kChunkRows]; }
 
-  /// A row that holds whatever it last held.
-  Index Add() {
-    if (!unused_.empty()) {
-      const Index index = unused_.back();
-      unused_.pop_back();
-      return index;
-    }
-    Reserve(end_);
-    return end_++;
-  }
+  Index End() const { return static_cast<Index>(chunks_.size()) * kChunkRows; }
 
-  Index Add(Row row) {
-    const Index index = Add();
-    (*this)[index] = std::move(row);
-    return index;
-  }
-
-  void Remove(Index index) { unused_.push_back(index); }
-
-  void Reserve(std::size_t rows) {
-    while (chunks_.size() * kChunkRows <= rows) chunks_.push_back(std::make_unique<Chunk>());
-  }
-
-  /// One past the highest index that has ever been in use.
-  Index End() const { return end_; }
-  const std::vector<Index>& Unused() const { return unused_; }
-
-  /// Keeps its memory.
-  void CopyFrom(const Table& other) {
-    for (Index index = other.end_; index < end_; ++index) (*this)[index] = Row();
-    CopyRowsFrom(other, [](Index /*index*/, const Row& /*row*/) {});
-    end_ = other.end_;
-    unused_ = other.unused_;
-  }
-
-  /// Calls `visit(index, row)` for each row while it is in the cache. Rows beyond those of `other` stay as
-  /// they are, and none is left unused.
-  template <class Visit>
-  void CopyRowsFrom(const Table& other, Visit visit) {
-    unused_.clear();
-    if (other.end_ == 1) return;
-    Reserve(other.end_ - 1);
-    end_ = std::max(end_, other.end_);
-    for (Index first = 0; first < other.end_; first += kChunkRows) {
-      const Index count = std::min(kChunkRows, other.end_ - first);
-      const Row* const rows = other.chunks_[first / kChunkRows]->data();
-      std::copy_n(rows, count, chunks_[first / kChunkRows]->data());
-      for (Index i = first == 0 ? 1 : 0; i < count; ++i) visit(first + i, rows[i]);
-    }
+  /// Makes room for the rows below `end`.
+  void Reserve(std::size_t end) {
+    while (End() < end) chunks_.push_back(std::make_unique<Chunk>());
   }
 
  private:
   using Chunk = std::array<Row, kChunkRows>;
 
   std::vector<std::unique_ptr<Chunk>> chunks_;
-  std::vector<Index> unused_;
-  Index end_ = 1;
+};
+
+/// The rows that a table had in use, and no others.
+template <class Row>
+struct SavedRows {
+  std::vector<IndexSet::Word> words;
+  std::vector<Row> rows;
+};
+
+/// Rows that are used and reused, the lowest first. Only Add and the two calls that reserve allocate.
+template <class Row, Index kChunkRows = 256>
+class Table {
+ public:
+  Row& operator[](Index index) { return rows_[index]; }
+  const Row& operator[](Index index) const { return rows_[index]; }
+
+  const IndexSet& Used() const { return used_; }
+  /// No row is this high.
+  Index End() const { return rows_.End(); }
+
+  /// Makes the next Add unable to fail, and returns the row that it will give.
+  Index ReserveOne() {
+    if (const Index index = free_.First()) return index;
+    Grow();
+    return free_.First();
+  }
+  void Reserve(std::size_t rows) {
+    while (End() <= rows) Grow();
+  }
+
+  /// A row that holds whatever it last held.
+  Index Add() {
+    const Index index = ReserveOne();
+    free_.Erase(index);
+    Unpark(index);
+    return index;
+  }
+
+  Index Add(Row row) {
+    const Index index = Add();
+    rows_[index] = std::move(row);
+    return index;
+  }
+
+  void Remove(Index index) {
+    Park(index);
+    Recycle(index);
+  }
+
+  /// A parked row is neither in use nor free.
+  void Park(Index index) {
+    used_.Erase(index);
+    --count_;
+  }
+  void Unpark(Index index) {
+    used_.Insert(index);
+    ++count_;
+  }
+  void Recycle(Index parked) { free_.Insert(parked); }
+
+  // Both call `visit(index, row)` for each row while it is in the cache.
+
+  template <class Visit>
+  void Save(SavedRows<Row>& saved, Visit visit) const {
+    saved.words.clear();
+    // With a little to spare, so that a ring of snapshots soon stops growing.
+    if (saved.rows.capacity() < count_) saved.rows.reserve(count_ + (count_ / 8));
+    saved.rows.resize(count_);
+    Row* next = saved.rows.data();
+    used_.ForEachWord([&](IndexSet::Word word) {
+      saved.words.push_back(word);
+      word.ForEach([&](Index index) { visit(index, *next++ = rows_[index]); });
+    });
+  }
+
+  /// Takes what this same table saved, for which it always has room. The other rows that are in use are
+  /// freed.
+  template <class Visit>
+  void Restore(const SavedRows<Row>& saved, Visit visit) {
+    used_.ForEachWord([this](IndexSet::Word word) {
+      if constexpr (!std::is_trivially_destructible_v<Row>) {
+        word.ForEach([this](Index index) { rows_[index] = Row(); });
+      }
+      used_.Erase(word);
+      free_.Insert(word);
+    });
+    const Row* next = saved.rows.data();
+    for (const IndexSet::Word& word : saved.words) {
+      used_.Insert(word);
+      free_.Erase(word);
+      word.ForEach([&](Index index) { visit(index, rows_[index] = *next++); });
+    }
+    count_ = saved.rows.size();
+  }
+
+  void Save(SavedRows<Row>& saved) const { Save(saved, Ignore()); }
+  void Restore(const SavedRows<Row>& saved) { Restore(saved, Ignore()); }
+
+ private:
+  struct Ignore {
+    void operator()(Index /*index*/, const Row& /*row*/) const {}
+  };
+
+  void Grow() {
+    const Index first = End();
+    used_.Reserve(first + kChunkRows);
+    free_.Reserve(first + kChunkRows);
+    rows_.Reserve(first + kChunkRows);
+    for (Index index = std::max<Index>(first, 1); index < End(); ++index) free_.Insert(index);
+  }
+
+  Column<Row, kChunkRows> rows_;
+  IndexSet used_;
+  IndexSet free_;
+  std::size_t count_ = 0;
 };
 
 // A ring is a circular list through the `previous` and `next` of a table's rows, known by its first row.

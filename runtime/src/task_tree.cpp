@@ -5,9 +5,9 @@
 namespace mn::detail {
 namespace {
 
-static_assert(std::is_trivially_copyable_v<Task>);
+static_assert(std::is_trivially_copyable_v<Task> && sizeof(Task) <= 40);
 
-constexpr std::uint64_t kOrderMask = (std::uint64_t{1} << 48U) - 1;
+constexpr std::uint64_t kOrderMask = (std::uint64_t{1} << 47U) - 1;
 
 }  // namespace
 
@@ -26,10 +26,11 @@ Index TaskTree::AddChild(Index parent) {
   task.root = RootOf(parent);
   task.function = above.function;
   if (above.wait == Wait::Group) {
-    AppendToRing(tasks_, GroupOf(parent).first, id);
-    tasks_[task.root].unranked = true;
+    GroupState& group = GroupOf(parent);
+    AppendToRing(tasks_, group.first, id);
+    task.order = group.begun++;
   } else {
-    if (!above.isRoot) task.order = above.order;
+    task.branch = BranchAround(parent);
     above.wait = Wait::Child;
     above.position = id;
   }
@@ -46,12 +47,40 @@ void TaskTree::Remove(Index id) {
     }
   }
   task = {};
+  tasks_.Park(id);
+}
+
+void TaskTree::Starve(Index id) {
+  tasks_[id].wait = Wait::None;
+  tasks_[RootOf(id)].starved = hasStarved_ = true;
 }
 
 void TaskTree::BeginGroup(Index id, const Request& request) {
-  tasks_[id].wait = Wait::Group;
+  const Branching outer = BranchingOf(id);
+  // Two jumps of one length make way for one that spans both, as in a skew-binary number.
+  const Index once = JumpOf(outer.group);
+  const Index twice = JumpOf(once);
+  const bool areEqual = DepthOf(outer.group) - DepthOf(once) == DepthOf(once) - DepthOf(twice);
+  const Index needed = request.kind == Request::Kind::All ? request.count : 1;
   tasks_[id].position =
-      groups_.Add({request.object, request.branchAt, request.kind, request.count, 0, kNone});
+      groups_.Add({request.object, request.branchAt, epoch_, request.kind, request.count, 0, needed, kNone,
+                   outer, DepthOf(outer.group) + 1, areEqual ? twice : outer.group});
+  tasks_[id].wait = Wait::Group;
+}
+
+void TaskTree::EndGroup(Index id) {
+  const Index group = tasks_[id].position;
+  groups_.Park(group);
+  if (groups_[group].epoch < keptBefore_) {
+    groups_[group].first = std::exchange(kept_, group);
+  } else {
+    groups_.Recycle(group);
+  }
+}
+
+void TaskTree::ReleaseGroups() {
+  keptBefore_ = 0;
+  for (; kept_ != kNone; kept_ = groups_[kept_].first) groups_.Recycle(kept_);
 }
 
 Index TaskTree::FirstChild(Index id) const {
@@ -60,27 +89,52 @@ Index TaskTree::FirstChild(Index id) const {
   return task.wait == Wait::Group ? groups_[task.position].first : kNone;
 }
 
-Index TaskTree::Following(Index id) const {
-  if (const Index child = FirstChild(id)) return child;
-  for (; !tasks_[id].isRoot; id = tasks_[id].parent) {
-    const Index parent = tasks_[id].parent;
-    if (tasks_[parent].wait != Wait::Group) continue;
-    if (const Index sibling = NextInRing(tasks_, FirstChild(parent), id)) return sibling;
+Index TaskTree::Following(Index id, Index top) const {
+  const Index child = FirstChild(id);
+  return child != kNone ? child : Beyond(id, top);
+}
+
+Index TaskTree::Beyond(Index id, Index top) const {
+  for (; id != top; id = tasks_[id].parent) {
+    if (!IsBranch(id)) continue;
+    if (const Index sibling = NextInRing(tasks_, FirstChild(tasks_[id].parent), id)) return sibling;
   }
   return kNone;
 }
 
-std::size_t TaskTree::BranchIndex(Index id) const {
-  std::size_t index = 0;
-  for (Index branch = FirstChild(tasks_[id].parent); branch != id; branch = tasks_[branch].next) ++index;
-  return index;
+Index TaskTree::BranchAround(Index id) const {
+  if (tasks_[id].isRoot) return kNone;
+  return IsBranch(id) ? id : tasks_[id].branch;
 }
 
-// Ranking again never changes the order of the tasks that were ranked before, so sorted queues stay sorted.
-void TaskTree::Rank(Index root) {
-  std::uint64_t rank = 0;
-  for (Index id = Following(root); id != kNone; id = Following(id)) tasks_[id].order = ++rank & kOrderMask;
-  tasks_[root].unranked = false;
+Branching TaskTree::BranchingOf(Index id) const {
+  const Index branch = BranchAround(id);
+  if (branch == kNone) return {};
+  return {tasks_[tasks_[branch].parent].position, static_cast<Index>(tasks_[branch].order)};
+}
+
+Branching TaskTree::ClimbTo(Index depth, Branching from) const {
+  if (DepthOf(from.group) <= depth) return from;
+  Index group = from.group;
+  while (DepthOf(group) > depth + 1)
+    group = DepthOf(JumpOf(group)) > depth ? JumpOf(group) : groups_[group].outer.group;
+  return groups_[group].outer;
+}
+
+// Compares their branches of the innermost group that has both.
+bool TaskTree::IsLeftOf(Branching a, Branching b) const {
+  a = ClimbTo(DepthOf(b.group), a);
+  b = ClimbTo(DepthOf(a.group), b);
+  while (a.group != b.group) {
+    if (JumpOf(a.group) != JumpOf(b.group)) {
+      a.group = JumpOf(a.group);
+      b.group = JumpOf(b.group);
+    } else {
+      a = groups_[a.group].outer;
+      b = groups_[b.group].outer;
+    }
+  }
+  return a.index < b.index;
 }
 
 }  // namespace mn::detail

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include "movenext/coroutine.hpp"
 #include "table.hpp"
@@ -35,24 +36,28 @@ struct Task {
     void* block;    // Null for a branch that is a plain wait, and once nothing more is needed of it.
     Index failure;  // A row of the failures, if `status` is Failed.
   };
-  // For a root, when it was started. For others, their rank from left to right in the tree.
-  std::uint64_t order : 48;
-  Wait wait : 4;
-  Status status : 3;  // Never Paused.
+  // For a root, when it was started. For a branch, its index in its group.
+  std::uint64_t order : 47;
   bool isRoot : 1;
+  Wait wait : 4;
+  Status status : 3;   // Never Paused.
   bool isRoutine : 1;  // It has a frame that has not been destroyed.
   bool awaits : 1;     // Its wait is a co_await.
   bool starting : 1;   // Its child or group has not suspended yet.
+  bool stopping : 1;   // It begins no other wait: a root has been stopped, and any other has lost a race.
+  bool isOver : 1;     // A branch whose group knows that it is, though its turn may be still to come.
   // For roots alone.
   bool paused : 1;
-  bool stopping : 1;
-  bool locked : 1;    // `holder` is a lock and not an owner.
-  bool queued : 1;    // For its lock, so it has not begun.
-  bool unranked : 1;  // A group has added branches since the tree was ranked.
+  bool locked : 1;   // `holder` is a lock and not an owner.
+  bool queued : 1;   // For its lock, so it has not begun.
+  bool starved : 1;  // There was no memory for one of its waits, so it must fail.
 
   Index function;  // For a plain wait, that of the routine which waits.
   Index position;
-  Index previous;  // The ring of its group, or for a root of its holder.
+  union {
+    Index previous;  // The ring of a branch's group, or of a root's holder.
+    Index branch;    // For the child of a routine, the branch that it is a part of, if any.
+  };
   Index next;
   union {
     Index holder;  // A root's owner or lock.
@@ -62,33 +67,51 @@ struct Task {
     Index listeners;  // The ring of those that wait on a root.
     Index parent;
   };
+
+  bool HasLost() const { return stopping && !isRoot; }
 };
 
 inline bool HasBlock(const Task& task) { return task.status != Status::Failed && task.block != nullptr; }
 
+/// A branch of a group, or with no group the trunk of a coroutine.
+struct Branching {
+  Index group = kNone;
+  Index index = 0;
+};
+
 struct GroupState {
   void* branches;
   Request::BranchAt branchAt;
+  std::uint64_t epoch;  // When it began: see KeepGroups.
   Request::Kind kind;
   Index count;
   Index begun;
-  Index first;  // The ring of branches that have begun and not ended.
+  Index needed;  // How many more branches must be over before it is.
+  Index first;   // The ring of branches that have begun and not ended.
+
+  // Where it stands among the groups of its coroutine, which never changes.
+  Branching outer;
+  Index depth;
+  Index jump;  // A group further out, chosen so that any is reached in a logarithmic number of steps.
 };
 
-/// Orders the leaves within a pass.
+/// Orders the leaves within a pass: by when their coroutines started, then from left to right.
 struct Place {
   std::uint64_t order = 0;
-  std::uint64_t rank = 0;
-
-  bool operator<(const Place& other) const {
-    return order != other.order ? order < other.order : rank < other.rank;
-  }
+  Branching branching;
 };
 
 class TaskTree {
  public:
+  struct Saved {
+    SavedRows<Task> tasks;
+    SavedRows<GroupState> groups;
+    bool hasStarved = false;
+  };
+
   Task& operator[](Index id) { return tasks_[id]; }
   const Task& operator[](Index id) const { return tasks_[id]; }
+  const IndexSet& Used() const { return tasks_.Used(); }
   Index End() const { return tasks_.End(); }
 
   /// A row may lie across two cache lines.
@@ -97,44 +120,84 @@ class TaskTree {
     __builtin_prefetch(&tasks_[id].listeners);
   }
 
+  /// Makes the next AddRoot or AddChild unable to fail, and returns the row that it will give.
+  Index ReserveOne() { return tasks_.ReserveOne(); }
   Index AddRoot(std::uint64_t order);
-  /// `parent` must be waiting on a group, or on nothing.
+  /// `parent` must be waiting on nothing, or on a group, whose next branch this begins.
   Index AddChild(Index parent);
-  /// The row is not used again until it is recycled.
+  /// Takes it out of its tree, and parks its row.
   void Remove(Index id);
-  void Recycle(Index id) { tasks_.Remove(id); }
-  const std::vector<Index>& Unused() const { return tasks_.Unused(); }
 
-  /// As Table::CopyRowsFrom.
+  // As in Table.
+  void Park(Index id) { tasks_.Park(id); }
+  void Unpark(Index id) { tasks_.Unpark(id); }
+  void Recycle(Index id) { tasks_.Recycle(id); }
+
   template <class Visit>
-  void CopyRowsFrom(const TaskTree& other, Visit visit) {
-    tasks_.CopyRowsFrom(other.tasks_, visit);
+  void Save(Saved& saved, Visit visit) const {
+    tasks_.Save(saved.tasks, visit);
+    groups_.Save(saved.groups);
+    saved.hasStarved = hasStarved_;
   }
-  void CopyGroupsFrom(const TaskTree& other) { groups_.CopyFrom(other.groups_); }
+  template <class Visit>
+  void Restore(const Saved& saved, Visit visit) {
+    tasks_.Restore(saved.tasks, visit);
+    groups_.Restore(saved.groups);
+    hasStarved_ = saved.hasStarved;
+  }
+
+  /// For a leaf whose wait there is no memory to record. It waits on nothing, and its coroutine is failed as
+  /// soon as user code may run.
+  void Starve(Index id);
+  /// Whether any coroutine has been starved since the last call.
+  bool TakeStarved() { return std::exchange(hasStarved_, false); }
 
   void BeginGroup(Index id, const Request& request);
-  void EndGroup(Index id) { groups_.Remove(tasks_[id].position); }
+  void EndGroup(Index id);
   GroupState& GroupOf(Index id) { return groups_[tasks_[id].position]; }
 
-  Index RootOf(Index id) const { return tasks_[id].isRoot ? id : tasks_[id].root; }
-  Index FirstChild(Index id) const;
-  /// The task after `id` in a walk of its tree, parents first, or kNone.
-  Index Following(Index id) const;
-  /// How many of its group's living branches are to its left.
-  std::size_t BranchIndex(Index id) const;
+  /// Until ReleaseGroups, the Place of a task that exists now can be compared even after the task has gone.
+  void KeepGroups() { keptBefore_ = ++epoch_; }
+  void ReleaseGroups();
 
-  Place PlaceOf(Index id) {
-    const Task& task = tasks_[id];
-    if (task.isRoot) return {task.order, 0};
-    if (tasks_[task.root].unranked) Rank(task.root);
-    return {tasks_[task.root].order, task.order};
+  Index RootOf(Index id) const { return tasks_[id].isRoot ? id : tasks_[id].root; }
+  bool IsBranch(Index id) const {
+    return !tasks_[id].isRoot && tasks_[tasks_[id].parent].wait == Wait::Group;
+  }
+  /// A branch that is a wait or a group, and so has no code of its own to run when that is over.
+  bool IsPlainBranch(Index id) const { return !tasks_[id].isRoutine && IsBranch(id); }
+  Index FirstChild(Index id) const;
+  /// The task after `id` in a walk of the tree under `top`, parents first, or kNone.
+  Index Following(Index id, Index top) const;
+  /// The same, past all that is under `id`.
+  Index Beyond(Index id, Index top) const;
+
+  Place PlaceOf(Index id) const { return {tasks_[RootOf(id)].order, BranchingOf(id)}; }
+  bool Precedes(const Place& a, const Place& b) const {
+    return a.order != b.order ? a.order < b.order : IsLeftOf(a.branching, b.branching);
+  }
+  bool Precedes(Index a, Index b) const {
+    const Index rootOfA = RootOf(a);
+    const Index rootOfB = RootOf(b);
+    return rootOfA != rootOfB ? tasks_[rootOfA].order < tasks_[rootOfB].order
+                              : IsLeftOf(BranchingOf(a), BranchingOf(b));
   }
 
  private:
-  void Rank(Index root);
+  Index BranchAround(Index id) const;
+  Branching BranchingOf(Index id) const;
+  Index DepthOf(Index group) const { return group != kNone ? groups_[group].depth : 0; }
+  Index JumpOf(Index group) const { return group != kNone ? groups_[group].jump : kNone; }
+  Branching ClimbTo(Index depth, Branching from) const;
+  bool IsLeftOf(Branching a, Branching b) const;
 
   Table<Task> tasks_;
-  Table<GroupState> groups_;
+  Table<GroupState, 64> groups_;
+  bool hasStarved_ = false;
+
+  std::uint64_t epoch_ = 0;
+  std::uint64_t keptBefore_ = 0;
+  Index kept_ = kNone;  // The groups that have ended and are parked, linked through `first`.
 };
 
 }  // namespace mn::detail

@@ -6,6 +6,8 @@
 #include <limits>
 #include <utility>
 
+#include "out_of_memory.hpp"
+
 namespace mn::detail {
 namespace {
 
@@ -23,7 +25,6 @@ std::uint64_t KeyOf(double time) {
 double DueTime(const Timer& timer) { return timer.deadline - static_cast<double>(timer.slack); }
 
 unsigned HighestBit(std::uint64_t bits) { return 63U - static_cast<unsigned>(__builtin_clzll(bits | 1U)); }
-unsigned LowestBit(std::uint64_t bits) { return static_cast<unsigned>(__builtin_ctzll(bits)); }
 
 }  // namespace
 
@@ -35,7 +36,9 @@ void TimerWheel::Add(Timer timer) {
   // How many pages are part full depends on the time of day. Reserving for a bad day means that a crowd
   // which has been seen once never allocates again.
   ++count_;
-  pages_.Reserve((count_ / kPageTimers) + std::min<std::size_t>(count_, std::size_t{3} * kSlots) + 1);
+  const std::size_t pages =
+      (count_ / kPageTimers) + std::min<std::size_t>(count_, std::size_t{3} * kSlots) + 1;
+  Fits([&] { pages_.Reserve(pages); });
   File(timer);
 }
 
@@ -69,6 +72,31 @@ void TimerWheel::Advance(double now, Taker due) {
   }
 }
 
+template <class Visit>
+void TimerWheel::ForEachOccupiedSlot(Visit visit) const {
+  for (unsigned level = 0; level < kLevels; ++level)
+    IndexSet::Word{level * kSlots, occupied_[level]}.ForEach(visit);
+}
+
+void TimerWheel::Save(Saved& saved) const {
+  pages_.Save(saved.pages);
+  saved.slots.clear();
+  ForEachOccupiedSlot([&](Index slot) { saved.slots.push_back(slots_[slot]); });
+  saved.occupied = occupied_;
+  saved.count = count_;
+  saved.now = now_;
+}
+
+void TimerWheel::Restore(const Saved& saved) {
+  pages_.Restore(saved.pages);
+  ForEachOccupiedSlot([this](Index slot) { slots_[slot] = kNone; });
+  occupied_ = saved.occupied;
+  auto next = saved.slots.begin();
+  ForEachOccupiedSlot([&](Index slot) { slots_[slot] = *next++; });
+  count_ = saved.count;
+  now_ = saved.now;
+}
+
 unsigned TimerWheel::SlotOf(const Timer& timer) const {
   const std::uint64_t bits = KeyOf(DueTime(timer));
   const unsigned level = HighestBit(bits ^ KeyOf(now_)) / kDigitBits;
@@ -79,7 +107,11 @@ void TimerWheel::File(const Timer& timer) {
   const unsigned slot = SlotOf(timer);
   Index& first = slots_[slot];
   if (first == kNone || pages_[first].count == kPageTimers) {
-    const Index added = pages_.Add();
+    Index added = kNone;
+    if (!Fits([&] { added = pages_.Add(); })) {
+      --count_;
+      return tasks_.Starve(timer.task);
+    }
     pages_[added].count = 0;
     pages_[added].next = std::exchange(first, added);
     occupied_[slot / kSlots] |= std::uint64_t{1} << (slot % kSlots);

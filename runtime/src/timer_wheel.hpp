@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include "task_tree.hpp"
 
@@ -20,11 +21,14 @@ struct Timer {
 /// again, lower down, when the present reaches that digit.
 class TimerWheel {
  public:
+  struct Saved;
+
   explicit TimerWheel(TaskTree& tasks) : tasks_(tasks) {}
 
   double Now() const { return now_; }
 
-  /// Keeps the task's `position` up to date. The timer is never due before the clock has moved.
+  /// Keeps the task's `position` up to date. The timer is never due before the clock has moved. Here and in
+  /// Advance, a task whose timer there is no memory for is starved.
   void Add(Timer timer);
   Timer Remove(Index position);
   const Timer& At(Index position) const {
@@ -37,13 +41,9 @@ class TimerWheel {
     Advance(now, {&take, [](void* taker, const Timer& timer) { (*static_cast<Take*>(taker))(timer); }});
   }
 
-  void CopyFrom(const TimerWheel& other) {
-    pages_.CopyFrom(other.pages_);
-    slots_ = other.slots_;
-    occupied_ = other.occupied_;
-    count_ = other.count_;
-    now_ = other.now_;
-  }
+  void Save(Saved& saved) const;
+  /// Takes what this same wheel saved, for which it always has room.
+  void Restore(const Saved& saved);
 
  private:
   static constexpr unsigned kDigitBits = 6;
@@ -66,6 +66,8 @@ class TimerWheel {
 
   void Advance(double now, Taker due);
   unsigned SlotOf(const Timer& timer) const;
+  template <class Visit>
+  void ForEachOccupiedSlot(Visit visit) const;
   void File(const Timer& timer);
   void Drain(unsigned slot, Taker due);
 
@@ -75,6 +77,14 @@ class TimerWheel {
   std::array<std::uint64_t, kLevels> occupied_ = {};
   std::size_t count_ = 0;
   double now_ = 0;
+};
+
+struct TimerWheel::Saved {
+  SavedRows<Page> pages;
+  std::vector<Index> slots;  // Only those that are occupied.
+  std::array<std::uint64_t, kLevels> occupied = {};
+  std::size_t count = 0;
+  double now = 0;
 };
 
 }  // namespace mn::detail

@@ -4,10 +4,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <exception>
+#include <functional>
+#include <string_view>
+#include <vector>
 
 #include "due_timers.hpp"
 #include "function_table.hpp"
 #include "hash_index.hpp"
+#include "movenext/detail/shared.hpp"
 #include "movenext/scheduler.hpp"
 #include "pass_queue.hpp"
 #include "task_tree.hpp"
@@ -17,16 +21,22 @@
 namespace mn::detail {
 
 struct LockState {
-  LockId id;
+  Shared<LockId> id;  // Shared with snapshots, so that a restore allocates nothing.
   Index owner = kNone;
   Index coroutines = kNone;  // A ring: the holder, then the queue.
   Index previous = kNone;
   Index next = kNone;
 };
 
+inline std::size_t HashOfLock(Index owner, std::string_view id) {
+  return std::hash<std::string_view>()(id) + owner;
+}
+inline std::size_t HashOf(const LockState& lock) { return HashOfLock(lock.owner, lock.id->Text()); }
+
 struct Condition {
   void* object;
   Request::IsOver isOver;
+  Index task;
 };
 
 struct Listener {
@@ -53,11 +63,37 @@ struct OwnerState {
   bool active = true;
   bool paused = false;
   bool destroyed = false;  // The row stays until a coroutine that was running then has ended.
+
+  bool HasCoroutines() const { return coroutines != kNone || locks != kNone; }
 };
 
 struct Channel {
   std::uint64_t serial = 0;  // 0 once its signal is gone.
   Index listeners = kNone;   // A ring.
+};
+
+/// Its size follows what was live, and not the most that ever was.
+struct SavedTimetable {
+  Timekeeper time;
+  ResumeOrder resumeOrder = ResumeOrder::ByStart;
+  TaskTree::Saved tree;
+  FunctionTable functions;
+  SavedRows<std::exception_ptr> failures;
+  SavedRows<LockState> locks;
+  std::uint64_t started = 0;
+  std::size_t count = 0;
+
+  PassQueue::State frameQueue;
+  PassQueue::State fixedQueue;
+  PassQueue::State endQueue;
+  PassQueue::State conditionQueue;
+  SavedRows<Condition> conditions;
+  TimerWheel::Saved frameTimers;
+  TimerWheel::Saved scaledTimers;
+  TimerWheel::Saved realtimeTimers;
+  SavedRows<HeldTimer> heldTimers;
+  std::vector<DueTimers::Entry> dueTimers;
+  SavedRows<Listener> listeners;
 };
 
 class Timetable {
@@ -72,29 +108,13 @@ class Timetable {
  private:
   friend class Core;
 
-  /// All but the rows of the tasks, which are copied together with their frames.
-  void CopyFrom(const Timetable& other) {
-    time = other.time;
-    resumeOrder = other.resumeOrder;
-    tasks_.CopyGroupsFrom(other.tasks_);
-    functions_ = other.functions_;
-    failures_.CopyFrom(other.failures_);
-    locks_.CopyFrom(other.locks_);
-    lockIndex_ = other.lockIndex_;
-    started_ = other.started_;
-    count_ = other.count_;
-    frameQueue_.CopyFrom(other.frameQueue_);
-    fixedQueue_.CopyFrom(other.fixedQueue_);
-    endQueue_.CopyFrom(other.endQueue_);
-    conditionQueue_.CopyFrom(other.conditionQueue_);
-    conditions_.CopyFrom(other.conditions_);
-    frameTimers_.CopyFrom(other.frameTimers_);
-    scaledTimers_.CopyFrom(other.scaledTimers_);
-    realtimeTimers_.CopyFrom(other.realtimeTimers_);
-    heldTimers_.CopyFrom(other.heldTimers_);
-    dueTimers_.CopyFrom(other.dueTimers_);
-    listeners_.CopyFrom(other.listeners_);
-  }
+  template <class Saved, class OfValue, class OfPart>
+  void ForEachPart(Saved& saved, OfValue ofValue, OfPart ofPart);
+
+  // Both leave out the tree of tasks, which is copied together with its frames.
+  void SaveTimetable(SavedTimetable& saved);
+  /// It allocates nothing, since no table ever gives memory back.
+  void RestoreTimetable(const SavedTimetable& saved);
 
   TaskTree tasks_;
   FunctionTable functions_;

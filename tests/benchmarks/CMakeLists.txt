@@ -13,3 +13,4 @@ add_custom_target(scaling-test USES_TERMINAL VERBATIM
 add_dependencies(scaling-test movenext_tool)
 # A later folder defines long-tests.
 cmake_language(DEFER DIRECTORY .. CALL add_dependencies long-tests scaling-test)
+add_subdirectory(growth)

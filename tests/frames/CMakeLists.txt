@@ -1,4 +1,4 @@
-set(rules clone_test.cpp clone_refusal_test.cpp snapshot_test.cpp describe_test.cpp)
+set(rules clone_test.cpp clone_refusal_test.cpp snapshot_test.cpp scene_rollback_test.cpp describe_test.cpp)
 
 # Each compiler spells names and lays out closures in its own way, so both build the rules.
 movenext_add_test(frames SOURCES ${rules} cost_test.cpp OPTIONS -O0)

@@ -5,14 +5,17 @@
 #include <cstdlib>
 #include <movenext/movenext.hpp>
 #include <new>
+#include <vector>
 
 namespace {
 
 long allocations = 0;
 long releases = 0;
+std::size_t bytesAllocated = 0;
 
 void* Allocate(std::size_t size, std::size_t alignment) {
   ++allocations;
+  bytesAllocated += size;
   void* memory = std::aligned_alloc(alignment, ((size / alignment) + 1) * alignment);
   if (memory == nullptr) throw std::bad_alloc();
   return memory;
@@ -35,6 +38,27 @@ MN_GENERATOR mn::Routine<> Walk() {
     co_await mn::WhenAll(Step(count), mn::WaitUntil([&] { return count % 2 == 1; }));
     co_await mn::StartCoroutine(Step(count), mn::Lock("step"));
   }
+}
+
+/// Has a row in each of the scheduler's tables.
+MN_GENERATOR mn::Routine<> Busy(mn::Signal& signal, int seconds) {
+  co_await mn::WhenAll(signal, mn::WaitForSeconds(seconds), mn::WaitUntil([] { return false; }),
+                       mn::WaitForFrames(9), mn::WaitForFixedUpdate(), nullptr);
+}
+
+struct Enemy : mn::Behaviour {
+  explicit Enemy(int seconds) {
+    StartCoroutine(Busy(signal, seconds), mn::Lock("busy"));
+    StartCoroutine(Busy(signal, seconds)).Pause();
+  }
+  mn::Signal signal;
+};
+
+std::size_t BytesOfSnapshot(mn::Scheduler& scheduler, std::vector<mn::Snapshot>& kept) {
+  kept.emplace_back();
+  const std::size_t before = bytesAllocated;
+  scheduler.TakeSnapshot(kept.back());
+  return bytesAllocated - before;
 }
 
 /// Too large for the pool, so that each frame is an allocation.
@@ -85,4 +109,34 @@ TEST_CASE("dropping snapshots gives back their memory, and the frames that they 
   const long held = allocations - releases;
   CHECK(play() == 0);
   CHECK(allocations - releases == held);
+}
+
+TEST_CASE("a snapshot's size follows what is live, not what has been or what other snapshots keep") {
+  mn::Scene scene;
+  std::vector<Enemy*> enemies;
+  const auto spawn = [&](int count) {
+    for (int i = 0; i < count; i++) enemies.push_back(&scene.Add<Enemy>(100 + i));
+  };
+  const auto clear = [&] {
+    for (Enemy* enemy : std::exchange(enemies, {})) scene.Destroy(*enemy);
+  };
+  std::vector<mn::Snapshot> kept;
+  spawn(20);
+  BytesOfSnapshot(scene, kept);
+  const std::size_t usual = BytesOfSnapshot(scene, kept);
+
+  SUBCASE("after a crowd has gone") { spawn(5000); }
+  SUBCASE("while earlier snapshots are kept") {
+    for (int round = 0; round < 200; round++) {
+      clear();
+      spawn(20);
+      kept.push_back(scene.TakeSnapshot());
+    }
+  }
+  scene.Tick(0.001);
+  clear();
+  spawn(20);
+  // The first may still grow what the scheduler keeps for all snapshots.
+  BytesOfSnapshot(scene, kept);
+  CHECK(BytesOfSnapshot(scene, kept) < 2 * usual);
 }

@@ -121,7 +121,7 @@ MN_GENERATOR mn::Routine<> WaitAnyhow(Game& game, int depth, int& lent) {
   const mn::Coroutine<int> other = game.AnyHandle();
   const double seconds = 0.01 * game.Pick(9);
   const std::function<bool()> isOver = [&] { return game.Pick(3) == 0 || seconds == 0; };
-  switch (game.Pick(depth > 0 ? 17 : 13)) {
+  switch (game.Pick(depth > 0 ? 18 : 13)) {
     case 0: co_yield mn::WaitForFrames(game.Pick(4)); break;
     case 1: game.Record(static_cast<std::uint64_t>(1e6 * co_await mn::WaitForSeconds(seconds))); break;
     case 2: co_yield mn::WaitForSecondsRealtime(seconds); break;
@@ -138,6 +138,10 @@ MN_GENERATOR mn::Routine<> WaitAnyhow(Game& game, int depth, int& lent) {
     case 13: co_yield Wander(game, depth - 1, lent); break;
     case 14: co_yield mn::WhenAll(Wander(game, depth - 1, lent), Coin{&game, 0}, Plain(game, lent)); break;
     case 15: game.Record(co_await mn::WhenAny(other, Wander(game, depth - 1, lent))); break;
+    case 16:
+      game.Record(co_await mn::WhenAny(Wander(game, depth - 1, lent), Tell(game), game.AnySignal(),
+                                       mn::WhenAll(mn::WaitForSeconds(seconds), mn::WaitForFixedUpdate())));
+      break;
     default:
       game.Record((co_await mn::WithTimeout(Wander(game, depth - 1, lent), seconds)).value_or(0));
       break;

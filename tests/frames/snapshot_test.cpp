@@ -206,10 +206,6 @@ MN_GENERATOR mn::Routine<> Meddles([[maybe_unused]] std::unique_ptr<mn::Owner> o
   co_yield mn::WaitForSeconds(99);
 }
 
-struct Blinker : mn::Behaviour {
-  void Update() override { Log(1); }
-};
-
 }  // namespace
 
 TEST_CASE_FIXTURE(Fixture, "children, strangers and waits follow the buffers of locals") {
@@ -285,36 +281,45 @@ TEST_CASE_FIXTURE(Fixture, "a handle is as it was, or stopped if it was not yet"
   CHECK(other.Status() == mn::Status::Stopped);
 }
 
-TEST_CASE_FIXTURE(Fixture, "a signal that has been destroyed counts as fired, and its successor is another") {
+TEST_CASE_FIXTURE(Fixture, "a signal with waiters must still exist, and is not mistaken for its successor") {
   auto signal = std::make_unique<mn::Signal>();
   scene.StartCoroutine(LogAfter(*signal, 1));
-  const mn::Snapshot snapshot = scene.TakeSnapshot();
+  const mn::Snapshot waiting = scene.TakeSnapshot();
   signal->Fire();
+  const mn::Snapshot fired = scene.TakeSnapshot();
   Play(1);
-  scene.Restore(snapshot);
+  scene.Restore(waiting);
   CHECK(Play(2).empty());
+
   signal.reset();
-  const mn::Signal successor;
+  mn::Signal successor;
   scene.StartCoroutine(LogAfter(successor, 2));
-  scene.Restore(snapshot);
+  CHECK_THROWS_WITH_AS(scene.Restore(waiting), doctest::Contains("signal"), mn::InvalidOperation);
+  successor.Fire();
+  CHECK(Play(1) == Numbers{1, 2});
+
+  scene.Restore(fired);
   CHECK(Play(1) == Numbers{1});
 }
 
 TEST_CASE_FIXTURE(Fixture, "an owner is put back as it was, and is not mistaken for its successor") {
   int health = 9;
-  auto& blinker = scene.Add<Blinker>();
-  blinker.StartCoroutine(Hurt(health, 9));
-  blinker.Pause();
+  std::optional<mn::Owner> owner(scene);
+  mn::Owner idle(scene);
+  owner->StartCoroutine(Hurt(health, 9));
+  owner->Pause();
   const mn::Snapshot snapshot = scene.TakeSnapshot();
-  blinker.Resume();
-  blinker.SetActive(false);
+  owner->Resume();
+  owner->SetActive(false);
+  idle.Pause();
+  idle.SetActive(false);
   scene.Restore(snapshot);
-  CHECK(Play(1) == Numbers{1});
-  blinker.Resume();
-  CHECK(Play(1) == Numbers{1, 8});
-  scene.Destroy(blinker);
-  scene.Add<Blinker>();
-  CHECK_THROWS_AS(scene.Restore(snapshot), mn::InvalidOperation);
+  CHECK((idle.IsActive() && !idle.IsPaused()));
+  CHECK(Play(1).empty());
+  owner->Resume();
+  CHECK(Play(1) == Numbers{8});
+  owner.emplace(scene);
+  CHECK_THROWS_WITH_AS(scene.Restore(snapshot), doctest::Contains("owner"), mn::InvalidOperation);
 }
 
 TEST_CASE_FIXTURE(Fixture, "destructors cannot disturb a restore, but an owner that one destroys is gone") {

@@ -27,5 +27,5 @@ mn::Enumerator<int> GetCounter() {
       };
     }
   };
-  return GetCounter_Machine{};
+  return {std::in_place, [] { return GetCounter_Machine{}; }};
 }

@@ -23,4 +23,4 @@ mn::Enumerator<int> GetCounter() {
     }
   };
 #line 5 "counter_line_directives.cpp"
-  return GetCounter_Machine{}; }
+  return {std::in_place, [] { return GetCounter_Machine{}; }}; }

@@ -40,7 +40,7 @@ auto Fibonacci(int count) {
       };
     }
   };
-  return mn::detail::MakeMachine<int>(Fibonacci_Machine{count});
+  return mn::detail::MakeMachine<int>([&] { return Fibonacci_Machine{count}; });
 }
 
 mn::Enumerator<std::string> Greetings(std::vector<std::string> names) {
@@ -91,7 +91,7 @@ mn::Enumerator<std::string> Greetings(std::vector<std::string> names) {
       };
     }
   };
-  return Greetings_Machine{std::move(names)};
+  return {std::in_place, [&] { return Greetings_Machine{std::move(names)}; }};
 }
 
 // Scopes that do not overlap share their storage.
@@ -140,7 +140,7 @@ mn::Enumerator<int> UpAndDown(int top) {
       };
     }
   };
-  return UpAndDown_Machine{top, 0, {}, {}};
+  return {std::in_place, [&] { return UpAndDown_Machine{top, 0, {}, {}}; }};
 }
 
 mn::Enumerator<int> Guarded(int (*read)()) {
@@ -193,5 +193,5 @@ mn::Enumerator<int> Guarded(int (*read)()) {
       };
     }
   };
-  return Guarded_Machine{read};
+  return {std::in_place, [&] { return Guarded_Machine{read}; }};
 }

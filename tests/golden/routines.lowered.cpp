@@ -96,5 +96,5 @@ mn::Routine<bool> Door::Open() {
       };
     }
   };
-  return Open_Machine{this, 0, {}, {}};
+  return {std::in_place, [&] { return Open_Machine{this, 0, {}, {}}; }};
 }

@@ -35,7 +35,7 @@ mn::Enumerable<T> Repeat(T value, int times)
             };
         }
     };
-    return Repeat_Machine{std::forward<decltype(value)>(value), times};
+    return {std::in_place, [&] { return Repeat_Machine{std::forward<decltype(value)>(value), times}; }};
 }
 
 template <class Source, class Function>
@@ -83,7 +83,7 @@ auto Map(Source source, Function function)
             };
         }
     };
-    return mn::detail::MakeMachine<int>(Map_Machine{std::forward<decltype(source)>(source), std::forward<decltype(function)>(function)});
+    return mn::detail::MakeMachine<int>([&] { return Map_Machine{std::forward<decltype(source)>(source), std::forward<decltype(function)>(function)}; });
 }
 
 int Sum()

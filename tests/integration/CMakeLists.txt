@@ -1,4 +1,4 @@
-foreach(topic cmake command_line headers inspecting packaging saved_files)
+foreach(topic cmake command_line headers inspecting packaging saved_files shared_libraries)
   movenext_add_python_test(integration_${topic} test_${topic}.py)
 endforeach()
 
@@ -6,4 +6,4 @@ add_custom_target(long-tests USES_TERMINAL VERBATIM
   COMMAND "${CMAKE_COMMAND}" -E env "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support"
           "MOVENEXT_BUILD=${PROJECT_BINARY_DIR}"
           "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/long_test_toolchains.py" -v)
-add_dependencies(long-tests movenext_tool movenext_runtime movenext_runtime_sanitized)
+add_dependencies(long-tests movenext_tool movenext_static movenext_shared movenext_runtime_sanitized)

@@ -1,10 +1,11 @@
-set(rules world.cpp frame_test.cpp wait_test.cpp result_test.cpp group_test.cpp stop_test.cpp lock_test.cpp
+set(rules world.cpp frame_test.cpp wait_test.cpp result_test.cpp group_test.cpp race_test.cpp stop_test.cpp lock_test.cpp
   scene_test.cpp pool_test.cpp timer_order_test.cpp)
 
 # Optimising these would take longer than running them.
 movenext_add_test(scheduler SOURCES ${rules} cost_test.cpp OPTIONS -O0)
 movenext_add_test(scheduler_sanitized FLAVOUR sanitized SOURCES ${rules} random_test.cpp)
 movenext_add_test(scheduler_native FLAVOUR native SOURCES ${rules} random_test.cpp)
+movenext_add_test(scheduler_out_of_memory FLAVOUR sanitized SOURCES out_of_memory_test.cpp)
 movenext_add_test(scheduler_threads FLAVOUR threads SOURCES thread_test.cpp)
 movenext_add_python_test(scheduler_programs test_programs.py)
 

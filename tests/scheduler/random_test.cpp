@@ -114,7 +114,7 @@ MN_GENERATOR mn::Routine<> WaitAnyhow(Chaos& chaos, int depth) {
   const Tracked local(chaos);
   const mn::Coroutine<int> other = chaos.AnyHandle();
   const double seconds = 0.01 * chaos.Pick(9);
-  switch (chaos.Pick(depth > 0 ? 14 : 9)) {
+  switch (chaos.Pick(depth > 0 ? 16 : 9)) {
     case 0: co_yield mn::WaitForFrames(chaos.Pick(4)); break;
     case 1: co_await mn::WaitForSeconds(seconds); break;
     case 2: co_yield mn::WaitForSecondsRealtime(seconds); break;
@@ -130,6 +130,15 @@ MN_GENERATOR mn::Routine<> WaitAnyhow(Chaos& chaos, int depth) {
       co_yield mn::WhenAll(Wander(chaos, depth - 1), Coin{&chaos}, WaitAnyhow(chaos, depth - 1));
       break;
     case 12: co_await mn::WhenAny(other, mn::WhenAll(nullptr, Coin{&chaos}), Wander(chaos, depth - 1)); break;
+    // A signal begins first, or an earlier branch might destroy it before it is waited on.
+    case 13:
+      co_await mn::WhenAny(chaos.AnySignal(), Wander(chaos, depth - 1), Coin{&chaos},
+                           Wander(chaos, depth - 1));
+      break;
+    case 14:
+      co_yield mn::WhenAny(mn::WhenAny(chaos.AnySignal(), mn::WaitForFrames(3)), WaitAnyhow(chaos, depth - 1),
+                           mn::WhenAll(mn::WaitForSeconds(seconds), mn::WaitForEndOfFrame()));
+      break;
     default: co_await mn::WithTimeout(Wander(chaos, depth - 1), seconds); break;
   }
   chaos.Meddle(kBody);

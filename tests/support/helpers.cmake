@@ -50,7 +50,7 @@ endfunction()
 
 foreach(flavour sanitized threads)
   set(MOVENEXT_RUNTIME_${flavour} "${CMAKE_CURRENT_BINARY_DIR}/runtime-${flavour}/libmovenext.a")
-  get_target_property(sources movenext_runtime SOURCES)
+  get_target_property(sources movenext_objects SOURCES)
   _movenext_compile_with_clang("${CMAKE_CURRENT_BINARY_DIR}/runtime-${flavour}" objects
     SOURCES ${sources} FLAGS -std=c++17 -O1 ${MOVENEXT_FLAGS_${flavour}})
   add_custom_command(OUTPUT "${MOVENEXT_RUNTIME_${flavour}}" DEPENDS ${objects}

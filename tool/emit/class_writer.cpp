@@ -5,7 +5,7 @@
 //         bool MoveNext() { bindings, switch, body }
 //         static constexpr auto Layout() { ... }
 //       };
-//       return Count_Machine{arguments};
+//       return {std::in_place, [&] { return Count_Machine{arguments}; }};
 //     }
 #include "clang/AST/DeclCXX.h"
 #include "emit/emit.hpp"
@@ -217,11 +217,13 @@ class ClassWriter {
     writer_.StartLine(Depth(1));
     for (const std::string& value : plan_.unusedValues)
       Statement(close, 1, "static_cast<void>(", value, ");");
-    Code frame(plan_.className, "{", Arguments(), "}");
+    const Code make(plan_.arguments.empty() ? "[]" : "[&]", " { return ", plan_.className, "{", Arguments(),
+                    "}; }");
     if (plan_.kind == GeneratorKind::Machine) {
-      frame = Code(plan_.detail, "MakeMachine<", TypeOf(plan_.element), ">(", frame, ")");
+      Statement(close, 1, "return ", plan_.detail, "MakeMachine<", TypeOf(plan_.element), ">(", make, ");");
+    } else {
+      Statement(close, 1, "return {", plan_.standard, "in_place, ", make, "};");
     }
-    Statement(close, 1, "return ", frame, ";");
     if (plan_.storesVectors) Statement(close, 1, "MN_DETAIL_END_VECTORS");
     Statement(close, 0, "}");
   }

@@ -7,7 +7,7 @@ namespace mn {
 
 /// Thrown by a copy, a clone or a snapshot that would be wrong. It names the function and the local, and
 /// nothing has been changed.
-class NotCopyable : public Error {
+class MN_DETAIL_VISIBLE NotCopyable : public Error {
  public:
   using Error::Error;
 };

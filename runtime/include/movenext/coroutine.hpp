@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "detail/describing.hpp"
+#include "detail/error_handler.hpp"
 #include "detail/quiet.hpp"
 #include "detail/routine_block.hpp"
 #include "detail/wait_traits.hpp"
@@ -16,7 +17,7 @@ namespace mn {
 enum class Status : std::uint8_t { Running, Paused, Done, Stopped, Failed };
 
 /// Thrown for the result of a coroutine that was stopped.
-class CoroutineStopped : public Error {
+class MN_DETAIL_VISIBLE CoroutineStopped : public Error {
  public:
   using Error::Error;
 };
@@ -64,8 +65,7 @@ class Handle {
       case mn::Status::Stopped: Throw<CoroutineStopped>("the coroutine was stopped, so it has no value");
       case mn::Status::Failed:
         RethrowIfAny(Failure());
-        // Without exceptions nothing else can fail a coroutine.
-        Throw<LockTimeout>("the coroutine timed out waiting for its lock");
+        Throw<Error>("the coroutine ", FailureWithoutExceptions(Failure()));
       default: Throw<InvalidOperation>("the coroutine has not ended, so it has no value yet");
     }
   }
@@ -96,8 +96,6 @@ template <class R = void>
 class Coroutine : public detail::Handle {
  public:
   Coroutine() = default;
-  /// For the library.
-  explicit Coroutine(std::in_place_t /*tag*/, Handle handle) : Handle(std::move(handle)) {}
 
   /// Any handle converts to `Coroutine<>`.
   template <class Other, class Self = R, std::enable_if_t<std::is_void_v<Self>, int> = 0>
@@ -128,7 +126,7 @@ class ScopedCoroutine {
     return *this;
   }
   ~ScopedCoroutine() {
-    if (!detail::Quiet::isOn) coroutine_.Stop();
+    if (!detail::isQuiet) coroutine_.Stop();
   }
 
   const Coroutine<>& Get() const noexcept { return coroutine_; }

@@ -20,11 +20,10 @@ class [[nodiscard]] Enumerable {
   /// A recipe for nothing, as a moved-from one also is.
   Enumerable() noexcept = default;
 
-  /// Takes a class that the tool generated.
-  template <class Frame, std::enable_if_t<detail::kIsFrame<Frame>, int> = 0>
-  Enumerable(Frame&& frame)
-      : original_(
-            Original{Enumerator<T>(std::forward<Frame>(frame)), &detail::FrameBlock<Frame>::CopyUnstarted}) {}
+  /// For generated code.
+  template <class Make>
+  Enumerable(std::in_place_t tag, Make make)
+      : original_(Original{{tag, make}, &detail::FrameBlock<detail::FrameFrom<Make>>::CopyUnstarted}) {}
 
   /// Starts a new pass.
   Enumerator<T> GetEnumerator() const {

@@ -33,10 +33,10 @@ class [[nodiscard]] Enumerator {
   /// An empty enumerator, as a moved-from one also is.
   Enumerator() noexcept = default;
 
-  /// Takes a class that the tool generated.
-  template <class Frame, std::enable_if_t<detail::kIsFrame<Frame>, int> = 0>
-  Enumerator(Frame&& frame)
-      : block_(detail::NewPooled<detail::FrameBlock<Frame>>(std::in_place, std::forward<Frame>(frame))) {}
+  /// For generated code.
+  template <class Make>
+  Enumerator(std::in_place_t /*tag*/, Make make)
+      : block_(detail::NewPooled<detail::FrameBlock<detail::FrameFrom<Make>>>(std::in_place, make)) {}
 
   /// Takes a Machine, or a hand-written object with `MoveNext()` and `Current()`, whose `Reset()` and
   /// `Dispose()` are forwarded if it has them.

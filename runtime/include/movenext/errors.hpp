@@ -18,7 +18,7 @@
 namespace mn {
 
 /// The base of every library error. It holds its message itself, so reporting one needs no heap.
-class Error : public std::exception {
+class MN_DETAIL_VISIBLE Error : public std::exception {
  public:
   explicit Error(const char* message) noexcept : Error({message}) {}
 
@@ -37,13 +37,13 @@ class Error : public std::exception {
 };
 
 /// A call that the object's present state does not allow.
-class InvalidOperation : public Error {
+class MN_DETAIL_VISIBLE InvalidOperation : public Error {
  public:
   using Error::Error;
 };
 
 /// A call that this kind of object never allows.
-class NotSupported : public Error {
+class MN_DETAIL_VISIBLE NotSupported : public Error {
  public:
   using Error::Error;
 };

@@ -20,7 +20,7 @@ class Finally {
   Finally(const Finally&) = delete;
   Finally& operator=(const Finally&) = delete;
   ~Finally() noexcept(noexcept(std::declval<Action&>()())) {
-    if (!detail::Quiet::isOn || madeWhileQuiet_) action_();
+    if (!detail::isQuiet || madeWhileQuiet_) action_();
   }
 
  private:
@@ -29,7 +29,7 @@ class Finally {
 
   Action action_;
   /// Then it is on the native stack of some destructor, and its scope really is ending.
-  bool madeWhileQuiet_ = detail::Quiet::isOn;
+  bool madeWhileQuiet_ = detail::isQuiet;
 };
 
 namespace detail {

@@ -150,8 +150,9 @@ auto WhenAll(W&&... waits) {
   return detail::MakeGroup<detail::Request::Kind::All, void>(std::forward<W>(waits)...);
 }
 
-/// Over when one of `waits` is, after the others have been stopped. `co_await` gives its index. Exceptions
-/// are treated as by WhenAll, and waiting on none throws InvalidOperation.
+/// Over when one of `waits` is. From that moment no other takes a step or is polled, and they are stopped at
+/// the winner's turn. `co_await` gives its index. Exceptions are treated as by WhenAll, and waiting on none
+/// throws InvalidOperation.
 template <class... W>
 auto WhenAny(W&&... waits) {
   return detail::MakeGroup<detail::Request::Kind::Any, std::size_t>(std::forward<W>(waits)...);

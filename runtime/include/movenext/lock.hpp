@@ -10,7 +10,7 @@
 namespace mn {
 
 /// The failure of a coroutine that stood in a lock's queue for its whole timeout.
-class LockTimeout : public Error {
+class MN_DETAIL_VISIBLE LockTimeout : public Error {
  public:
   using Error::Error;
 };
@@ -25,6 +25,8 @@ class LockId {
   LockId() = default;
   explicit LockId(std::string_view text);
   LockId(const LockId& other) : LockId(other.Text()) {}
+  LockId(LockId&& other) noexcept
+      : text_(std::exchange(other.text_, nullptr)), size_(std::exchange(other.size_, 0)) {}
   LockId& operator=(LockId other) noexcept {
     std::swap(text_, other.text_);
     std::swap(size_, other.size_);

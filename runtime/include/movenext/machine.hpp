@@ -32,7 +32,8 @@ class [[nodiscard]] MachineOf {
   using Element = T;
   using iterator = GeneratorIterator<T, MachineOf*>;
 
-  MN_DETAIL_INLINE explicit MachineOf(Frame&& frame) : storage_(static_cast<Frame&&>(frame)) {}
+  template <class Make>
+  MN_DETAIL_INLINE MachineOf(std::in_place_t tag, Make& make) : storage_(tag, make) {}
 
   MN_DETAIL_INLINE bool MoveNext() { return storage_.HasFrame() && detail::Advance(storage_.Get()); }
 
@@ -73,9 +74,9 @@ class [[nodiscard]] MachineOf {
   mutable MachineStorage<Frame> storage_;
 };
 
-template <class T, class Frame>
-MN_DETAIL_INLINE MachineOf<T, Frame> MakeMachine(Frame&& frame) {
-  return MachineOf<T, Frame>(static_cast<Frame&&>(frame));
+template <class T, class Make>
+MN_DETAIL_INLINE MachineOf<T, FrameFrom<Make>> MakeMachine(Make make) {
+  return {std::in_place, make};
 }
 
 struct MachineAccess {

@@ -16,11 +16,14 @@ namespace detail {
 /// The owner of coroutines that are started on the scheduler itself.
 inline constexpr Index kSchedulerOwner = 1;
 
-Handle StartOwned(Core& core, Index owner, RoutineRef routine, const Lock* lock);
+/// Takes `routine`, unless it refuses to or runs out of memory.
+Refusal StartOwned(Core& core, Index owner, RoutineRef& routine, const Lock* lock, Handle& started);
 
 template <class R>
 Coroutine<R> Start(Core& core, Index owner, Routine<R>& routine, const Lock* lock) {
-  return Coroutine<R>(std::in_place, StartOwned(core, owner, RoutineAccess::Take(routine), lock));
+  Coroutine<R> started;
+  ThrowIfRefused(StartOwned(core, owner, RoutineAccess::ToStart(routine), lock, started));
+  return started;
 }
 
 }  // namespace detail

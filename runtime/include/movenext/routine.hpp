@@ -21,10 +21,9 @@ class [[nodiscard]] Routine {
   Routine() = default;
 
   /// For generated code.
-  template <class Frame, std::enable_if_t<detail::kIsFrame<Frame>, int> = 0>
-  Routine(Frame&& frame)
-      : routine_(detail::RoutineOperations<R, detail::LoweredBody<Frame>>::Make(std::forward<Frame>(frame))) {
-  }
+  template <class Make>
+  Routine(std::in_place_t /*tag*/, Make make)
+      : routine_(detail::RoutineOperations<R, detail::LoweredBody<detail::FrameFrom<Make>>>::Make(make)) {}
 
   Routine(Routine&& other) noexcept : routine_(std::exchange(other.routine_, {})) {}
   Routine& operator=(Routine other) noexcept {
@@ -44,6 +43,8 @@ class [[nodiscard]] Routine {
 
   detail::Request ToRequest() {
     if (!*this) detail::Throw<InvalidOperation>("cannot wait on an empty Routine: each runs only once");
+    if (routine_.type->runtime != &detail::kThisRuntime)
+      detail::Throw<InvalidOperation>(detail::kOtherRuntime);
     return detail::Request::On(detail::Request::Kind::Routine, &routine_);
   }
 
@@ -64,10 +65,11 @@ struct RoutineAccess {
     return routine;
   }
 
+  /// For whatever will start it, and leave it empty.
   template <class R>
-  static RoutineRef Take(Routine<R>& routine) {
+  static RoutineRef& ToStart(Routine<R>& routine) {
     if (!routine) Throw<InvalidOperation>("cannot start an empty Routine: each runs only once");
-    return std::exchange(routine.routine_, {});
+    return routine.routine_;
   }
 
   template <class R>
@@ -83,6 +85,7 @@ struct Anatomy<Routine<R>, Known> {
   MN_DETAIL_NOINLINE static void Trace(const Routine<R>& routine, Tracer& tracer) {
     const RoutineRef unstarted = RoutineAccess::Peek(routine);
     if (unstarted.block == nullptr) return;
+    if (unstarted.type->runtime != &kThisRuntime) tracer.Refuse(Reason::IsOfOtherRuntime);
     tracer.Buffer(unstarted.block, unstarted.type->shape.size, Tracer::Memory::Frame);
     TraceFrame(unstarted.type->shape, unstarted.block, tracer);
   }

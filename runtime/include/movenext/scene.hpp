@@ -1,6 +1,7 @@
 // Objects in the manner of Unity's MonoBehaviour, for programs with no engine of their own.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <exception>
 #include <type_traits>
@@ -19,9 +20,17 @@ enum class FrameMoment : std::uint8_t;
 
 using Callback = void (Behaviour::*)();
 
+/// What a snapshot has of a behaviour, besides what it has of any owner.
+struct BehaviourState {
+  bool enabled = true;
+  bool live = false;  ///< The last of OnEnable and OnDisable to be called was OnEnable.
+  bool started = false;
+  bool retired = false;  ///< It has been destroyed, and is still to be deleted.
+};
+
 /// Tells the Behaviour under construction which scene it is for.
 struct Construction;
-inline thread_local Construction* currentConstruction = nullptr;
+MN_DETAIL_VISIBLE extern MN_DETAIL_THREAD_LOCAL Construction* currentConstruction;
 
 struct Construction {
   Construction(Scene& target, Core& core) : scene(&target), run(core, kSchedulerOwner) {
@@ -38,6 +47,9 @@ struct Construction {
 
 /// A Scheduler that also owns behaviours. `Tick` calls them in the order in which they were added.
 /// An exception from a callback leaves `Tick` only after the frame is complete.
+///
+/// `Restore` deletes the behaviours that were added since its snapshot and brings back those that were
+/// destroyed, with no callbacks. So a behaviour is deleted only when no snapshot names it.
 class Scene : public Scheduler {
  public:
   Scene() { Observe(); }
@@ -48,6 +60,7 @@ class Scene : public Scheduler {
   template <class T, class... Arguments>
   T& Add(Arguments&&... arguments) {
     static_assert(std::is_base_of_v<Behaviour, T>, "Scene::Add needs a class derived from mn::Behaviour");
+    detail::ThrowIfRefused(RefuseOtherRuntime());
     T* behaviour = nullptr;
     {
       const detail::Construction construction(*this, *core_);
@@ -58,14 +71,23 @@ class Scene : public Scheduler {
   }
 
   /// Stops its coroutines and calls `OnDisable()` now. It is deleted when the frame ends, or at once
-  /// between frames unless a coroutine or a callback is running. Harmless twice until then.
+  /// between frames unless a coroutine or a callback is running; but not while a snapshot names it. Harmless
+  /// twice until then.
   void Destroy(Behaviour& behaviour) { detail::RethrowIfAny(Retire(behaviour)); }
 
  private:
   friend class Behaviour;
+  friend struct detail::SceneRollback;
+
+  struct List {
+    Behaviour* first = nullptr;
+    Behaviour* last = nullptr;
+  };
 
   void Observe() noexcept;
-  void Link(Behaviour& behaviour) noexcept;
+  detail::Refusal RefuseOtherRuntime() const noexcept;
+  void Adopt(Behaviour& behaviour) noexcept;
+  void Link(Behaviour& behaviour, bool absent) noexcept;
   void Unlink(Behaviour& behaviour) noexcept;
 
   // These return a callback's exception, unless it can wait for the end of a frame.
@@ -78,12 +100,17 @@ class Scene : public Scheduler {
   void OnMoment(detail::FrameMoment moment);
   void StartNewcomers();
   void InvokeAll(detail::Callback callback);
+  void CountRetired(Behaviour& behaviour);
   void DeleteRetired();
   void Delete(Behaviour& behaviour);
+  void BringBack(Behaviour& behaviour, detail::BehaviourState state);
 
-  Behaviour* first_ = nullptr;
-  Behaviour* last_ = nullptr;
-  bool hasRetired_ = false;
+  List present_;
+  List absent_;  // Those that only snapshots keep.
+  std::uint64_t links_ = 0;
+  // Among the present.
+  Behaviour* firstRetired_ = nullptr;
+  std::size_t retired_ = 0;
 };
 
 /// The base of a scene's objects, which only `Scene::Add` makes. It owns the coroutines that it starts.
@@ -105,10 +132,10 @@ class Behaviour : public Owner {
 
   /// False stops only its callbacks.
   void SetEnabled(bool enabled) {
-    enabled_ = enabled;
+    state_.enabled = enabled;
     detail::RethrowIfAny(scene_.ReportEnabled(*this));
   }
-  bool IsEnabled() const noexcept { return enabled_; }
+  bool IsEnabled() const noexcept { return state_.enabled; }
 
   Scene& GetScene() const noexcept { return scene_; }
 
@@ -117,8 +144,9 @@ class Behaviour : public Owner {
 
  private:
   friend class Scene;
+  friend struct detail::SceneRollback;
 
-  explicit Behaviour(Scene& target) : Owner(target), scene_(target) { scene_.Link(*this); }
+  explicit Behaviour(Scene& target) : Owner(target), scene_(target) { scene_.Adopt(*this); }
 
   static Scene& ClaimScene() {
     detail::Construction* construction = detail::currentConstruction;
@@ -134,11 +162,13 @@ class Behaviour : public Owner {
   Scene& scene_;
   Behaviour* previous_ = nullptr;
   Behaviour* next_ = nullptr;
-  bool enabled_ = true;
+  std::uint64_t position_ = 0;  // Grows along its list.
+  std::size_t snapshots_ = 0;   // That name it.
+  detail::BehaviourState state_;
   bool constructed_ = false;
-  bool live_ = false;  // The last of OnEnable and OnDisable to be called was OnEnable.
-  bool started_ = false;
-  bool retired_ = false;
+  bool absent_ = false;
+  bool rolledBack_ = false;  // A restore has undone its adding, so its end is no event in the game.
+  bool wanted_ = false;      // By the snapshot that is being restored.
 };
 
 }  // namespace mn

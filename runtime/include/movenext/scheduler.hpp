@@ -22,6 +22,10 @@
 
 namespace mn {
 
+namespace detail {
+struct SceneRollback;
+}
+
 /// The order in which the frame pass resumes coroutines. Both are deterministic.
 enum class ResumeOrder : std::uint8_t {
   ByStart,
@@ -30,9 +34,12 @@ enum class ResumeOrder : std::uint8_t {
 
 /// Runs coroutines frame by frame, as Unity does. It belongs to one thread and reads no clock of its own,
 /// so the same calls give the same run. It must not be destroyed by code that it is running.
+///
+/// Running out of memory throws `std::bad_alloc` from the call that needed it, which has then changed
+/// nothing, or fails the coroutine that did. A frame is never cut short, and stopping always works.
 class Scheduler {
  public:
-  Scheduler() : Scheduler(detail::MakeErrorHandler(&detail::PrintError), &detail::MakeLockTimeout) {}
+  Scheduler() : Scheduler(&detail::MakeLockTimeout) { OnError(&detail::PrintError); }
   Scheduler(const Scheduler&) = delete;
   Scheduler& operator=(const Scheduler&) = delete;
   /// Stops every coroutine, in start order.
@@ -114,11 +121,12 @@ class Scheduler {
   /// coroutine. The default prints it to standard error.
   template <class Handler>
   void OnError(Handler handler) {
-    StoreErrorHandler(detail::MakeErrorHandler(std::move(handler)));
+    StoreErrorHandler(new detail::HandlerOf<Handler>(std::move(handler)));
   }
 
   /// Saves every coroutine with its children, locals, waits, locks, results and order, whether each owner is
-  /// active and paused, and the clocks with their settings. The game's own state is the game's to save.
+  /// active and paused, and the clocks with their settings; for a Scene, also which behaviours it has and
+  /// whether each has started and is enabled. The game's own state is the game's to save.
   ///
   /// Throws NotCopyable, and changes nothing, if a live local could not be put back right. Inside a frame or
   /// a coroutine it throws InvalidOperation.
@@ -128,7 +136,8 @@ class Scheduler {
     return snapshot;
   }
   /// The same, in the memory that `snapshot` already has, so that a ring of them allocates nothing once it
-  /// is warm but what copies of locals do. If a copy constructor throws, `snapshot` is left empty.
+  /// is warm but what copies of locals do. If a copy constructor throws, or memory runs
+  /// out, `snapshot` may be left empty.
   void TakeSnapshot(Snapshot& snapshot) {
     detail::ThrowIfFailed(TrySave(snapshot, detail::GuardedCopiers()));
   }
@@ -136,9 +145,9 @@ class Scheduler {
   /// Puts all of that back, any number of times and in any order. Handles from before `snapshot` work again,
   /// and later ones are `Stopped`. The present locals are destroyed, but no Finally or ScopedCoroutine fires.
   ///
-  /// Throws InvalidOperation, and changes nothing, if an owner that it needs has been destroyed, if
-  /// `snapshot` is empty or another scheduler's, and inside a frame or a coroutine. A signal destroyed since
-  /// counts as fired. If a copy constructor throws, every coroutine is stopped.
+  /// Throws InvalidOperation, and changes nothing, if an owner or a signal that it needs has been destroyed,
+  /// if `snapshot` is empty or another scheduler's, and inside a frame or a coroutine. If a copy of a local
+  /// throws, every coroutine is stopped.
   void Restore(const Snapshot& snapshot) {
     detail::ThrowIfFailed(TryRestore(snapshot, detail::GuardedCopiers()));
   }
@@ -151,6 +160,7 @@ class Scheduler {
   friend class Owner;
   friend class Scene;
   friend class detail::Core;
+  friend struct detail::SceneRollback;
 
   enum class FrameCall : std::uint8_t { Tick, BeginFrame, BeginFixedStep, EndFixedStep, RunUpdate, EndFrame };
 
@@ -165,12 +175,12 @@ class Scheduler {
   }
   void Call(FrameCall call, double dt = 0) { detail::ThrowIfRefused(TryCall(call, dt)); }
 
-  Scheduler(detail::ErrorHandler handler, detail::LockTimeoutMaker makeLockTimeout);
+  explicit Scheduler(detail::LockTimeoutMaker makeLockTimeout);
   detail::Refusal TryCall(FrameCall call, double dt);
   bool IsInFixedStep() const noexcept;
   std::exception_ptr TakeDeferredError() noexcept;
   void StoreFrameBudget(double seconds) noexcept;
-  void StoreErrorHandler(detail::ErrorHandler handler);
+  void StoreErrorHandler(detail::ErrorHandler* owned) noexcept;
   detail::SnapshotFailure TrySave(Snapshot& snapshot, detail::Copiers copiers);
   detail::SnapshotFailure TryRestore(const Snapshot& snapshot, detail::Copiers copiers);
   std::string DescribeWith(detail::GuardedPrint print) const;

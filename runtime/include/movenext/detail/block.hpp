@@ -7,6 +7,7 @@
 
 #include "../errors.hpp"
 #include "pool.hpp"
+#include "runtime_copy.hpp"
 #include "shape.hpp"
 #include "yielded.hpp"
 
@@ -47,6 +48,7 @@ struct BlockOperations {
   std::size_t alignment;
   /// A root's `step` while it runs. The library, which must not throw, knows it only from here.
   void* (*stepWhileRunning)(Block& block) = &RefuseReentry;
+  const RuntimeCopy* runtime = &kThisRuntime;
 };
 
 struct Block {
@@ -80,12 +82,20 @@ void DeletePooled(Concrete* object) {
   FreeBlock(object, sizeof(Concrete), alignof(Concrete));
 }
 
+/// The child that is yielding in `block`'s place, if any.
+inline Delegation* DelegationOf(const Block& block) {
+  const auto find = block.operations->delegation;
+  return find != nullptr ? find(const_cast<Block&>(block)) : nullptr;
+}
+
 /// Makes `delegation`'s child, with any children that it already has, the deepest part of `root`.
 inline void Descend(Block& root, Delegation& delegation) {
   delegation.outer = root.innermost;
   root.innermost = &delegation;
   if (Delegation* inner = std::exchange(delegation.child->innermost, nullptr)) {
     root.innermost = inner;
+    // Only a native child cannot tell its outermost at once.
+    if (Delegation* outermost = DelegationOf(*delegation.child)) inner = outermost;
     while (inner->outer != nullptr) inner = inner->outer;
     inner->outer = &delegation;
   }

@@ -9,12 +9,6 @@
 
 namespace mn::detail {
 
-/// The child that is yielding in `block`'s place, if any.
-inline Delegation* DelegationOf(const Block& block) {
-  const auto find = block.operations->delegation;
-  return find != nullptr ? find(const_cast<Block&>(block)) : nullptr;
-}
-
 void TraceBlocks(const Block& root, Tracer& tracer);
 
 inline namespace MN_DETAIL_EXCEPTION_MODE {

@@ -23,11 +23,21 @@
 #pragma GCC diagnostic ignored "-Wsubobject-linkage"
 #endif
 
-// A bare-metal target has no threads, and often nothing to link thread_local with.
-#if defined(__STDCPP_THREADS__) || defined(__unix__) || defined(__APPLE__) || defined(_WIN32)
-#define MN_DETAIL_THREAD_LOCAL thread_local
-#else
+// For plain data. Where it is `extern`, `thread_local` would make every use look for an initialiser. A
+// bare-metal target has no threads, and often nothing to link either word with.
+#if !defined(__STDCPP_THREADS__) && !defined(__unix__) && !defined(__APPLE__) && !defined(_WIN32)
 #define MN_DETAIL_THREAD_LOCAL
+#elif defined(__GNUC__)
+#define MN_DETAIL_THREAD_LOCAL __thread
+#else
+#define MN_DETAIL_THREAD_LOCAL thread_local
+#endif
+
+// For what all the shared libraries of a program must agree on, even if they hide their symbols.
+#if defined(__GNUC__) && !defined(_WIN32)
+#define MN_DETAIL_VISIBLE __attribute__((visibility("default")))
+#else
+#define MN_DETAIL_VISIBLE
 #endif
 
 #if defined(__GNUC__)

@@ -11,28 +11,38 @@
 
 namespace mn::detail {
 
-/// An owned function object, without the cost of including <functional>.
+/// A function object with counted owners, without the cost of including <functional> or <memory>.
 struct ErrorHandler {
-  void* object;
   /// Returns what the handler threw.
-  std::exception_ptr (*call)(void* object, std::string_view name, const std::exception_ptr& error) noexcept;
-  void (*destroy)(void* object) noexcept;
+  std::exception_ptr (*call)(ErrorHandler& self, std::string_view name,
+                             const std::exception_ptr& error) noexcept;
+  void (*destroy)(ErrorHandler& self) noexcept;
+  int owners = 1;
 };
 
-using LockTimeoutMaker = std::exception_ptr (*)(const LockId& id) noexcept;
+/// Without exceptions only two things fail a coroutine, and only the standard library throws.
+inline const char* FailureWithoutExceptions(const std::exception_ptr& error) {
+  return error ? "ran out of memory" : "timed out waiting for its lock";
+}
+
+using LockTimeoutMaker = std::exception_ptr (*)(std::string_view id) noexcept;
 
 inline namespace MN_DETAIL_EXCEPTION_MODE {
 
 template <class Function>
-ErrorHandler MakeErrorHandler(Function function) {
-  return {static_cast<void*>(new Function(std::move(function))),
-          [](void* object, std::string_view name, const std::exception_ptr& error) noexcept {
-            return Guarded([&] { (*static_cast<Function*>(object))(name, std::exception_ptr(error)); });
-          },
-          [](void* object) noexcept { delete static_cast<Function*>(object); }};
-}
+struct HandlerOf : ErrorHandler {
+  explicit HandlerOf(Function given) : ErrorHandler{&Call, &Destroy}, function(std::move(given)) {}
 
-inline void PrintError(std::string_view name, [[maybe_unused]] std::exception_ptr error) {
+  static std::exception_ptr Call(ErrorHandler& self, std::string_view name,
+                                 const std::exception_ptr& error) noexcept {
+    return Guarded([&] { static_cast<HandlerOf&>(self).function(name, std::exception_ptr(error)); });
+  }
+  static void Destroy(ErrorHandler& self) noexcept { delete &static_cast<HandlerOf&>(self); }
+
+  Function function;
+};
+
+inline void PrintError(std::string_view name, std::exception_ptr error) {
   const auto print = [name](const char* what) {
     std::fprintf(stderr, "coroutine %.*s failed: %s\n", static_cast<int>(name.size()), name.data(), what);
   };
@@ -45,14 +55,14 @@ inline void PrintError(std::string_view name, [[maybe_unused]] std::exception_pt
     print("an exception that is not a std::exception");
   }
 #else
-  print("timed out waiting for its lock");
+  print(FailureWithoutExceptions(error));
 #endif
 }
 
-inline std::exception_ptr MakeLockTimeout([[maybe_unused]] const LockId& id) noexcept {
+inline std::exception_ptr MakeLockTimeout([[maybe_unused]] std::string_view id) noexcept {
 #if MN_DETAIL_EXCEPTIONS
   char text[128] = {};
-  id.Text().copy(text, sizeof text - 1);
+  id.copy(text, sizeof text - 1);
   return Guarded([&] { Throw<LockTimeout>("timed out waiting for the lock \"", text, "\""); });
 #else
   return nullptr;

@@ -28,16 +28,17 @@ struct DelegationFinder : LayoutReader {
 template <class Frame>
 class FrameBlock : public Block {
  public:
-  template <class Source>
-  FrameBlock(std::in_place_t /*tag*/, Source&& source)
-      : Block{kMayDelegate ? &StepNested : &Step, &kOperations}, frame_(std::forward<Source>(source)) {}
+  template <class Make>
+  FrameBlock(std::in_place_t /*tag*/, Make& make)
+      : Block{kMayDelegate ? &StepNested : &Step, &kOperations}, frame_(make()) {}
   FrameBlock(const FrameBlock&) = delete;
   FrameBlock& operator=(const FrameBlock&) = delete;
   ~FrameBlock() { Dispose(*this); }
 
   /// A fresh block with its own copy of this unstarted one's arguments.
   static Block* CopyUnstarted(const Block& block) {
-    return NewPooled<FrameBlock>(std::in_place, static_cast<const FrameBlock&>(block).frame_);
+    const auto original = [&]() -> const Frame& { return static_cast<const FrameBlock&>(block).frame_; };
+    return NewPooled<FrameBlock>(std::in_place, original);
   }
 
  private:

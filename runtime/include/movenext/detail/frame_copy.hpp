@@ -18,8 +18,8 @@ class FrameTracer final : public FieldVisitor {
   void Function(const char* name, const char* /*file*/, std::initializer_list<int> /*lines*/) override {
     tracer_.at.function = name;
     tracer_.at.local = "";
-    if (state == kRunning) tracer_.Refuse(kIsRunning);
-    if (state == kNativeState) tracer_.Refuse(kIsNative);
+    if (state == kRunning) tracer_.Refuse(Reason::IsRunning);
+    if (state == kNativeState) tracer_.Refuse(Reason::IsNative);
   }
 
   void Visit(const Field& field) override {
@@ -32,7 +32,7 @@ class FrameTracer final : public FieldVisitor {
     tracer_.at.fieldSize = field.shape->size;
     tracer_.at.fieldDestructs = (traits & kNotBytes) != 0;
     tracer_.at.edge = Tracer::Edge::Either;
-    if (tracer_.copies && (traits & kUncopyable) != 0) tracer_.Refuse(kTypeIsUncopyable);
+    if (tracer_.copies && (traits & kUncopyable) != 0) tracer_.Refuse(Reason::TypeIsUncopyable);
     if (field.shape->trace != nullptr) field.shape->trace(field.address, tracer_);
   }
 
@@ -49,9 +49,9 @@ class FrameTracer final : public FieldVisitor {
     } else if (loan == Loan::HiddenAddress) {
       tracer_.Anchor(frame_);
     } else if (loan == Loan::HiddenBuffer) {
-      tracer_.Refuse(kCannotRepoint);
+      tracer_.Refuse(Reason::CannotRepoint);
     } else if (tracer_.copies) {
-      tracer_.Refuse(kPointsIntoSealed);
+      tracer_.Refuse(Reason::PointsIntoSealed);
     }
   }
 
@@ -79,14 +79,14 @@ class Shifter final : public Tracer {
     const char* const address = LoadAddress(word);
     if (!IsWithin(address, from_, size_) || at.rule == Rule::MustBeOpen) return;
     if (at.rule != Rule::Repoint) {
-      Refuse(kCannotRepoint);
+      Refuse(Reason::CannotRepoint);
     } else if (to_ != nullptr) {
       StoreAddress(word, to_ + (address - from_));
     }
   }
 
   void Anchor(const void* frame) override {
-    if (IsWithin(frame, from_, size_)) Refuse(kCannotRepoint);
+    if (IsWithin(frame, from_, size_)) Refuse(Reason::CannotRepoint);
   }
 
  private:
@@ -101,15 +101,15 @@ inline namespace MN_DETAIL_EXCEPTION_MODE {
 inline void ThrowIfObstructed(const Obstacle& obstacle, const char* verb) {
   if (!obstacle) return;
   const char* const function = *obstacle.function != '\0' ? obstacle.function : "a generator";
-  if (obstacle.reason == kIsRunning) {
+  if (obstacle.reason == Reason::IsRunning) {
     Throw<InvalidOperation>("cannot ", verb, " ", function, " while it is running");
   }
   if (*obstacle.local == '\0') {
-    const bool isAboutLocal = obstacle.reason != kIsNative && *obstacle.function != '\0';
+    const bool isAboutLocal = obstacle.reason != Reason::IsNative && *obstacle.function != '\0';
     Throw<NotCopyable>("cannot ", verb, " ", function, isAboutLocal ? ": a local " : ": it ",
-                       obstacle.reason);
+                       TextOf(obstacle.reason));
   }
-  Throw<NotCopyable>("cannot ", verb, " ", function, ": '", obstacle.local, "' ", obstacle.reason);
+  Throw<NotCopyable>("cannot ", verb, " ", function, ": '", obstacle.local, "' ", TextOf(obstacle.reason));
 }
 
 class FieldCopier final : public FieldVisitor {

@@ -17,6 +17,7 @@
 #include <cstddef>
 #include <initializer_list>
 #include <type_traits>
+#include <utility>
 
 namespace mn::detail {
 
@@ -25,10 +26,10 @@ inline constexpr int kNotStarted = 0;
 inline constexpr int kRunning = -1;
 inline constexpr int kFinished = -2;
 
-template <class T, class = void>
-inline constexpr bool kIsFrame = false;
-template <class T>
-inline constexpr bool kIsFrame<T, std::void_t<decltype(T::Layout()), decltype(T::state)>> = true;
+/// Generated code hands over a function that makes its frame, so that the frame is built where it will stay
+/// and never needs room on the native stack.
+template <class Make>
+using FrameFrom = decltype(std::declval<Make&>()());
 
 /// Whether a field is storage whose content must be destroyed by hand.
 template <class Field, class = void>

@@ -36,7 +36,8 @@ struct MachineRules {
 template <class Frame>
 class TrivialStorage {
  public:
-  MN_DETAIL_INLINE explicit TrivialStorage(Frame&& frame) : frame_(static_cast<Frame&&>(frame)) {}
+  template <class Make>
+  MN_DETAIL_INLINE TrivialStorage(std::in_place_t /*tag*/, Make& make) : frame_(make()) {}
 
   MN_DETAIL_INLINE static constexpr bool HasFrame() noexcept { return true; }
   MN_DETAIL_INLINE Frame& Get() noexcept { return frame_; }
@@ -50,8 +51,9 @@ class TrivialStorage {
 template <class Frame>
 class TrivialRawStorage {
  public:
-  MN_DETAIL_INLINE explicit TrivialRawStorage(Frame&& frame) {
-    ::new (frame_.Raw()) Frame(static_cast<Frame&&>(frame));
+  template <class Make>
+  MN_DETAIL_INLINE TrivialRawStorage(std::in_place_t /*tag*/, Make& make) {
+    ::new (frame_.Raw()) Frame(make());
   }
 
   MN_DETAIL_INLINE static constexpr bool HasFrame() noexcept { return true; }
@@ -101,7 +103,8 @@ class ImmovableFinder final : public FieldVisitor {
   }
   void Visit(const Field& field) override {
     if (obstacle || field.role == Field::Role::Parameter || !field.IsLiveIn(state)) return;
-    if ((field.shape->traits & kImmovable) != 0) obstacle = {obstacle.function, field.name, kTypeIsImmovable};
+    if ((field.shape->traits & kImmovable) != 0)
+      obstacle = {obstacle.function, field.name, Reason::TypeIsImmovable};
   }
 
   Obstacle obstacle;
@@ -112,8 +115,8 @@ class GeneralStorage {
   using Rules = MachineRules<Frame>;
 
  public:
-  MN_DETAIL_INLINE explicit GeneralStorage(Frame&& frame)
-      : frame_(static_cast<Frame&&>(frame)), hasFrame_(true) {}
+  template <class Make>
+  MN_DETAIL_INLINE GeneralStorage(std::in_place_t /*tag*/, Make& make) : frame_(make()), hasFrame_(true) {}
   GeneralStorage(const GeneralStorage& other) { CopyFrom(other, "copy"); }
   // NOLINTNEXTLINE(performance-noexcept-move-constructor)
   GeneralStorage(GeneralStorage&& other) noexcept(Rules::kMovesSurely) { MoveFrom(other); }
@@ -212,7 +215,7 @@ class GeneralStorage {
 
   void CheckMove() const {
     if (!hasFrame_ || frame_.state == kNotStarted) return;
-    if (frame_.state == kRunning) ThrowIfObstructed({kOutline<Frame>.name, "", kIsRunning}, "move");
+    if (frame_.state == kRunning) ThrowIfObstructed({kOutline<Frame>.name, "", Reason::IsRunning}, "move");
     if constexpr (Rules::kMovesByCopy) {
       ThrowIfObstructed(ObstacleToCopy(), "move");
     } else if constexpr (!Rules::kMovesSurely) {

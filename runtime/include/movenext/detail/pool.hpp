@@ -38,7 +38,7 @@ struct FreeList {
 };
 
 // Plain data, so that reaching it needs no guard and it outlasts the thread's destructors.
-inline thread_local FreeList freeLists[kSizeClasses] = {};
+MN_DETAIL_VISIBLE extern MN_DETAIL_THREAD_LOCAL FreeList freeLists[kSizeClasses];
 
 MN_DETAIL_COLD void* AllocateBlockSlowly(std::size_t size, std::size_t alignment);
 MN_DETAIL_COLD void FreeBlockSlowly(void* block, std::size_t size, std::size_t alignment) noexcept;

@@ -62,7 +62,8 @@ struct LoweredBody {
   using Known = KnownTo<Frame>;
   static constexpr Traits kTraits = kFrameTraits<Frame>.all;
 
-  explicit LoweredBody(Frame&& unstarted) : frame(std::move(unstarted)) {}
+  template <class Make>
+  MN_DETAIL_INLINE explicit LoweredBody(Make& make) : frame(make()) {}
   ~LoweredBody() { DestroyLocals(frame); }
 
   MN_DETAIL_INLINE bool MoveNext() { return frame.MoveNext(); }
@@ -125,10 +126,11 @@ struct RoutineOperations {
   static void EmptyResult(void* block) noexcept { ::new (block) ResultSlot<R>(); }
 
   static constexpr RoutineType MakeType() {
-    RoutineType type{&Resume,        &DestroyFrame, nullptr, &Identify, {Body::kTraits, sizeof(Block), &List},
-                     alignof(Block), nullptr,       nullptr};
+    RoutineType type{&kThisRuntime,  &Resume,   &DestroyFrame,
+                     nullptr,        &Identify, {Body::kTraits, sizeof(Block), &List},
+                     alignof(Block), nullptr,   nullptr};
+    if constexpr (!std::is_trivially_destructible_v<ResultSlot<R>>) type.destroyResult = &DestroyResult;
     if constexpr (!std::is_void_v<R>) {
-      type.destroyResult = &DestroyResult;
       type.result = &kFieldShape<ResultSlot<R>, typename Body::Known>;
       type.emptyResult = &EmptyResult;
     }

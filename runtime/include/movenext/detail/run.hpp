@@ -7,6 +7,7 @@
 #include <exception>
 
 #include "../clock.hpp"
+#include "runtime_copy.hpp"
 #include "shape.hpp"
 
 namespace mn::detail {
@@ -39,14 +40,15 @@ struct FunctionId {
 
 /// The operations on one kind of block. A block holds a routine's result, then its frame.
 struct RoutineType {
+  const RuntimeCopy* runtime;
   /// Resumes the turns from `turn` on, while they have the same callee and each gives Step::NextFrame.
   Step (*resume)(Run& run, const Turn* turn, const Turn* end) noexcept;
   void (*destroyFrame)(void* block) noexcept;
-  void (*destroyResult)(void* block) noexcept;  ///< Null for `void`.
+  void (*destroyResult)(void* block) noexcept;  ///< Null if that takes no code.
   FunctionId (*identify)(const void* block) noexcept;
   Shape shape;  ///< Of the whole block, though it lists only the frame.
   std::size_t alignment;
-  // These too are null for `void`.
+  // These are null for `void`.
   const FieldShape* result;
   void (*emptyResult)(void* block) noexcept;  ///< Builds a result with no value.
 };
@@ -56,8 +58,17 @@ struct RoutineRef {
   void* block = nullptr;
 };
 
-/// The block of a routine whose frame has been destroyed.
-struct EndedRoutine : RoutineRef {
+/// Memory from the pool.
+struct Allocation {
+  void* block = nullptr;
+  std::size_t size = 0;
+  std::size_t alignment = 0;
+};
+
+/// The block of a routine whose frame has been destroyed. It does not name the RoutineType, whose module may
+/// have been unloaded while a handle kept a plain result.
+struct EndedRoutine : Allocation {
+  decltype(RoutineType::destroyResult) destroyResult = nullptr;
   bool isReserved = false;  ///< A snapshot may be restored into it, so the scheduler frees it later.
 };
 
@@ -116,17 +127,18 @@ struct Request {
 };
 
 /// The innermost Run on this thread.
-inline thread_local Run* currentRun = nullptr;
+MN_DETAIL_VISIBLE extern MN_DETAIL_THREAD_LOCAL Run* currentRun;
 
 /// Exists, on the native stack, whenever a scheduler is running user code.
 struct Run {
   explicit Run(Core& scheduler, Index behaviourOwner = kNone) noexcept;
   Run(const Run&) = delete;
   Run& operator=(const Run&) = delete;
-  ~Run() { currentRun = outer; }
+  ~Run() { innermost = outer; }
 
   Core& core;
   const Clock& clock;
+  Run*& innermost;  ///< The `currentRun` of the copy of the runtime that made the scheduler.
   Run* const outer;
 
   // What is running. `turn` points into the frame pass while the routine there may still keep its place.

@@ -36,21 +36,40 @@ inline constexpr Traits kTraced = kAddresses | kBuffers | kMayRefuse | kHasSigna
 inline constexpr Traits kOfErasedFrame =
     kNotBytes | kPiecewise | kAddresses | kFragile | kBuffers | kMayRefuse;
 
+/// Not the texts themselves, whose addresses differ between shared libraries.
+enum class Reason : std::uint8_t {
+  None,
+  IsRunning,
+  IsNative,
+  IsOfOtherRuntime,
+  TypeIsUncopyable,
+  TypeIsImmovable,
+  CannotRepoint,
+  PointsIntoSealed,
+};
+
+constexpr const char* TextOf(Reason reason) {
+  switch (reason) {
+    case Reason::None: break;
+    case Reason::IsRunning: return "is running";
+    case Reason::IsNative: return "runs on the compiler's own coroutines";
+    case Reason::IsOfOtherRuntime: return "holds a generator from another copy of the movenext runtime";
+    case Reason::TypeIsUncopyable: return "has a type that cannot be copied";
+    case Reason::TypeIsImmovable: return "has a type that cannot be moved";
+    case Reason::CannotRepoint: return "holds the address of a local, in a way that cannot be repointed";
+    case Reason::PointsIntoSealed: return "points into memory that a local owns and does not show";
+  }
+  return "";
+}
+
 /// Why a copy is refused. It is false if nothing is in the way.
 struct Obstacle {
   const char* function = "";
   const char* local = "";
-  const char* reason = nullptr;
+  Reason reason = Reason::None;
 
-  explicit operator bool() const { return reason != nullptr; }
+  explicit operator bool() const { return reason != Reason::None; }
 };
-
-inline constexpr char kIsRunning[] = "is running";
-inline constexpr char kIsNative[] = "runs on the compiler's own coroutines";
-inline constexpr char kTypeIsUncopyable[] = "has a type that cannot be copied";
-inline constexpr char kTypeIsImmovable[] = "has a type that cannot be moved";
-inline constexpr char kCannotRepoint[] = "holds the address of a local, in a way that cannot be repointed";
-inline constexpr char kPointsIntoSealed[] = "points into memory that a local owns and does not show";
 
 /// Is told of all the memory that an object owns and all the addresses that it holds. A copy of the object
 /// tells of the same things in the same order.
@@ -85,7 +104,7 @@ class Tracer {
   /// Something that cannot be reached holds an address within `frame`.
   virtual void Anchor(const void* /*frame*/) {}
 
-  void Refuse(const char* reason) {
+  void Refuse(Reason reason) {
     if (!obstacle) obstacle = {at.function, at.local, reason};
   }
 

@@ -3,12 +3,16 @@
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/AST/StmtOpenMP.h"
+#include "clang/Lex/Pragma.h"
 #include "clang/Lex/Preprocessor.h"
 
 namespace mn::tool {
 using namespace clang;
 
 namespace {
+
+constexpr const char* kMarkMacro = "MN_DETAIL_MARK";
+constexpr const char* kMarkPragma = "movenext_mark";
 
 /// The statement whose last token is also the last of `statement`, if it ends in one.
 const Stmt* TrailingStatement(const Stmt& statement) {
@@ -31,18 +35,44 @@ const Stmt* TrailingStatement(const Stmt& statement) {
 
 }  // namespace
 
+/// Notes each mark as the parser reaches it.
+class TokenStream::MarkHandler : public PragmaHandler {
+ public:
+  MarkHandler(TokenStream& stream, std::function<unsigned()> packing)
+      : PragmaHandler(kMarkPragma), stream_(stream), packing_(std::move(packing)) {}
+
+  void HandlePragma(clang::Preprocessor& /*preprocessor*/, PragmaIntroducer introducer,
+                    clang::Token& /*name*/) override {
+    const SourceManager& sources = stream_.Sources();
+    SourceLocation location = introducer.Loc;
+    while (sources.isMacroArgExpansion(location)) location = sources.getImmediateSpellingLoc(location);
+    if (location.isMacroID())
+      stream_.marks_.push_back(
+          {sources.getImmediateExpansionRange(location).getBegin(), stream_.Size(), packing_()});
+  }
+
+ private:
+  TokenStream& stream_;
+  std::function<unsigned()> packing_;
+};
+
 class TokenStream::MacroWatcher : public PPCallbacks {
  public:
-  MacroWatcher(TokenStream& stream, std::function<unsigned()> packing)
+  explicit MacroWatcher(TokenStream& stream)
       : stream_(stream),
-        packing_(std::move(packing)),
         mark_(stream.preprocessor_.getIdentifierInfo("MN_GENERATOR")),
         counter_(stream.preprocessor_.getIdentifierInfo("__COUNTER__")) {}
 
+  /// A macro's argument is expanded once, however often it is used, but a pragma in it runs at each use.
+  void MacroDefined(const clang::Token& name, const MacroDirective* /*directive*/) override {
+    clang::Preprocessor& preprocessor = stream_.preprocessor_;
+    if (name.getIdentifierInfo() != mark_) return;
+    preprocessor.appendDefMacroDirective(
+        mark_, preprocessor.getMacroInfo(preprocessor.getIdentifierInfo(kMarkMacro)), name.getLocation());
+  }
+
   void MacroExpands(const clang::Token& name, const MacroDefinition& /*definition*/, SourceRange /*range*/,
                     const MacroArgs* /*arguments*/) override {
-    if (name.getIdentifierInfo() == mark_)
-      stream_.marks_.push_back({name.getLocation(), stream_.Size(), packing_()});
     if (name.getIdentifierInfo() == counter_) stream_.counterUses_.push_back(name.getLocation());
   }
 
@@ -52,8 +82,7 @@ class TokenStream::MacroWatcher : public PPCallbacks {
 
  private:
   TokenStream& stream_;
-  std::function<unsigned()> packing_;
-  const IdentifierInfo* mark_;
+  IdentifierInfo* mark_;
   const IdentifierInfo* counter_;
 };
 
@@ -61,7 +90,10 @@ TokenStream::TokenStream(clang::Preprocessor& preprocessor, std::function<unsign
     : preprocessor_(preprocessor) {
   // A first token that stands for nothing lets every real one have a predecessor.
   tokens_.emplace_back();
-  preprocessor.addPPCallbacks(std::make_unique<MacroWatcher>(*this, std::move(packing)));
+  preprocessor.setPredefines(preprocessor.getPredefines() + "#define " + kMarkMacro + " _Pragma(\"" +
+                             kMarkPragma + "\")\n");
+  preprocessor.AddPragmaHandler(std::make_unique<MarkHandler>(*this, std::move(packing)).release());
+  preprocessor.addPPCallbacks(std::make_unique<MacroWatcher>(*this));
   preprocessor.setTokenWatcher([this](const clang::Token& token) {
     if (token.is(tok::annot_pragma_openmp)) inPragma_ = true;
     if (token.is(tok::annot_pragma_openmp_end)) inPragma_ = false;
@@ -79,20 +111,6 @@ void TokenStream::Finish() {
     indices_.try_emplace(tokens_[index].location, index);
 
   llvm::sort(skipped_, [](SourceRange a, SourceRange b) { return a.getBegin() < b.getBegin(); });
-
-  // A macro's arguments are expanded before any of its tokens is handed out, so a mark in one came early.
-  const SourceManager& sources = Sources();
-  for (Mark& mark : marks_) {
-    if (mark.next + 1 >= Size() || tokens_[mark.next].location.isFileID()) continue;
-    const Origin call = OriginOf(mark.next);
-    const auto [file, offset] = sources.getDecomposedLoc(sources.getFileLoc(mark.location));
-    if (file != call.file || offset <= call.begin || offset >= call.end) continue;
-    while (mark.next < call.tokens.last &&
-           sources.getFileOffset(sources.getFileLoc(tokens_[mark.next].location)) < offset) {
-      mark.next++;
-    }
-  }
-  llvm::stable_sort(marks_, [](const Mark& a, const Mark& b) { return a.next < b.next; });
 }
 
 bool TokenStream::IsSkipped(SourceLocation location) const {

@@ -107,6 +107,7 @@ class TokenStream {
 
  private:
   class MacroWatcher;
+  class MarkHandler;
 
   clang::Preprocessor& preprocessor_;
   std::vector<Token> tokens_;

@@ -78,7 +78,7 @@ TEST_CASE("a compile command names its source, object and depfile") {
   const CommandFiles files = FindCommandFiles(Split("-include b.cpp -MMD -o out/a.o -c a.inl"));
   CHECK(files.sources == Words{"a.inl"});
   CHECK(files.object == "out/a.o");
-  CHECK(files.depfile == "out/a.d");
+  CHECK(files.dependencies.depfiles == Words{"out/a.d"});
   CHECK(LoweredPathFor("src/a.cpp", "out/a.o") == "out/a.lowered.cpp");
   CHECK(LoweredPathFor("src/a.cc", "out/a.cc.o") == "out/a.lowered.cc");
 }

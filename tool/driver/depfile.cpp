@@ -5,6 +5,7 @@
 #include "driver/failure.hpp"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 namespace mn::tool {
 namespace {
@@ -61,6 +62,24 @@ std::string FormatDepfile(const std::string& target, const std::vector<std::stri
   return FormatRules(EscapeForMake(target) + ":", escaped, true);
 }
 
+bool DepfileNames(const std::string& depfile, const std::string& path) {
+  const llvm::StringRef prerequisites = llvm::StringRef(depfile).split(':').second;
+  // Compilers do not escape a colon.
+  const llvm::StringRef name = llvm::sys::path::filename(path);
+  return prerequisites.contains(EscapeForMake(name.substr(name.rfind(':') + 1).str()));
+}
+
+std::string RenameDefaultTarget(const std::string& depfile, const std::string& compiled,
+                                const std::string& source) {
+  const auto targetFor = [](const std::string& path) {
+    return EscapeForMake(llvm::sys::path::stem(path).str() + ".o");
+  };
+  llvm::StringRef rest = depfile;
+  const bool isDefault =
+      rest.consume_front(targetFor(compiled)) && (rest.starts_with(":") || rest.starts_with(" "));
+  return isDefault ? targetFor(source) + rest.str() : depfile;
+}
+
 std::string RedirectDepfile(const std::string& depfile, const std::string& generatedName,
                             const std::vector<std::string>& originals) {
   llvm::StringRef rest = depfile;
@@ -73,7 +92,8 @@ std::string RedirectDepfile(const std::string& depfile, const std::string& gener
   llvm::transform(originals, prerequisites.begin(), EscapeForMake);
   const std::string generated = EscapeForMake(generatedName);
   for (; word != words.end(); ++word) {
-    if (llvm::StringRef(*word).contains(generated) || llvm::is_contained(prerequisites, *word)) continue;
+    const bool isGenerated = !generated.empty() && llvm::StringRef(*word).contains(generated);
+    if (isGenerated || llvm::is_contained(prerequisites, *word)) continue;
     prerequisites.push_back(*word);
   }
   return FormatRules(targets, prerequisites, !rest.trim().empty());

@@ -68,7 +68,8 @@ void AppendGccStyle(const std::vector<std::string>& flags, std::vector<ParseFlag
   const llvm::opt::InputArgList arguments = ParseArguments(flags, ids::ClangOption);
   bool followsXclang = false;
   for (const Arg* argument : arguments) {
-    if (HasNoBearingOnParse(*argument)) continue;
+    if (HasNoBearingOnParse(*argument) || MatchesAny(*argument, {ids::OPT_Wp_COMMA, ids::OPT_Xpreprocessor}))
+      continue;
     // In `-Xclang -include -Xclang FILE` neither half stands alone.
     const bool isXclang = MatchesAny(*argument, {ids::OPT_Xclang});
     if (isXclang && followsXclang && !llvm::StringRef(argument->getValue()).starts_with("-")) {
@@ -79,6 +80,11 @@ void AppendGccStyle(const std::vector<std::string>& flags, std::vector<ParseFlag
     const bool isEssential = MatchesAny(*argument, {ids::OPT_std_EQ, ids::OPT_target, ids::OPT_D, ids::OPT_U,
                                                     ids::OPT_I, ids::OPT_clang_i_Group});
     selected.push_back({WordsOf(*argument, arguments), isEssential});
+  }
+  // One by one, since Clang would drop a whole -Wp list for the sake of one option that only GCC knows.
+  for (const std::vector<std::string>& option : ReadDependencyFlags(arguments).otherPreprocessorOptions) {
+    ParseFlag& flag = selected.emplace_back();
+    for (const std::string& word : option) llvm::append_values(flag.words, "-Xpreprocessor", word);
   }
 }
 
@@ -174,11 +180,7 @@ CommandFiles FindCommandFiles(const std::vector<std::string>& flags) {
     if (followsDashC || HasSourceExtension(input->getValue())) files.sources.emplace_back(input->getValue());
   }
   files.object = arguments.getLastArgValue(ids::OPT_o).str();
-  if (arguments.hasArg(ids::OPT_MD, ids::OPT_MMD)) {
-    llvm::SmallString<256> besideObject(files.object);
-    llvm::sys::path::replace_extension(besideObject, "d");
-    files.depfile = arguments.getLastArgValue(ids::OPT_MF, besideObject).str();
-  }
+  files.dependencies = ReadDependencyFlags(arguments);
   return files;
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "driver/compile_command.hpp"
+#include "driver/dependency_flags.hpp"
 
 namespace mn::tool {
 
@@ -25,7 +26,7 @@ std::vector<std::string> SelectToolchainFlags(const std::vector<std::string>& fl
 struct CommandFiles {
   std::vector<std::string> sources;
   std::string object;
-  std::string depfile;
+  DependencyFlags dependencies;
 };
 
 CommandFiles FindCommandFiles(const std::vector<std::string>& flags);

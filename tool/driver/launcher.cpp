@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "driver/depfile.hpp"
+#include "driver/compiler_depfiles.hpp"
 #include "driver/failure.hpp"
 #include "driver/input.hpp"
 #include "driver/output.hpp"
@@ -19,13 +19,15 @@
 namespace mn::tool {
 namespace {
 
-int RunCompiler(const std::vector<std::string>& launcher, const std::vector<std::string>& command) {
+int RunCompiler(const std::vector<std::string>& launcher, const std::vector<std::string>& command,
+                const std::optional<std::string>& outputFile = std::nullopt) {
   std::vector<llvm::StringRef> words(launcher.begin(), launcher.end());
   llvm::append_range(words, command);
   const llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName(words.front());
   if (!program) throw WrongCall(fmt::format("cannot find '{}'", words.front().str()));
   std::string problem;
-  const int status = llvm::sys::ExecuteAndWait(*program, words, std::nullopt, {}, 0, 0, &problem);
+  const std::optional<llvm::StringRef> redirects[] = {std::nullopt, outputFile, std::nullopt};
+  const int status = llvm::sys::ExecuteAndWait(*program, words, std::nullopt, redirects, 0, 0, &problem);
   if (status < 0) throw WrongCall(fmt::format("'{}' failed: {}", *program, problem));
   return status;
 }
@@ -71,6 +73,11 @@ int LowerAndCompile(const CommandLine& line, const Installation& installation) {
   CompileCommand command = SplitCommand(words, "");
   const CommandFiles files = FindCommandFiles(command.flags);
   if (files.sources.empty()) return RunCompiler(line.launcher, words);
+  if (files.dependencies.onlyLists) {
+    // The user's own files give the list, once the mark is no error.
+    words.emplace_back("-DMN_PARSE_ONLY");
+    return RunCompiler(line.launcher, words);
+  }
   const auto sourceWord = std::find(words.rbegin(), words.rend(), files.sources.front());
   if (files.sources.size() > 1 || files.object.empty() || sourceWord == words.rend()) {
     throw WrongCall("compile needs one source, outside any response file, and -o OBJECT");
@@ -81,6 +88,7 @@ int LowerAndCompile(const CommandLine& line, const Installation& installation) {
 
   const std::string lowered = LoweredPathFor(command.input, files.object);
   const Output output(lowered, "", command.input);
+  CompilerDepfiles depfiles(files.dependencies.depfiles);
   Unit unit;
   try {
     LowerIfNeeded(command, installation, line.lineDirectives, unit);
@@ -95,12 +103,9 @@ int LowerAndCompile(const CommandLine& line, const Installation& installation) {
     throw;
   }
 
-  const int status = RunCompiler(line.launcher, words);
-  if (status == 0 && !files.depfile.empty()) {
-    WriteAtomically(files.depfile,
-                    RedirectDepfile(ReadWholeFile(files.depfile), llvm::sys::path::filename(lowered).str(),
-                                    HiddenDependencies(command.input, unit, installation)));
-  }
+  const int status = RunCompiler(line.launcher, words, depfiles.Divert());
+  // GCC writes its rule even if the compile fails.
+  depfiles.Redirect({command.input, *sourceWord, HiddenDependencies(command.input, unit, installation)});
   return status;
 }
 

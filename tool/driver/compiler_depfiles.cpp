@@ -1,0 +1,87 @@
+#include "driver/compiler_depfiles.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+
+#include "driver/depfile.hpp"
+#include "driver/failure.hpp"
+#include "driver/output.hpp"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace mn::tool {
+namespace {
+
+bool IsStandardOutput(const std::string& path) {
+  return llvm::is_contained({"-", "/dev/stdout", "/dev/fd/1"}, path);
+}
+
+std::string MakeScratchFile(llvm::FileRemover& remover) {
+  llvm::SmallString<128> path;
+  if (const std::error_code error = llvm::sys::fs::createTemporaryFile("movenext", "d", path))
+    throw WrongCall("cannot make a temporary file: " + error.message());
+  remover.setFile(path);
+  return path.str().str();
+}
+
+void AppendToFile(const std::string& path, const std::string& text) {
+  std::error_code error;
+  llvm::raw_fd_ostream stream(path, error, llvm::sys::fs::OF_Append);
+  if (!error) {
+    // In one piece, since other compiles may be appending too.
+    stream.SetUnbuffered();
+    stream << text;
+    error = stream.error();
+    stream.clear_error();
+  }
+  if (error) throw WrongCall(fmt::format("cannot write '{}': {}", path, error.message()));
+}
+
+std::string Redirected(const std::string& rules, const CompilerDepfiles::Lowering& lowering) {
+  const std::string retargeted = RenameDefaultTarget(rules, lowering.compiled, lowering.source);
+  const std::string generatedName =
+      lowering.compiled == lowering.source ? "" : llvm::sys::path::filename(lowering.compiled).str();
+  return RedirectDepfile(retargeted, generatedName, lowering.originals);
+}
+
+}  // namespace
+
+CompilerDepfiles::CompilerDepfiles(std::vector<std::string> named) : named_(std::move(named)) {
+  // GCC heeds the first that is set.
+  for (const char* name : {"DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES"}) {
+    const std::optional<std::string> value = llvm::sys::Process::GetEnv(name);
+    if (!value) continue;
+    const std::size_t space = std::min(value->find(' '), value->size());
+    if (!variable_) variable_ = {name, value->substr(0, space), value->substr(space)};
+    ::unsetenv(name);
+  }
+}
+
+std::optional<std::string> CompilerDepfiles::Divert() {
+  if (variable_) {
+    variableScratch_ = MakeScratchFile(variableRemover_);
+    ::setenv(variable_->name.c_str(), (variableScratch_ + variable_->target).c_str(), 1);
+  }
+  if (llvm::none_of(named_, IsStandardOutput)) return std::nullopt;
+  return outputScratch_ = MakeScratchFile(outputRemover_);
+}
+
+void CompilerDepfiles::Redirect(const Lowering& lowering) const {
+  for (const std::string& path : named_) {
+    if (IsStandardOutput(path) || !llvm::sys::fs::is_regular_file(path)) continue;
+    const std::string rules = ReadWholeFile(path);
+    if (DepfileNames(rules, lowering.compiled)) WriteAtomically(path, Redirected(rules, lowering));
+  }
+  if (!outputScratch_.empty()) {
+    const std::string printed = ReadWholeFile(outputScratch_);
+    WriteAtomically("-", DepfileNames(printed, lowering.compiled) ? Redirected(printed, lowering) : printed);
+  }
+  if (!variable_ || !llvm::sys::fs::exists(variableScratch_)) return;
+  const std::string rules = ReadWholeFile(variableScratch_);
+  if (!rules.empty()) AppendToFile(variable_->file, Redirected(rules, lowering));
+}
+
+}  // namespace mn::tool

@@ -33,6 +33,20 @@ class Calls(ScratchTest):
         self.fail_with(1, r"main\.cpp:8:14: error: .*cuont.*\n.*\n.*\^", TOOL, *command)
         self.assertEqual(os.listdir(self.folder), ["main.cpp"])
 
+    def test_a_file_that_only_starts_coroutines_is_warned_of_what_may_dangle(self) -> None:
+        starter = """
+            #include <movenext/movenext.hpp>
+            mn::Routine<> Count(int& count);
+            void Begin(mn::Scheduler& scheduler) { int count = 0; scheduler.StartCoroutine(Count(count)); }
+            """
+        self.write("main.cpp", starter)
+        compile_it = [TOOL, "compile", "--", GCC, f"-I{INCLUDE}", "-c", "main.cpp", "-o", "main.o"]
+        self.fail_with(0, r"main.cpp:3:\d+: warning: .*the local 'count'", *compile_it)
+        self.fail_with(0, r"main.cpp:3:\d+: warning: .*the local 'count'", TOOL, "main.cpp", "-o", "out.cpp")
+        # What only the real compiler accepts is still its business.
+        self.write("main.cpp", starter + "#ifdef __clang__\n            int wrong = nullptr;\n            #endif\n")
+        self.fail_with(0, r"\A\Z", *compile_it)
+
     def test_every_error_is_reported_and_no_warning(self) -> None:
         self.write("main.cpp", COUNTER + "".join(f"void F{n}() {{ int unused; absent{n}(); }}\n" for n in range(30)))
         printed = self.fail_with(1, "absent29", TOOL, "main.cpp", "-o", "out.cpp", "--", "-Wall", "-Werror")

@@ -4,6 +4,7 @@
 #include "analysis/escape.hpp"
 #include "check/diagnostics.hpp"
 #include "find/find.hpp"
+#include "lifetime/borrows.hpp"
 #include "plan/plan.hpp"
 
 namespace clang {
@@ -33,7 +34,16 @@ void CheckInstantiation(const Plan& plan, const BodyIndex& pattern, const clang:
                         const TokenStream& tokens, EscapeAnalysis& escapes, clang::Sema& sema,
                         Diagnostics& diagnostics);
 
-/// Refuses a generator that outlives a temporary which it refers to.
-void CheckDangling(const Findings& findings, Diagnostics& diagnostics);
+/// Refuses a marked function that is no coroutine, unless it returns a generator on every path.
+void CheckMarks(const Findings& findings, Diagnostics& diagnostics);
+
+/// Refuses a generator that outlives a temporary or a local which it refers to.
+void CheckDangling(const Findings& findings, BorrowAnalysis& borrows, Diagnostics& diagnostics);
+
+/// Refuses an Owner that stops its coroutines after a member which they use as they end is destroyed.
+void CheckOwners(const Findings& findings, BorrowAnalysis& borrows, Diagnostics& diagnostics);
+
+/// Refuses a generator that uses its object after deleting it.
+void CheckSelfDeletion(const Findings& findings, BorrowAnalysis& borrows, Diagnostics& diagnostics);
 
 }  // namespace mn::tool

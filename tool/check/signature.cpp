@@ -23,7 +23,7 @@ void CheckRecipe(const FunctionDecl& function, Sema& sema, Diagnostics& diagnost
     if (IsCopyable(parameter->getType(), sema)) continue;
     diagnostics.Error(parameter->getLocation(),
                       "each pass over an Enumerable copies its arguments, but %0 of type %1 "
-                      "cannot be copied; return mn::Enumerator, or take a reference")
+                      "cannot be copied; return mn::Enumerator")
         << parameter << parameter->getType() << parameter->getSourceRange();
   }
 }
@@ -132,16 +132,27 @@ void CheckMachines(const Findings& findings, const TokenStream& tokens, Diagnost
                       "mn::Machine stands for a generated class, and can only be a generator's return type; "
                       "write 'auto' or 'decltype(...)' here, or use mn::Enumerator");
   }
-  for (const auto& [function, location] : findings.machineUses) {
+  llvm::DenseSet<SourceLocation> undefined;
+  for (const auto& [function, location, isInstantiated] : findings.machineUses) {
     const FunctionDecl* pattern = function->getTemplateInstantiationPattern();
     const FunctionDecl* definition = (pattern != nullptr ? pattern : function)->getDefinition();
-    const bool isDefined =
-        definition != nullptr && tokens.Find(definition->getEndLoc()) < tokens.Find(location);
-    if (isDefined || function->isInvalidDecl() || (definition != nullptr && definition->getBody() == nullptr))
+    if (function->isInvalidDecl()) continue;
+    if (definition == nullptr) {
+      if (!undefined.insert(location).second) continue;
+      diagnostics.Error(
+          location,
+          "%0 returns mn::Machine and is never defined in this translation unit, but like a function "
+          "that returns 'auto' it cannot be used before its definition; define it above, or return "
+          "mn::Enumerator")
+          << function;
+      continue;
+    }
+    // An instantiation is made after the whole unit is read, when every definition is known.
+    if (isInstantiated || definition->getBody() == nullptr ||
+        tokens.Find(definition->getEndLoc()) < tokens.Find(location))
       continue;
     // A member of a class template is instantiated when it is needed, wherever it stands in the class.
-    if (definition != nullptr && pattern != nullptr && definition->getLexicalDeclContext()->isRecord())
-      continue;
+    if (pattern != nullptr && definition->getLexicalDeclContext()->isRecord()) continue;
     diagnostics.Error(location,
                       "%0 returns mn::Machine, so like a function that returns 'auto' it cannot be used "
                       "before its definition ends; move the definition up, or return mn::Enumerator")

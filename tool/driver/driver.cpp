@@ -49,6 +49,7 @@ void Lower(const CommandLine& line, const Installation& installation) {
     unit = std::move(scan.unit);
     // The scan is silent, so its errors too are left for the parse to print.
     if (scan.verdict != ScanVerdict::HoldsNone) ParseAndLower(frontend, {line.lineDirectives, false}, unit);
+    if (scan.verdict == ScanVerdict::HoldsNone && scan.usesGenerators) ParseAndCheck(frontend);
     output.Write(unit, MirrorUnit(unit, line.output, line.lineDirectives),
                  DependenciesOf(line, unit, installation));
   } catch (const WrongCall&) {

@@ -39,9 +39,10 @@ void LowerIfNeeded(const CompileCommand& command, const Installation& installati
   std::vector<ParseFlag> flags = SelectParseFlags(command);
   llvm::append_range(flags, AskCompilerForToolchain(command, installation));
   const Frontend frontend(command, installation, flags);
+  const Scan scan = holdsMark ? Scan{ScanVerdict::MayHoldGenerator, {}} : ScanForGenerators(frontend);
   // Errors in a unit without generators are the compiler's to judge. It may well see none.
-  if (!holdsMark && ScanForGenerators(frontend).verdict != ScanVerdict::MayHoldGenerator) return;
-  ParseAndLower(frontend, {lineDirectives, false}, unit);
+  if (scan.verdict == ScanVerdict::MayHoldGenerator) ParseAndLower(frontend, {lineDirectives, false}, unit);
+  if (scan.verdict == ScanVerdict::HoldsNone && scan.usesGenerators) ParseAndCheck(frontend);
 }
 
 /// What the object depends on that the compiler may not have seen.

@@ -42,6 +42,13 @@ class LoweringAction : public clang::ASTFrontendAction {
   LoweringResult& result_;
 };
 
+class CheckingAction : public clang::ASTFrontendAction {
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
+                                                        llvm::StringRef /*input*/) override {
+    return SkipLibraryBodies(compiler, MakeCheckingConsumer(compiler));
+  }
+};
+
 /// No #include line leads to a forced header, so nothing can be pointed at its lowered copy.
 void RefuseForcedGenerators(const Unit& unit) {
   for (std::size_t index = 0; index < unit.files.size(); index++) {
@@ -60,11 +67,14 @@ void RefuseForcedGenerators(const Unit& unit) {
 
 }  // namespace
 
-std::vector<GeneratorSummary> ParseAndLower(const Frontend& frontend, const LoweringOptions& options,
-                                            Unit& unit) {
+void ParseAndCheck(const Frontend& frontend) {
+  if (!frontend.Run(std::make_unique<CheckingAction>(), {}, nullptr)) throw SourceError();
+}
+
+std::vector<GeneratorSummary> ParseAndLower(const Frontend& frontend, LoweringOptions options, Unit& unit) {
   std::vector<GeneratorSummary> summaries;
   FileOverlay overlay;
-  for (;;) {
+  for (;; options.isFirstPass = false) {
     UnitRecorder recorder(frontend.Command().directory);
     LoweringResult result;
     const bool isClean =

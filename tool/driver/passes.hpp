@@ -10,7 +10,9 @@
 namespace mn::tool {
 
 /// Leaves the lowered texts in `unit`. After a SourceError, `unit` still lists the files that were read.
-std::vector<GeneratorSummary> ParseAndLower(const Frontend& frontend, const LoweringOptions& options,
-                                            Unit& unit);
+std::vector<GeneratorSummary> ParseAndLower(const Frontend& frontend, LoweringOptions options, Unit& unit);
+
+/// For a unit that uses generators and defines none. Throws SourceError, once the errors are printed.
+void ParseAndCheck(const Frontend& frontend);
 
 }  // namespace mn::tool

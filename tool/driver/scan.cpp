@@ -32,8 +32,8 @@ llvm::StringRef RuntimeFolder(const clang::SourceManager& sources, const clang::
 
 class ScanAction : public clang::PreprocessorFrontendAction {
  public:
-  ScanAction(UnitRecorder& recorder, bool& mayHoldGenerator)
-      : recorder_(recorder), mayHoldGenerator_(mayHoldGenerator) {}
+  ScanAction(UnitRecorder& recorder, bool& mayHoldGenerator, bool& usesGenerators)
+      : recorder_(recorder), mayHoldGenerator_(mayHoldGenerator), usesGenerators_(usesGenerators) {}
 
  private:
   void ExecuteAction() override {
@@ -45,22 +45,31 @@ class ScanAction : public clang::PreprocessorFrontendAction {
     preprocessor.IgnorePragmas();
     preprocessor.EnterMainSourceFile();
 
+    const clang::IdentifierInfo* start = preprocessor.getIdentifierInfo("StartCoroutine");
+    const clang::IdentifierInfo* machine = preprocessor.getIdentifierInfo("Machine");
+    const auto spells = [](const clang::Token& word, const clang::IdentifierInfo* name) {
+      return word.is(clang::tok::identifier) && word.getIdentifierInfo() == name;
+    };
     clang::Token token{};
     while (!mayHoldGenerator_ && token.isNot(clang::tok::eof)) {
+      const bool followsMachine = spells(token, machine);
       preprocessor.Lex(token);
-      if (!token.isOneOf(clang::tok::kw_co_yield, clang::tok::kw_co_await, clang::tok::kw_co_return))
-        continue;
       // The user may have forgotten the mark, which only a parse can tell.
+      const bool isKeyword =
+          token.isOneOf(clang::tok::kw_co_yield, clang::tok::kw_co_await, clang::tok::kw_co_return);
+      if (!isKeyword && !spells(token, start) && !(followsMachine && token.is(clang::tok::less))) continue;
       const clang::MacroInfo* definition = preprocessor.getMacroInfo(mark);
       const clang::SourceLocation location = sources.getExpansionLoc(token.getLocation());
       if (definition == nullptr || sources.isInSystemHeader(location)) continue;
       const llvm::StringRef runtime = RuntimeFolder(sources, *definition);
-      if (runtime.empty() || !sources.getFilename(location).starts_with(runtime)) mayHoldGenerator_ = true;
+      if (runtime.empty() || !sources.getFilename(location).starts_with(runtime))
+        (isKeyword ? mayHoldGenerator_ : usesGenerators_) = true;
     }
   }
 
   UnitRecorder& recorder_;
   bool& mayHoldGenerator_;
+  bool& usesGenerators_;
 };
 
 }  // namespace
@@ -68,11 +77,13 @@ class ScanAction : public clang::PreprocessorFrontendAction {
 Scan ScanForGenerators(const Frontend& frontend) {
   UnitRecorder recorder(frontend.Command().directory);
   bool mayHoldGenerator = false;
+  bool usesGenerators = false;
   clang::DiagnosticConsumer errorCounter;
-  const bool isClean =
-      frontend.Run(std::make_unique<ScanAction>(recorder, mayHoldGenerator), {}, &errorCounter);
+  const bool isClean = frontend.Run(std::make_unique<ScanAction>(recorder, mayHoldGenerator, usesGenerators),
+                                    {}, &errorCounter);
   if (mayHoldGenerator) return {ScanVerdict::MayHoldGenerator, {}};
-  return {isClean ? ScanVerdict::HoldsNone : ScanVerdict::HasErrors, std::move(recorder).Finish({})};
+  return {isClean ? ScanVerdict::HoldsNone : ScanVerdict::HasErrors, std::move(recorder).Finish({}),
+          usesGenerators};
 }
 
 }  // namespace mn::tool

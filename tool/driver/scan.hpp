@@ -11,6 +11,8 @@ enum class ScanVerdict { MayHoldGenerator, HoldsNone, HasErrors };
 struct Scan {
   ScanVerdict verdict = ScanVerdict::HoldsNone;
   Unit unit;  ///< Whole only if it holds none.
+  /// Whether the user's code starts a coroutine or names a Machine, which a parse can check.
+  bool usesGenerators = false;
 };
 
 /// Prints nothing. A generator outranks errors.

@@ -1,8 +1,10 @@
 #include "find/find.hpp"
 
+#include "analysis/class_kinds.hpp"
 #include "analysis/expressions.hpp"
 #include "clang/AST/RecursiveASTVisitor.h"
 #include "clang/Basic/Builtins.h"
+#include "lifetime/call_graph.hpp"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -23,6 +25,13 @@ bool IsInstantiated(const Decl& declaration) {
 bool IsMachineTemplate(TemplateName name) {
   const TemplateDecl* pattern = name.getAsTemplateDecl();
   return IsInLibrary(pattern) && pattern->getName() == "Machine";
+}
+
+/// A template that returns its `T` is no generator, even where that is a Machine.
+bool ReturnsMachineAsWritten(const FunctionDecl& function) {
+  if (!IsLibraryClass(function.getDeclaredReturnType(), "Machine")) return false;
+  const FunctionDecl* pattern = function.getTemplateInstantiationPattern();
+  return pattern == nullptr || IsLibraryClass(pattern->getDeclaredReturnType(), "Machine");
 }
 
 bool MovesAnything(const Stmt* statement) {
@@ -65,6 +74,12 @@ class Finder : public RecursiveASTVisitor<Finder> {
     return true;
   }
 
+  bool VisitCXXRecordDecl(CXXRecordDecl* record) {
+    if (record->isThisDeclarationADefinition() && !record->isDependentContext() && !record->isInvalidDecl())
+      findings_.classes.push_back(record);
+    return true;
+  }
+
   bool VisitLambdaExpr(LambdaExpr* lambda) {
     NoteFunction(*lambda->getCallOperator(), lambda);
     const FunctionTemplateDecl* generic = lambda->getDependentCallOperator();
@@ -104,7 +119,10 @@ class Finder : public RecursiveASTVisitor<Finder> {
 
   bool VisitCallExpr(CallExpr* call) {
     const FunctionDecl* callee = call->getDirectCallee();
-    if (callee == nullptr || !Stores(*callee) || awaited_.contains(call)) return true;
+    if (callee == nullptr) return true;
+    if (IsStart(callee) && call->getNumArgs() > 0) findings_.starts.push_back(call);
+    if (GeneratorKindOf(callee->getReturnType())) findings_.generatorCalls.push_back(call);
+    if (!Stores(*callee) || awaited_.contains(call)) return true;
     for (const Expr* argument : call->arguments()) NoteStored(argument);
     return true;
   }
@@ -115,14 +133,68 @@ class Finder : public RecursiveASTVisitor<Finder> {
     }
     llvm::sort(findings_.coroutines,
                [](const Coroutine& a, const Coroutine& b) { return a.tokens.first < b.tokens.first; });
+    FindMarkedPlain();
     return std::move(findings_);
   }
 
  private:
-  bool HoldsMark(TokenRange range) const {
-    const auto mark =
-        llvm::partition_point(tokens_.Marks(), [&](const Mark& each) { return each.next < range.first; });
-    return mark != tokens_.Marks().end() && mark->next <= range.last;
+  /// The part of a function in front of its body, where there is a mark.
+  struct MarkedHead {
+    const FunctionDecl* function = nullptr;
+    TokenRange tokens;
+  };
+
+  llvm::ArrayRef<Mark> MarksIn(TokenRange range) const {
+    const llvm::ArrayRef<Mark> marks = tokens_.Marks();
+    const auto* first =
+        llvm::partition_point(marks, [&](const Mark& each) { return each.next < range.first; });
+    return {first, std::partition_point(first, marks.end(),
+                                        [&](const Mark& each) { return each.next <= range.last; })};
+  }
+
+  bool HoldsMark(TokenRange range) const { return !MarksIn(range).empty(); }
+
+  /// Whether a body that is no coroutine was meant as one, and has been spoilt by an error.
+  bool HasKeyword(const FunctionDecl& function) const {
+    if (!function.getASTContext().getDiagnostics().hasErrorOccurred()) return false;
+    const TokenIndex last = tokens_.Find(function.getEndLoc()).value_or(0);
+    for (TokenIndex token = tokens_.Find(function.getBeginLoc()).value_or(1); token <= last; token++) {
+      if (llvm::is_contained({tok::kw_co_yield, tok::kw_co_await, tok::kw_co_return}, tokens_[token].kind))
+        return true;
+    }
+    return false;
+  }
+
+  /// A head may hold a lambda, in an initialiser or a default argument. A mark is the innermost function's.
+  void FindMarkedPlain() {
+    llvm::stable_sort(markedHeads_, [](const MarkedHead& a, const MarkedHead& b) {
+      return a.tokens.last - a.tokens.first < b.tokens.last - b.tokens.first;
+    });
+    llvm::DenseSet<const Mark*> claimed;
+    llvm::DenseSet<SourceLocation> bodies;
+    for (const auto& [function, head] : markedHeads_) {
+      bool isMarked = false;
+      for (const Mark& mark : MarksIn(head)) isMarked |= claimed.insert(&mark).second;
+      if (!isMarked || CoroutineBodyOf(*function) != nullptr || function->isInvalidDecl() ||
+          HasKeyword(*function))
+        continue;
+      findings_.markedPlain.push_back(function);
+      if (function->doesThisDeclarationHaveABody()) bodies.insert(function->getEndLoc());
+    }
+    for (const FunctionDecl* function : findings_.functions) {
+      if (function->isTemplateInstantiation() && bodies.contains(function->getBody()->getEndLoc()))
+        findings_.markedPlain.push_back(function);
+    }
+  }
+
+  void NoteHead(const FunctionDecl& function, const LambdaExpr* lambda) {
+    const Stmt* body = function.doesThisDeclarationHaveABody() ? WrittenBodyOf(function) : nullptr;
+    const std::optional<TokenIndex> last =
+        tokens_.Find(body != nullptr ? body->getBeginLoc() : function.getEndLoc());
+    if (instantiated_ || function.isImplicit() || !last) return;
+    const TokenIndex first = lambda != nullptr ? tokens_.Find(lambda->getBeginLoc()).value_or(*last)
+                                               : StartOf(function.getOuterLocStart());
+    if (HoldsMark({first, *last})) markedHeads_.push_back({&function, {first, *last}});
   }
 
   /// The first token of a declaration, attributes and marks included.
@@ -153,6 +225,11 @@ class Finder : public RecursiveASTVisitor<Finder> {
         !function.isImplicit()) {
       findings_.machineFunctions.push_back(&function);
     }
+    NoteHead(function, lambda);
+    if (function.doesThisDeclarationHaveABody() && function.getBody() != nullptr &&
+        !function.isDependentContext() && !function.isInvalidDecl()) {
+      findings_.functions.push_back(&function);
+    }
     const Stmt* body = CoroutineBodyOf(function);
     if (body == nullptr || function.isInvalidDecl()) return;
     const TokenRange braces = tokens_.RangeOfStatement(*body);
@@ -180,11 +257,9 @@ class Finder : public RecursiveASTVisitor<Finder> {
 
   bool NoteUse(const ValueDecl& declaration, SourceLocation location) {
     const auto* function = dyn_cast<FunctionDecl>(&declaration);
-    // An instantiation is made after the whole unit is read, when every definition is known.
-    if (function != nullptr && !instantiated_ &&
-        IsLibraryClass(function->getDeclaredReturnType(), "Machine")) {
-      findings_.machineUses.emplace_back(function, location);
-    }
+    if (function != nullptr && !IsInRuntime(*function) && !IsInStandardLibrary(*function) &&
+        ReturnsMachineAsWritten(*function))
+      findings_.machineUses.push_back({function, location, instantiated_});
     return true;
   }
 
@@ -200,6 +275,7 @@ class Finder : public RecursiveASTVisitor<Finder> {
   Findings findings_;
   /// By the first token of the body, which an instantiation shares with its pattern.
   llvm::MapVector<TokenIndex, Coroutine> coroutines_;
+  std::vector<MarkedHead> markedHeads_;
   llvm::DenseSet<const Expr*> awaited_;
   bool instantiated_ = false;
 };

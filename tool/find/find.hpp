@@ -18,6 +18,12 @@ struct Coroutine {
   std::vector<const clang::FunctionDecl*> instantiations;
 };
 
+struct MachineUse {
+  const clang::FunctionDecl* function = nullptr;
+  clang::SourceLocation location;
+  bool isInstantiated = false;
+};
+
 struct Findings {
   /// As written, in the order of the text.
   std::vector<Coroutine> coroutines;
@@ -25,9 +31,18 @@ struct Findings {
   std::vector<clang::SourceLocation> machineSpellings;
   /// Each written declaration of a function that returns one, and each use of such a function.
   std::vector<const clang::FunctionDecl*> machineFunctions;
-  std::vector<std::pair<const clang::FunctionDecl*, clang::SourceLocation>> machineUses;
+  std::vector<MachineUse> machineUses;
+  /// Marked functions that have none of the three keywords, and then their instantiations.
+  std::vector<const clang::FunctionDecl*> markedPlain;
+
   /// Expressions whose value outlives their statement, and that may be generators.
   std::vector<const clang::Expr*> stored;
+  /// The definitions that depend on no template argument: instantiations stand for their templates.
+  std::vector<const clang::FunctionDecl*> functions;
+  std::vector<const clang::CXXRecordDecl*> classes;
+  /// Calls of StartCoroutine, and of functions that return a generator.
+  std::vector<const clang::CallExpr*> starts;
+  std::vector<const clang::CallExpr*> generatorCalls;
 };
 
 Findings FindInUnit(clang::ASTContext& context, const TokenStream& tokens);

@@ -12,5 +12,6 @@ endfunction()
 
 add_stages(analysis source analysis)
 add_stages(find find check lowering)
+add_stages(lifetime lifetime)
 add_stages(plan plan)
 add_stages(emit emit)

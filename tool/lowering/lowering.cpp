@@ -21,6 +21,38 @@ unsigned PresentPacking(const CompilerInstance& compiler) {
   return state.IsPackSet() ? state.getPackNumber() : 0;
 }
 
+void CheckLifetimes(const Findings& findings, Diagnostics& diagnostics) {
+  BorrowAnalysis borrows;
+  CheckDangling(findings, borrows, diagnostics);
+  CheckOwners(findings, borrows, diagnostics);
+  CheckSelfDeletion(findings, borrows, diagnostics);
+}
+
+class CheckingConsumer : public ASTConsumer {
+ public:
+  explicit CheckingConsumer(CompilerInstance& compiler)
+      : engine_(compiler.getDiagnostics()),
+        parseErrors_(engine_),
+        tokens_(compiler.getPreprocessor(), [] { return 0U; }) {
+    engine_.setSuppressAllDiagnostics(true);
+  }
+
+  void HandleTranslationUnit(ASTContext& context) override {
+    tokens_.Finish();
+    if (parseErrors_.hasErrorOccurred()) return;
+    engine_.setSuppressAllDiagnostics(false);
+    const Findings findings = FindInUnit(context, tokens_);
+    Diagnostics diagnostics(engine_);
+    CheckMachines(findings, tokens_, diagnostics);
+    CheckLifetimes(findings, diagnostics);
+  }
+
+ private:
+  DiagnosticsEngine& engine_;
+  DiagnosticErrorTrap parseErrors_;
+  TokenStream tokens_;
+};
+
 class LoweringConsumer : public ASTConsumer {
  public:
   LoweringConsumer(CompilerInstance& compiler, const LoweringOptions& options, LoweringResult& result)
@@ -42,7 +74,8 @@ class LoweringConsumer : public ASTConsumer {
     if (HasErrors() || llvm::none_of(findings.coroutines, isMachine)) assertions_.Release();
     result_.needsAnotherPass = assertions_.HoldsUsers();
     CheckMachines(findings, tokens_, diagnostics_);
-    CheckDangling(findings, diagnostics_);
+    CheckMarks(findings, diagnostics_);
+    if (options_.isFirstPass) CheckLifetimes(findings, diagnostics_);
 
     std::vector<Generator> generators;
     for (const Coroutine& coroutine : findings.coroutines) {
@@ -130,6 +163,10 @@ class LoweringConsumer : public ASTConsumer {
 std::unique_ptr<ASTConsumer> MakeLoweringConsumer(CompilerInstance& compiler, const LoweringOptions& options,
                                                   LoweringResult& result) {
   return std::make_unique<LoweringConsumer>(compiler, options, result);
+}
+
+std::unique_ptr<ASTConsumer> MakeCheckingConsumer(CompilerInstance& compiler) {
+  return std::make_unique<CheckingConsumer>(compiler);
 }
 
 }  // namespace mn::tool

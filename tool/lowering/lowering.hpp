@@ -19,6 +19,8 @@ struct LoweringOptions {
   bool lineDirectives = true;
   /// Whether to fill in LoweringResult::summaries.
   bool summarise = false;
+  /// A later pass sees generated code, whose lifetimes the first has already judged.
+  bool isFirstPass = true;
 };
 
 /// Replaces the bytes [begin, end) of one inclusion of a file. Edits never overlap.
@@ -42,5 +44,9 @@ struct LoweringResult {
 std::unique_ptr<clang::ASTConsumer> MakeLoweringConsumer(clang::CompilerInstance& compiler,
                                                          const LoweringOptions& options,
                                                          LoweringResult& result);
+
+/// Makes the consumer for a unit that defines no generator, which checks how it uses those of other units. It
+/// prints none of Clang's own errors, and after one it checks nothing: the real compiler may well see none.
+std::unique_ptr<clang::ASTConsumer> MakeCheckingConsumer(clang::CompilerInstance& compiler);
 
 }  // namespace mn::tool

@@ -109,7 +109,9 @@ class Core : public Timetable {
   // core_listeners.cpp: waiting on signals and on coroutines.
 
   void Fire(Index channel) {
-    if (!frozen_) NotifyAll(channels_[channel].listeners);
+    if (frozen_ || channels_[channel].listeners == kNone) return;
+    NoteChange();
+    NotifyAll(channels_[channel].listeners);
   }
   /// For a signal that is being destroyed, or whose scheduler has been.
   static void Unsubscribe(Subscription*& link);
@@ -130,6 +132,11 @@ class Core : public Timetable {
   /// By value, since a destructor that it runs may drop the caller's.
   SnapshotFailure Restore(Snapshot snapshot, Copiers copiers);
   static void Drop(SavedState* saved);
+  /// Grows whenever user code starts, stops, pauses, wakes, adds or switches anything.
+  std::uint64_t Changes() const { return started_ + changes_; }
+  void NoteChange() { ++changes_; }
+  /// Makes Restore refuse every snapshot that has been taken so far.
+  void SpoilSnapshots() { ++era_; }
 
   // core_describe.cpp
 
@@ -167,6 +174,7 @@ class Core : public Timetable {
   // core_drive.cpp: runs one coroutine until all of it is suspended, without recursion.
   void Drive(Run& run, Index id, Action action);
   static Action AfterStep(Step step) { return step == Step::Ended ? Action::Finish : Action::BeginWait; }
+  void KeepUnstarted(Run& run, Index id, Action action);
   Action ResumeRoutine(Run& run, Index id);
   Action BeginChildren(Index& id, const Request& request);
   Action BeginNextBranch(Run& run, Index& id, std::size_t outerStarting);
@@ -323,6 +331,8 @@ class Core : public Timetable {
   Table<OwnerState, 64> owners_;
   Table<Channel, 64> channels_;
   std::uint64_t serials_ = 0;
+  std::uint64_t changes_ = 0;
+  std::uint64_t era_ = 0;
   Reservations reservations_{tasks_};
 
   // These mean nothing outside a save or a restore.

@@ -9,9 +9,12 @@ void Core::Drive(Run& run, Index id, Action action) {
   const Task& coroutine = tasks_[root];
   const std::size_t outerStarting = starting_.size();
   while (action != Action::Return) {
-    if (coroutine.stopping || coroutine.starved || (action == Action::Finish && id == root)) {
+    const bool isEnding = coroutine.stopping || coroutine.starved;
+    if (run.handed.block != nullptr && (isEnding || action != Action::BeginWait || tasks_[id].HasLost()))
+      KeepUnstarted(run, id, action);
+    if (isEnding || (action == Action::Finish && id == root)) {
       starting_.resize(outerStarting);
-      const Status unfailed = coroutine.stopping || coroutine.starved ? Status::Stopped : Status::Done;
+      const Status unfailed = isEnding ? Status::Stopped : Status::Done;
       End(run, root, run.error ? Status::Failed : unfailed);
       break;
     }
@@ -44,6 +47,18 @@ void Core::Drive(Run& run, Index id, Action action) {
   run.root = kNone;
   run.request.kind = Request::Kind::NextFrame;
   run.interrupted = false;
+}
+
+// For a child that was handed over and will never start. As a task, it is destroyed just before its parent's
+// locals, as a temporary would be.
+void Core::KeepUnstarted(Run& run, Index id, Action action) {
+  Index function = kNone;
+  if (action != Action::BeginWait || !Fits([&] { function = ReserveTaskFor(run.request); })) {
+    return DiscardRoutine(std::exchange(run.handed, {}));
+  }
+  const Index child = tasks_.AddChild(id);
+  GiveRoutine(child, run.handed, function);
+  tasks_[child].stopping = true;
 }
 
 Core::Action Core::ResumeRoutine(Run& run, Index id) {

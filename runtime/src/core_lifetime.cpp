@@ -147,13 +147,15 @@ void Core::ParkOwner(Index owner) {
 }
 
 void Core::SetOwnerActive(Index owner, bool active) {
-  owners_[owner].active = active;
+  if (frozen_) return;
+  if (std::exchange(owners_[owner].active, active) != active) NoteChange();
   if (!active) StopAll(owner);
 }
 
 void Core::RemoveOwner(Index owner) {
   if (frozen_) return deadOwners_.Insert(owner);
-  SetOwnerActive(owner, false);
+  owners_[owner].active = false;
+  StopAll(owner);
   owners_[owner].destroyed = true;
   FreeOwnerIfUnused(owner);
 }

@@ -7,12 +7,14 @@ namespace mn::detail {
 void Core::SetPaused(Index root, bool paused) {
   if (tasks_[root].status != Status::Running || tasks_[root].paused == paused || frozen_) return;
   tasks_[root].paused = paused;
+  NoteChange();
   if (!owners_[OwnerOf(root)].paused) ApplyPause(root);
 }
 
 void Core::SetOwnerPaused(Index owner, bool paused) {
   if (owners_[owner].paused == paused || frozen_) return;
   owners_[owner].paused = paused;
+  NoteChange();
   ForEachOwned(owner, [this](Index root) {
     if (!tasks_[root].paused) ApplyPause(root);
   });

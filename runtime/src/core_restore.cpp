@@ -39,6 +39,12 @@ SnapshotFailure Core::Restore(Snapshot snapshot, Copiers copiers) {
   SavedState& saved = *snapshot.state_;
   if (&saved.core != this) return {"cannot restore another scheduler's Snapshot"};
   if (const Refusal missing = FindMissing(saved)) return {missing};
+  if (saved.era != era_) {
+    return {
+        "cannot restore: a behaviour whose deleting an older snapshot put off has since changed the run from "
+        "its "
+        "destructor; do that work in OnDisable"};
+  }
 
   // All that can throw.
   ListBlocksWithCode(blocks_);
@@ -61,6 +67,11 @@ SnapshotFailure Core::Restore(Snapshot snapshot, Copiers copiers) {
     StopAll(kNone);
   }
   reservations_.Reclaim();
+  if (!error && FindMissing(saved) != nullptr) {
+    return {
+        "the restore destroyed what held an owner or a signal that its snapshot needs, so the run will "
+        "differ"};
+  }
   return {nullptr, {}, std::move(error)};
 }
 

@@ -125,6 +125,7 @@ SnapshotFailure Core::Save(Snapshot& snapshot, Copiers copiers) {
   }
 
   SavedState& saved = *filling.state_;
+  saved.era = era_;
   SaveTimetable(saved.timetable);
   SaveTasks(saved);
   SaveOwnersAndChannels(saved);

@@ -11,6 +11,7 @@ void Core::Stop(Index root) {
   Task& task = tasks_[root];
   if (task.status != Status::Running || task.stopping || frozen_) return;
   task.stopping = true;
+  NoteChange();
   for (Run* run = runtime_.innermostRun(); run != nullptr; run = run->outer) {
     if (&run->core == this && RootOf(*run) == root) {
       run->interrupted = true;

@@ -88,13 +88,17 @@ struct SavedBehaviour {
   BehaviourState state;
 };
 
-using SavedBehaviours = std::vector<SavedBehaviour>;
+struct SavedBehaviours {
+  std::vector<SavedBehaviour> present;
+  std::uint64_t date = 0;  ///< On the scene's own count.
+};
 
 struct SavedState {
   explicit SavedState(Core& scheduler) : core(scheduler) {}
 
   Core& core;
   std::size_t users = 1;
+  std::uint64_t era = 0;  ///< See Core::SpoilSnapshots.
 
   SavedTimetable timetable;
   std::uint64_t lastSerial = 0;  ///< Owners above this came later.

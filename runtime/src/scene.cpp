@@ -23,7 +23,12 @@ Scene::~Scene() {
   core_->Close();
   // From here on, snapshots keep nothing.
   core_->scene = nullptr;
-  while (absent_.first != nullptr) BringBack(*absent_.first, absent_.first->state_);
+  for (const List* absent : {&destroyed_, &rolledBack_}) {
+    while (Behaviour* each = absent->first) {
+      BringBack(*each);
+      PutOffDeleting(*each);
+    }
+  }
   // This makes Destroy put off deleting, for OnDisable and destructors that destroy other behaviours.
   const detail::Run run(*core_);
   while (present_.first != nullptr) {
@@ -37,61 +42,101 @@ detail::Refusal Scene::RefuseOtherRuntime() const noexcept {
 }
 
 void Scene::Adopt(Behaviour& behaviour) noexcept {
-  Link(behaviour, false);
+  Link(behaviour, present_);
+  behaviour.addedAt_ = behaviour.linkedAt_;
   detail::currentConstruction->run.owner = behaviour.index_;
 }
 
-void Scene::Link(Behaviour& behaviour, bool absent) noexcept {
-  List& list = absent ? absent_ : present_;
-  behaviour.absent_ = absent;
-  behaviour.position_ = ++links_;
+void Scene::Forget(Behaviour& behaviour) noexcept {
+  Unlink(behaviour);
+  if (behaviour.constructed_ || !behaviour.state_.retired) return;
+  // Its constructor destroyed it, and then threw.
+  Behaviour* rest = nullptr;
+  while (Behaviour* each = TakeRetired()) rest = each != &behaviour ? Merge(rest, each) : rest;
+  retired_ = rest;
+}
+
+void Scene::Link(Behaviour& behaviour, List& list) noexcept {
+  behaviour.list_ = &list;
+  behaviour.linkedAt_ = ++links_;
   behaviour.previous_ = list.last;
   behaviour.next_ = nullptr;
   (list.last != nullptr ? list.last->next_ : list.first) = &behaviour;
   list.last = &behaviour;
-  if (!absent && behaviour.state_.retired) CountRetired(behaviour);
 }
 
 void Scene::Unlink(Behaviour& behaviour) noexcept {
-  List& list = behaviour.absent_ ? absent_ : present_;
-  (behaviour.previous_ != nullptr ? behaviour.previous_->next_ : list.first) = behaviour.next_;
-  (behaviour.next_ != nullptr ? behaviour.next_->previous_ : list.last) = behaviour.previous_;
-  if (behaviour.absent_ || !behaviour.state_.retired) return;
-  if (--retired_ == 0) firstRetired_ = nullptr;
-  while (firstRetired_ == &behaviour || (firstRetired_ != nullptr && !firstRetired_->state_.retired)) {
-    firstRetired_ = firstRetired_->next_;
-  }
+  (behaviour.previous_ != nullptr ? behaviour.previous_->next_ : behaviour.list_->first) = behaviour.next_;
+  (behaviour.next_ != nullptr ? behaviour.next_->previous_ : behaviour.list_->last) = behaviour.previous_;
 }
 
-void Scene::CountRetired(Behaviour& behaviour) {
-  if (retired_++ == 0 || behaviour.position_ < firstRetired_->position_) firstRetired_ = &behaviour;
+// A skew heap, which needs no memory of its own.
+Behaviour* Scene::Merge(Behaviour* heap, Behaviour* other) noexcept {
+  Behaviour* top = nullptr;
+  Behaviour** link = &top;
+  while (heap != nullptr && other != nullptr) {
+    if (other->addedAt_ < heap->addedAt_) std::swap(heap, other);
+    *link = heap;
+    link = &heap->left_;
+    heap = std::exchange(heap->right_, heap->left_);
+  }
+  *link = heap != nullptr ? heap : other;
+  return top;
+}
+
+void Scene::PutOffDeleting(Behaviour& behaviour) noexcept { retired_ = Merge(retired_, &behaviour); }
+
+Behaviour* Scene::TakeRetired() noexcept {
+  Behaviour* const first = retired_;
+  if (first != nullptr)
+    retired_ = Merge(std::exchange(first->left_, nullptr), std::exchange(first->right_, nullptr));
+  return first;
 }
 
 std::exception_ptr Scene::Admit(Behaviour& behaviour) {
   behaviour.constructed_ = true;
-  return ReportEnabled(behaviour);
+  if (!core_->IsFrozen()) {
+    core_->NoteChange();
+    return ReportEnabled(behaviour);
+  }
+  // It is the work of something that is being rolled back.
+  behaviour.state_.retired = true;
+  behaviour.delay_ = Behaviour::Delay::RolledBack;
+  PutOffDeleting(behaviour);
+  return nullptr;
 }
 
 std::exception_ptr Scene::Retire(Behaviour& behaviour) {
-  if (behaviour.state_.retired || core_->IsFrozen()) return nullptr;
+  // In this order, since what is rolled back may name a behaviour that has been deleted already.
+  if (core_->IsFrozen() || behaviour.state_.retired) return nullptr;
   behaviour.state_.retired = true;
-  CountRetired(behaviour);
+  core_->NoteChange();
   behaviour.StoreActive(false);
   std::exception_ptr error = ReportEnabled(behaviour);
-  if (!core_->IsInFrame() && !core_->IsRunningUserCode()) Delete(behaviour);
+  if (core_->IsInFrame() || core_->IsRunningUserCode()) {
+    PutOffDeleting(behaviour);
+  } else {
+    Delete(behaviour);
+  }
   return error;
 }
 
 std::exception_ptr Scene::ChangeActive(Behaviour& behaviour, bool active) {
-  if (behaviour.state_.retired) return nullptr;
+  if (core_->IsFrozen() || behaviour.state_.retired) return nullptr;
   behaviour.StoreActive(active);
+  return ReportEnabled(behaviour);
+}
+
+std::exception_ptr Scene::ChangeEnabled(Behaviour& behaviour, bool enabled) {
+  if (core_->IsFrozen()) return nullptr;
+  if (std::exchange(behaviour.state_.enabled, enabled) != enabled) core_->NoteChange();
   return ReportEnabled(behaviour);
 }
 
 // Calls OnEnable or OnDisable, if one is owed.
 std::exception_ptr Scene::ReportEnabled(Behaviour& behaviour) {
   const bool live = behaviour.constructed_ && behaviour.state_.enabled && behaviour.IsActive();
-  if (live == behaviour.state_.live || core_->IsFrozen()) return nullptr;
+  if (live == behaviour.state_.live) return nullptr;
   behaviour.state_.live = live;
   return Invoke(behaviour, live ? &Behaviour::OnEnable : &Behaviour::OnDisable);
 }
@@ -128,28 +173,35 @@ void Scene::InvokeAll(detail::Callback callback) {
 
 // In the order added. A destructor may destroy others.
 void Scene::DeleteRetired() {
-  while (firstRetired_ != nullptr) Delete(*firstRetired_);
+  while (Behaviour* each = TakeRetired()) Delete(*each);
 }
 
 void Scene::Delete(Behaviour& behaviour) {
+  using Delay = Behaviour::Delay;
   if (behaviour.snapshots_ != 0 && core_->scene != nullptr) {
+    if (behaviour.delay_ == Delay::None) behaviour.delay_ = Delay::Destroyed;
     Unlink(behaviour);
-    Link(behaviour, true);
+    Link(behaviour, behaviour.delay_ == Delay::Destroyed ? destroyed_ : rolledBack_);
     core_->ParkOwner(behaviour.index_);
     return;
   }
-  std::optional<detail::Core::Frozen> frozen;
-  if (behaviour.rolledBack_) frozen.emplace(*core_);
-  const detail::Run run(*core_, behaviour.index_);
-  delete &behaviour;
+  const Delay delay = behaviour.delay_;
+  const std::uint64_t changes = core_->Changes();
+  {
+    std::optional<detail::Core::Frozen> frozen;
+    if (delay == Delay::RolledBack) frozen.emplace(*core_);
+    const detail::Run run(*core_, behaviour.index_);
+    delete &behaviour;
+  }
+  // A replay from any snapshot that is left would lack what the destructor has just done.
+  if (delay == Delay::Destroyed && core_->Changes() != changes) core_->SpoilSnapshots();
 }
 
 // Makes it the last of the present.
-void Scene::BringBack(Behaviour& behaviour, detail::BehaviourState state) {
-  if (behaviour.absent_) core_->UnparkOwner(behaviour.index_);
+void Scene::BringBack(Behaviour& behaviour) noexcept {
+  if (behaviour.list_ != &present_) core_->UnparkOwner(behaviour.index_);
   Unlink(behaviour);
-  behaviour.state_ = state;
-  Link(behaviour, false);
+  Link(behaviour, present_);
 }
 
 }  // namespace mn

@@ -157,16 +157,49 @@ TEST_CASE_FIXTURE(Stage, "the destructor of a behaviour that was rolled back can
   old.StartCoroutine(old.Think());
   Play();
   const mn::Snapshot before = scene.TakeSnapshot();
-  scene.Add<Actor>("new").atEnd = [&] {
+  auto& added = scene.Add<Actor>("new");
+  added.atEnd = [&] {
     old.StopAllCoroutines();
+    old.SetActive(false);
+    old.SetEnabled(false);
     scene.Destroy(old);
+    scene.Add<Actor>("debris");
   };
   mn::Snapshot after;
   SUBCASE("in the restore") {}
   SUBCASE("when a later snapshot is dropped") { after = scene.TakeSnapshot(); }
+  SUBCASE("if it had been destroyed too") {
+    after = scene.TakeSnapshot();
+    scene.Destroy(added);
+  }
   scene.Restore(before);
   after = {};
-  CHECK(Play() == "new.on ~new old old.thinks");
+  CHECK(Play().find("debris.") == std::string::npos);
+  CHECK(Play() == "old old.thinks");
+  CHECK((old.IsActive() && old.IsEnabled()));
+}
+
+TEST_CASE_FIXTURE(Stage,
+                  "a destructor that was put off and changes the run spoils the snapshots in between") {
+  auto& parent = scene.Add<Actor>("parent");
+  auto& child = scene.Add<Actor>("child");
+  bool destroysChild = false;
+  parent.atEnd = [&] {
+    if (destroysChild) scene.Destroy(child);
+  };
+  mn::Snapshot naming = scene.TakeSnapshot();
+  scene.Destroy(parent);
+  const mn::Snapshot between = scene.TakeSnapshot();
+  SUBCASE("it does") {
+    destroysChild = true;
+    naming = {};
+    CHECK_THROWS_WITH_AS(scene.Restore(between), doctest::Contains("OnDisable"), mn::InvalidOperation);
+    CHECK_NOTHROW(scene.Restore(scene.TakeSnapshot()));
+  }
+  SUBCASE("it does not") {
+    naming = {};
+    CHECK_NOTHROW(scene.Restore(between));
+  }
 }
 
 TEST_CASE_FIXTURE(Stage, "a behaviour whose last snapshot goes inside a frame is deleted when that ends") {
@@ -191,7 +224,7 @@ TEST_CASE_FIXTURE(Stage, "a behaviour that was waiting to be deleted comes back 
   CHECK(Play() == "~a");
 }
 
-TEST_CASE("a scene deletes the behaviours that its snapshots still name") {
+TEST_CASE("a scene deletes the behaviours that its snapshots still name, in the order added") {
   std::optional<mn::Scene> scene(std::in_place);
   auto& destroyed = scene->Add<Actor>("a");
   scene->Add<Actor>("b");
@@ -199,7 +232,7 @@ TEST_CASE("a scene deletes the behaviours that its snapshots still name") {
   scene->Destroy(destroyed);
   trace.clear();
   scene.reset();
-  CHECK(Heard() == "b.off ~b ~a");
+  CHECK(Heard() == "b.off ~a ~b");
 }
 
 TEST_CASE("a scene that rolls back at random plays as one that never did") {

@@ -322,14 +322,17 @@ TEST_CASE_FIXTURE(Fixture, "an owner is put back as it was, and is not mistaken 
   CHECK_THROWS_WITH_AS(scene.Restore(snapshot), doctest::Contains("owner"), mn::InvalidOperation);
 }
 
-TEST_CASE_FIXTURE(Fixture, "destructors cannot disturb a restore, but an owner that one destroys is gone") {
+TEST_CASE_FIXTURE(
+    Fixture,
+    "destructors cannot disturb a restore, and one that destroys an owner of the snapshot's is reported") {
   int health = 9;
   auto owner = std::make_unique<mn::Owner>(scene);
   const auto owned = owner->StartCoroutine(Hurt(health, 9));
   scene.StartCoroutine(Hurt(health, 9));
   const mn::Snapshot snapshot = scene.TakeSnapshot();
   scene.StartCoroutine(Meddles(std::move(owner)));
-  scene.Restore(snapshot);
+  CHECK_THROWS_WITH_AS(scene.Restore(snapshot), doctest::Contains("the restore destroyed"),
+                       mn::InvalidOperation);
   CHECK(trace == Numbers{7});
   CHECK(scene.Count() == 1);
   CHECK(owned.Status() == mn::Status::Stopped);

@@ -87,36 +87,41 @@ class Scene : public Scheduler {
   void Observe() noexcept;
   detail::Refusal RefuseOtherRuntime() const noexcept;
   void Adopt(Behaviour& behaviour) noexcept;
-  void Link(Behaviour& behaviour, bool absent) noexcept;
-  void Unlink(Behaviour& behaviour) noexcept;
+  void Forget(Behaviour& behaviour) noexcept;
+  void Link(Behaviour& behaviour, List& list) noexcept;
+  static void Unlink(Behaviour& behaviour) noexcept;
 
   // These return a callback's exception, unless it can wait for the end of a frame.
   std::exception_ptr Admit(Behaviour& behaviour);
   std::exception_ptr Retire(Behaviour& behaviour);
   std::exception_ptr ChangeActive(Behaviour& behaviour, bool active);
+  std::exception_ptr ChangeEnabled(Behaviour& behaviour, bool enabled);
   std::exception_ptr ReportEnabled(Behaviour& behaviour);
   std::exception_ptr Invoke(Behaviour& behaviour, detail::Callback callback);
 
   void OnMoment(detail::FrameMoment moment);
   void StartNewcomers();
   void InvokeAll(detail::Callback callback);
-  void CountRetired(Behaviour& behaviour);
+  static Behaviour* Merge(Behaviour* heap, Behaviour* other) noexcept;
+  void PutOffDeleting(Behaviour& behaviour) noexcept;
+  Behaviour* TakeRetired() noexcept;
   void DeleteRetired();
   void Delete(Behaviour& behaviour);
-  void BringBack(Behaviour& behaviour, detail::BehaviourState state);
+  void BringBack(Behaviour& behaviour) noexcept;
 
   List present_;
-  List absent_;  // Those that only snapshots keep.
-  std::uint64_t links_ = 0;
-  // Among the present.
-  Behaviour* firstRetired_ = nullptr;
-  std::size_t retired_ = 0;
+  // Those that only snapshots keep: in the order in which they went, and those whose adding has been undone.
+  List destroyed_;
+  List rolledBack_;
+  Behaviour* retired_ =
+      nullptr;               // A heap of the present that are to be deleted, with the first added on top.
+  std::uint64_t links_ = 0;  // Dates each move to a list.
 };
 
 /// The base of a scene's objects, which only `Scene::Add` makes. It owns the coroutines that it starts.
 class Behaviour : public Owner {
  public:
-  ~Behaviour() override { scene_.Unlink(*this); }
+  ~Behaviour() override { scene_.Forget(*this); }
 
   /// Once, at the top of its first active and enabled frame, before any of the next three.
   virtual void Start() {}
@@ -131,10 +136,7 @@ class Behaviour : public Owner {
   void SetActive(bool active) final { detail::RethrowIfAny(scene_.ChangeActive(*this, active)); }
 
   /// False stops only its callbacks.
-  void SetEnabled(bool enabled) {
-    state_.enabled = enabled;
-    detail::RethrowIfAny(scene_.ReportEnabled(*this));
-  }
+  void SetEnabled(bool enabled) { detail::RethrowIfAny(scene_.ChangeEnabled(*this, enabled)); }
   bool IsEnabled() const noexcept { return state_.enabled; }
 
   Scene& GetScene() const noexcept { return scene_; }
@@ -160,15 +162,19 @@ class Behaviour : public Owner {
   std::exception_ptr (*invoke_)(Behaviour&, detail::Callback) =
       [](Behaviour& self, detail::Callback callback) { return detail::Guarded([&] { (self.*callback)(); }); };
   Scene& scene_;
+  Scene::List* list_ = nullptr;
   Behaviour* previous_ = nullptr;
   Behaviour* next_ = nullptr;
-  std::uint64_t position_ = 0;  // Grows along its list.
-  std::size_t snapshots_ = 0;   // That name it.
+  Behaviour* left_ = nullptr;  // In the heap of the retired.
+  Behaviour* right_ = nullptr;
+  std::uint64_t addedAt_ = 0;
+  std::uint64_t linkedAt_ = 0;
+  std::size_t snapshots_ = 0;  // That name it.
   detail::BehaviourState state_;
+  /// Why it is being deleted later than it would have been with no snapshots, if it is.
+  enum class Delay : std::uint8_t { None, Destroyed, RolledBack } delay_ = Delay::None;
   bool constructed_ = false;
-  bool absent_ = false;
-  bool rolledBack_ = false;  // A restore has undone its adding, so its end is no event in the game.
-  bool wanted_ = false;      // By the snapshot that is being restored.
+  bool wanted_ = false;  // By the snapshot that is being restored.
 };
 
 }  // namespace mn

@@ -243,6 +243,15 @@ std::vector<Operation> SchedulingOperations() {
          for (Link* link : links) scene.Destroy(*link);
          Finish(scene);
        }},
+      {"Behaviours that each destroy a much later one",
+       [](int n) {
+         mn::Scene scene;
+         std::vector<Link*> ships(n);
+         for (Link*& ship : ships) ship = &scene.Add<Link>();
+         for (Link* ship : ships) ship->previous = &scene.Add<Link>();
+         for (Link* ship : ships) scene.Destroy(*ship);
+         Finish(scene);
+       }},
       {"Behaviours that each destroy the one before",
        [](int n) {
          mn::Scene scene;

@@ -18,6 +18,17 @@ MN_GENERATOR mn::Enumerator<int> Unbox(Source source) {
   for (Box box : source) co_yield *box;
 }
 
+template <class T>
+MN_GENERATOR mn::Enumerator<int> UnboxAny(mn::Enumerator<T> source) {
+  for (Box box : source) co_yield *box;
+}
+
+MN_GENERATOR mn::Enumerator<int> UnboxKnown() {
+  for (Box box : Pooled()) { co_yield *box; break; }
+  for (auto&& box : Inline()) { co_yield *Box(std::forward<decltype(box)>(box)); break; }
+  for (int n : UnboxAny(Pooled())) { co_yield n; break; }
+}
+
 template <class Source>
 MN_GENERATOR mn::Enumerator<Box> Relay(Source source) { co_yield mn::ElementsOf(source); }
 
@@ -34,4 +45,5 @@ int main() {
   Show(Pooled);
   Show(Recipe);
   Show(Inline);
+  for (int n : UnboxKnown()) std::printf("%d\n", n);
 }

@@ -11,7 +11,8 @@
 #include "../machine.hpp"
 #include "../scheduler.hpp"
 
-#if __cplusplus > 201703L
+// With -fcoroutines, GCC's library has this in C++17 too, and the program may include it.
+#if __cplusplus > 201703L || (defined(__cpp_impl_coroutine) && defined(__GLIBCXX__))
 #include <coroutine>
 #else
 namespace std {

@@ -151,6 +151,7 @@ struct Run {
   bool interrupted = false;
   bool awaits = false;  ///< `co_await` and not `co_yield`.
   Request request;
+  RoutineRef handed;  ///< Owned: the child that `request` is for, if the frame does not keep it.
 
   // To the routine: how its wait came out.
   std::exception_ptr error;

@@ -1,11 +1,16 @@
 // The `current` of a routine's frame. It holds nothing: requests and results pass through the current Run.
 //
-//     current.Yield(w); state = 1; return true; resume_1: current.Rethrow();            // co_yield w
-//     if (current.Await(w)) { state = 2; return true; } resume_2: current.Result(w);    // co_await w
-//     current.Return(value);                                                            // co_return value
+//     current.Yield(w); state = 1; return true; resume_1: current.Rethrow();    // co_yield w
+//     current.Await(w); state = 2; return true; resume_2: current.Result(w);    // co_await w
+//     current.Return(value);                                                    // co_return value
 //
-// `w` stays where it is until after the resume. A "copied" wait, which is `nullptr` or a class with a member
-// type `CopiedWait`, need not: it is read at once, and no Rethrow() need follow.
+// It always suspends: the scheduler resumes it at once if the wait is already over. `w` stays where it is
+// until after the resume, but for two kinds that the frame need not keep:
+//
+// - `nullptr`, or a class with a member type `CopiedWait`, is read at once and cannot fail. Its result, if it
+// has
+//   one, is Overshoot().
+// - A Routine that has just been made is handed over by YieldChild or AwaitChild. Its result is Result<R>().
 #pragma once
 
 #include <type_traits>
@@ -33,11 +38,27 @@ struct Waiting : Returning<R> {
     if constexpr (!std::is_null_pointer_v<std::remove_reference_t<W>>) Ask(detail::RequestFor(wait), false);
   }
 
-  /// Always true: the scheduler resumes the routine at once if the wait is already over.
   template <class W>
-  MN_DETAIL_INLINE bool Await([[maybe_unused]] W&& wait) const {
+  MN_DETAIL_INLINE void Await([[maybe_unused]] W&& wait) const {
     if constexpr (!std::is_null_pointer_v<std::remove_reference_t<W>>) Ask(detail::RequestFor(wait), true);
-    return true;
+  }
+
+  template <class Child>
+  MN_DETAIL_INLINE void YieldChild(Child&& child) const {
+    HandOver(detail::RequestFor(child), false);
+  }
+
+  template <class Child>
+  MN_DETAIL_INLINE void AwaitChild(Child&& child) const {
+    HandOver(detail::RequestFor(child), true);
+  }
+
+  static double Overshoot() { return currentRun->overshoot; }
+
+  template <class Given>
+  Given Result() const {
+    Rethrow();
+    return detail::TakeChildResult<Given>(*currentRun);
   }
 
   void Rethrow() const {
@@ -56,6 +77,11 @@ struct Waiting : Returning<R> {
     run.request = request;
     run.awaits = awaits;
     run.interrupted = true;
+  }
+
+  static void HandOver(const Request& request, bool awaits) {
+    RoutineRef& handed = currentRun->handed = std::exchange(*static_cast<RoutineRef*>(request.object), {});
+    Ask(Request::On(Request::Kind::Routine, &handed), awaits);
   }
 };
 

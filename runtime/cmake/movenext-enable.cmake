@@ -69,6 +69,13 @@ function(_movenext_set_launcher target)
     set_property(TARGET ${target} PROPERTY RULE_LAUNCH_COMPILE "")
   endif()
 
+  # Any library's code may end up in a module, which one of GCC's unique symbols would keep loaded for good.
+  get_property(has_unique_symbols TARGET ${target} PROPERTY _MOVENEXT_HAS_UNIQUE_SYMBOLS)
+  get_property(is_runtime_shared TARGET movenext::choice PROPERTY SHARED)
+  if(has_unique_symbols AND is_runtime_shared)
+    list(APPEND command --unloadable)
+  endif()
+
   set_property(TARGET ${target} PROPERTY _MOVENEXT_NEXT_LAUNCHER "${launcher}")
   set(words "$<TARGET_GENEX_EVAL:${target},$<TARGET_PROPERTY:${target},_MOVENEXT_NEXT_LAUNCHER>>")
   set(via "--via=$<JOIN:${words},$<SEMICOLON>--via=>")
@@ -101,6 +108,9 @@ function(movenext_enable target)
   set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES movenext::runtime)
   string(REGEX MATCH "SHARED|MODULE" is_library_shared ${type})
   _movenext_choose_runtime("${is_library_shared}")
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT type STREQUAL EXECUTABLE)
+    set_property(TARGET ${target} PROPERTY _MOVENEXT_HAS_UNIQUE_SYMBOLS ON)
+  endif()
 
   if(MSVC OR NOT CMAKE_GENERATOR MATCHES "Ninja|Makefiles")
     message(FATAL_ERROR "movenext_enable needs a Ninja or Makefiles generator, and GCC or Clang. Elsewhere, run "

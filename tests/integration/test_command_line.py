@@ -40,7 +40,7 @@ class Calls(ScratchTest):
             void Begin(mn::Scheduler& scheduler) { int count = 0; scheduler.StartCoroutine(Count(count)); }
             """
         self.write("main.cpp", starter)
-        compile_it = [TOOL, "compile", "--", GCC, f"-I{INCLUDE}", "-c", "main.cpp", "-o", "main.o"]
+        compile_it = [str(TOOL), "compile", "--", GCC, f"-I{INCLUDE}", "-c", "main.cpp", "-o", "main.o"]
         self.fail_with(0, r"main.cpp:3:\d+: warning: .*the local 'count'", *compile_it)
         self.fail_with(0, r"main.cpp:3:\d+: warning: .*the local 'count'", TOOL, "main.cpp", "-o", "out.cpp")
         # What only the real compiler accepts is still its business.

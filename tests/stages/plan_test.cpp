@@ -13,6 +13,30 @@ std::map<std::string, std::string> ReasonsOf(const GeneratorSummary& generator) 
   return reasons;
 }
 
+TEST_CASE("an operand before a suspension is held, and a new child is handed over") {
+  const Lowered lowered = Lower(R"(
+    mn::Routine<int> Ask();
+    int Scale(int);
+    struct Noisy { ~Noisy(); };
+    MN_GENERATOR mn::Routine<> Sum(int& total) {
+      Noisy noisy;
+      total = Scale(2) + co_await Ask();
+    })");
+  REQUIRE(lowered.generators.size() == 1);
+  CHECK(lowered.generators.front().plan == R"(  argument total: slot
+  field noisy: slot, states 1-1
+  field value: plain, states 1-1
+  body
+    block
+      construct noisy:
+      gate enter_noisy, destroys noisy
+      assign value: `Scale(2)`
+      evaluate current .AwaitChild( `Ask()` )
+      suspend 1
+      evaluate `total =` @value `+` current . Result< type(result) >()
+)");
+}
+
 TEST_CASE("a local becomes a field only when it must") {
   const Lowered lowered = Lower(R"(
     void Keep(int*);

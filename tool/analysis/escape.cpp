@@ -13,12 +13,6 @@ namespace {
 /// What becomes of the address that an expression stands for: a glvalue's own, or a pointer's value.
 enum class Address { Dropped, Kept };
 
-/// In `std`, in a namespace inside it, or in one with a reserved name.
-bool IsStandard(const FunctionDecl& function) {
-  const llvm::StringRef outermost = OutermostNamespaceOf(function);
-  return outermost == "std" || outermost.starts_with("__");
-}
-
 /// Whether `temporary` may be moved out of an object that existed before, into whose memory something may
 /// point.
 bool MayTakeOverMemory(const MaterializeTemporaryExpr& temporary) {
@@ -172,7 +166,7 @@ class EscapeWalker {
     const Expr* operand = OperandOf(suspension);
     const QualType result = function_.getReturnType();
     const QualType type = operand->getType().getCanonicalType();
-    bool copied = isa<CoyieldExpr>(suspension) && IsCopiedWait(type);
+    bool copied = IsCopiedWait(type);
     if (GeneratorKindOf(result).value_or(GeneratorKind::Routine) != GeneratorKind::Routine) {
       const QualType element = TypeArgumentsOf(result).front();
       const bool same = element.getCanonicalType().getUnqualifiedType() == type.getUnqualifiedType();
@@ -242,7 +236,7 @@ class EscapeWalker {
       const QualType type = object->IgnoreParenImpCasts()->getType();
       // The user's code gets at a const standard value's memory only by calls, and those are followed.
       if (object->getType().isConstQualified() && IsStandardValue(type) && IsInert(type) &&
-          !CanHoldAddress(type) && !IsStandard(*call.callee))
+          !CanHoldAddress(type) && !IsOfStandardLibrary(*call.callee))
         return false;
       return NeedsDestruction(type->isPointerType() ? type->getPointeeType() : type) ||
              NeedsDestruction(object->getType());
@@ -323,13 +317,7 @@ const Escapes& EscapeAnalysis::OfGenerator(const FunctionDecl& generator) {
 }
 
 const Escapes* EscapeAnalysis::OfCallee(const FunctionDecl& callee, bool dropsResult) {
-  // Only a function that is defined where it is first declared looks the same from every unit, or a standard
-  // template.
-  const FunctionDecl* pattern = callee.getTemplateInstantiationPattern();
-  if (!(pattern != nullptr ? pattern : &callee)->getFirstDecl()->isThisDeclarationADefinition() &&
-      (pattern == nullptr || !IsStandard(callee)))
-    return nullptr;
-  if (!callee.doesThisDeclarationHaveABody() || callee.isDependentContext()) return nullptr;
+  if (DefinitionSeenEverywhere(callee) != &callee) return nullptr;
   // An inherited constructor passes its arguments on without naming them.
   const auto* constructor = dyn_cast<CXXConstructorDecl>(&callee);
   if (constructor != nullptr && constructor->isInheritingConstructor()) return nullptr;

@@ -1,5 +1,15 @@
 // Finds the locals and temporaries whose address may be remembered by something else. Those must stay
 // where they are across a suspension even if they are never named again.
+//
+// Whatever is given an address keeps it, unless one of these holds:
+//
+//   read              The built-in reading of a value, or discarding it, looks at the object and no more.
+//   trivial member    A trivial constructor or assignment only copies bytes.
+//   standard call     No type in the call has room for an address, or is one whose code is the user's.
+//   seen body         The callee is not virtual, is defined where it is first declared, and by these same
+//   rules
+//                     does not keep that parameter. What an object owns may still be handed out.
+//   copied operand    A suspension copies a value of the element type, a number, or a wait that is a number.
 #pragma once
 
 #include <memory>

@@ -282,6 +282,20 @@ TypeLoc WrittenResultOf(const FunctionDecl& function) {
   return type ? type.getReturnLoc() : TypeLoc();
 }
 
+bool IsOfStandardLibrary(const FunctionDecl& function) {
+  const llvm::StringRef outermost = OutermostNamespaceOf(function);
+  return outermost == "std" || outermost.starts_with("__");
+}
+
+const FunctionDecl* DefinitionSeenEverywhere(const FunctionDecl& function) {
+  const FunctionDecl* pattern = function.getTemplateInstantiationPattern();
+  const FunctionDecl* first = (pattern != nullptr ? pattern : &function)->getFirstDecl();
+  if (!first->isThisDeclarationADefinition() && (pattern == nullptr || !IsOfStandardLibrary(function)))
+    return nullptr;
+  const FunctionDecl* definition = nullptr;
+  return function.hasBody(definition) && !definition->isDependentContext() ? definition : nullptr;
+}
+
 const Stmt* CoroutineBodyOf(const FunctionDecl& function) {
   if (!function.doesThisDeclarationHaveABody()) return nullptr;
   const auto* coroutine = dyn_cast_or_null<CoroutineBodyStmt>(function.getBody());

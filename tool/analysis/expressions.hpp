@@ -88,6 +88,13 @@ bool IsElementsOf(const clang::Expr& operand);
 /// The return type as written, before the name or after the arrow.
 clang::TypeLoc WrittenResultOf(const clang::FunctionDecl& function);
 
+/// Whether `function` is in `std`, in a namespace inside it, or in one with a reserved name.
+bool IsOfStandardLibrary(const clang::FunctionDecl& function);
+
+/// The definition of `function`, if every translation unit that can call it sees that: it is defined where it
+/// is first declared, or is a standard template. Null otherwise.
+const clang::FunctionDecl* DefinitionSeenEverywhere(const clang::FunctionDecl& function);
+
 /// The written body of a coroutine: a block or a function-try-block. Null if `function` is not one.
 const clang::Stmt* CoroutineBodyOf(const clang::FunctionDecl& function);
 

@@ -1,5 +1,10 @@
 // Whether a local's value is needed after a suspension. It works on positions in the text, so it gives the
 // same answer for a template as for any of its instantiations.
+//
+// It is needed, unless for each read one of these holds:
+//
+//   straight line     No suspension, loop that suspends or label lies between the declaration and the read.
+//   assigned again    The same, from a statement `name = value;` in a block round the read.
 #pragma once
 
 #include "analysis/body_index.hpp"

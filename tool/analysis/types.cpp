@@ -3,7 +3,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
-#include "clang/AST/Stmt.h"
+#include "clang/AST/Expr.h"
 #include "clang_compat.hpp"
 #include "llvm/ADT/SmallPtrSet.h"
 
@@ -31,6 +31,29 @@ QualType WithoutEnableIf(QualType type) {
   if (scope == nullptr || !IsStandardClass(QualType(scope, 0), {"enable_if"})) return type;
   const llvm::SmallVector<QualType, 4> arguments = TypeArgumentsOf(QualType(scope, 0));
   return arguments.empty() ? type : arguments.front();
+}
+
+/// Whether `type` is a class of the library that has `member`, or inherits it.
+bool IsLibraryClassWith(QualType type, llvm::StringRef member) {
+  const CXXRecordDecl* record = DefinitionOf(type);
+  if (!IsInLibrary(record)) return false;
+  const auto lacks = [&](const CXXRecordDecl* each) {
+    return each->lookup(&each->getASTContext().Idents.get(member)).empty();
+  };
+  return !lacks(record) || (!record->isDependentContext() && !record->forallBases(lacks));
+}
+
+/// For a standard class that owns what its type arguments say, how many of those are its elements. The rest
+/// are its policies, such as its allocator.
+std::optional<std::size_t> ElementArgumentsOf(QualType type) {
+  if (IsStandardClass(type, {"array", "optional", "pair", "tuple", "variant"})) return SIZE_MAX;
+  if (IsStandardClass(type, {"map", "multimap", "unordered_map", "unordered_multimap"})) return 2;
+  const bool hasOne =
+      IsStandardClass(type, {"basic_string", "deque", "forward_list", "list", "valarray", "vector"}) ||
+      IsStandardClass(type, {"multiset", "set", "unordered_multiset", "unordered_set"}) ||
+      IsStandardClass(type, {"priority_queue", "queue", "stack"}) ||
+      IsStandardClass(type, {"allocator", "char_traits", "equal_to", "greater", "hash", "less"});
+  return hasOne ? std::optional<std::size_t>(1) : std::nullopt;
 }
 
 /// A search over what a type is made of. A container may hold the very class that holds it.
@@ -163,36 +186,13 @@ bool NeedsDestruction(QualType type) {
 
 bool DestructionIsObservable(QualType type) { return TypeSearch().DestructionIsObservable(type); }
 
+bool IsStandardOwner(QualType type) { return ElementArgumentsOf(type).has_value(); }
+
 bool IsStandardValue(QualType type) {
-  static constexpr llvm::StringRef kNames[] = {"allocator",
-                                               "array",
-                                               "basic_string",
-                                               "char_traits",
-                                               "deque",
-                                               "equal_to",
-                                               "forward_list",
-                                               "greater",
-                                               "hash",
-                                               "less",
-                                               "list",
-                                               "map",
-                                               "multimap",
-                                               "multiset",
-                                               "optional",
-                                               "pair",
-                                               "queue",
-                                               "set",
-                                               "stack",
-                                               "tuple",
-                                               "unordered_map",
-                                               "variant",
-                                               "valarray",
-                                               "vector",
-                                               "priority_queue",
-                                               "unordered_set",
-                                               "unordered_multimap",
-                                               "unordered_multiset"};
-  return IsStandardClass(type, kNames);
+  const std::optional<std::size_t> elements = ElementArgumentsOf(type);
+  if (!elements) return false;
+  const llvm::SmallVector<QualType, 4> arguments = TypeArgumentsOf(type);
+  return llvm::all_of(llvm::drop_begin(arguments, std::min(*elements, arguments.size())), IsStandardValue);
 }
 
 bool IsInert(QualType type) {
@@ -223,14 +223,13 @@ bool MayBeReference(QualType type) {
          !type->isArrayType();
 }
 
-bool IsCopiedWait(QualType type) {
-  if (type->isNullPtrType()) return true;
-  const CXXRecordDecl* record = DefinitionOf(type);
-  if (!IsInLibrary(record)) return false;
-  const auto lacksMark = [](const CXXRecordDecl* each) {
-    return each->lookup(&each->getASTContext().Idents.get("CopiedWait")).empty();
-  };
-  return !lacksMark(record) || (!record->isDependentContext() && !record->forallBases(lacksMark));
+bool IsHandedOverWait(const Expr& operand) {
+  return IsCopiedWait(operand.getType()) ||
+         (operand.isPRValue() && !operand.isTypeDependent() && IsLibraryClass(operand.getType(), "Routine"));
 }
+
+bool IsCopiedWait(QualType type) { return type->isNullPtrType() || IsLibraryClassWith(type, "CopiedWait"); }
+
+bool GivesOvershoot(QualType type) { return IsLibraryClassWith(type, "TakeResult"); }
 
 }  // namespace mn::tool

@@ -7,6 +7,7 @@
 
 namespace clang {
 class Decl;
+class Expr;
 class NamedDecl;
 class RecordDecl;
 }  // namespace clang
@@ -39,9 +40,16 @@ clang::QualType ElementOf(clang::QualType type);
 bool InvolvesMachine(clang::QualType type);
 /// Whether a destructor must be called.
 bool NeedsDestruction(clang::QualType type);
-/// Whether a program can tell when an object is destroyed. A string's destructor only frees memory.
+/// Whether a program can tell when an object is destroyed. It can, unless one of these holds:
+///
+///   trivial          No destructor runs.
+///   standard value   One only destroys its elements and frees memory, and the elements pass too.
+///   implicit         No destructor was written for it, and its bases and fields pass too.
 bool DestructionIsObservable(clang::QualType type);
-/// Whether a standard class that owns exactly what its type arguments say, such as a vector.
+/// Whether a standard container or wrapper, such as a vector, by its name alone.
+bool IsStandardOwner(clang::QualType type);
+/// Whether such a class whose allocator, comparison and hash are the standard's too. Only then does it own
+/// exactly what its elements do, and run no code but theirs.
 bool IsStandardValue(clang::QualType type);
 /// Whether building or copying an object runs none of the user's code: a scalar, a trivial class, or a
 /// standard class of those.
@@ -57,5 +65,9 @@ bool IsPlainScalar(clang::QualType type);
 bool MayBeReference(clang::QualType type);
 /// Whether the scheduler takes a copy of this wait, so that the frame need not keep it.
 bool IsCopiedWait(clang::QualType type);
+/// Whether awaiting such a wait gives the time by which it overshot, and not nothing.
+bool GivesOvershoot(clang::QualType type);
+/// Whether it is a copied wait, or a routine that has just been made, which the scheduler takes over.
+bool IsHandedOverWait(const clang::Expr& operand);
 
 }  // namespace mn::tool

@@ -1,11 +1,10 @@
-// Everything that is refused before planning or after it. Each check reports all that it finds.
+// Everything that is refused before planning. Each check reports all that it finds.
 #pragma once
 
-#include "analysis/escape.hpp"
+#include "analysis/body_index.hpp"
 #include "check/diagnostics.hpp"
 #include "find/find.hpp"
 #include "lifetime/borrows.hpp"
-#include "plan/plan.hpp"
 
 namespace clang {
 class Sema;
@@ -28,11 +27,6 @@ void CheckOrder(const BodyIndex& index, Diagnostics& diagnostics);
 
 /// Refuses an initialiser that reads its own variable too soon, or makes a temporary that cannot be kept.
 void CheckInitialisers(const BodyIndex& index, const TokenStream& tokens, Diagnostics& diagnostics);
-
-/// Refuses an instantiation that needs something for which the template's text gave no room.
-void CheckInstantiation(const Plan& plan, const BodyIndex& pattern, const clang::FunctionDecl& instantiation,
-                        const TokenStream& tokens, EscapeAnalysis& escapes, clang::Sema& sema,
-                        Diagnostics& diagnostics);
 
 /// Refuses a marked function that is no coroutine, unless it returns a generator on every path.
 void CheckMarks(const Findings& findings, Diagnostics& diagnostics);

@@ -1,5 +1,6 @@
 // Reports generators that outlive what they point to. A remedy must be safe wherever the message can appear,
 // so none says to keep the object in a variable, which would only die a little later.
+#include "analysis/class_kinds.hpp"
 #include "check/checks.hpp"
 
 namespace mn::tool {
@@ -12,7 +13,8 @@ enum class Lent { Data, Object, Closure };
 Lent WhatIsLent(const Borrow& borrow) {
   const CXXRecordDecl* record = borrow.ObjectType()->getAsCXXRecordDecl();
   if (!borrow.borrower.Exists() || borrow.borrower.parameter != nullptr) return Lent::Data;
-  return record != nullptr && record->isLambda() ? Lent::Closure : Lent::Object;
+  return record != nullptr && (record->isLambda() || IsTypeErased(borrow.ObjectType())) ? Lent::Closure
+                                                                                        : Lent::Object;
 }
 
 const char* RemedyFor(Lent lent) {
@@ -79,7 +81,7 @@ class DanglingReporter {
                        "this %select{generator|coroutine}0 outlives the local %select{|closure }1%2, so "
                        "%select{its reference to that local|its captures}1 would dangle; %3"
                        "%select{|, or stop the coroutine in time by keeping its handle in a local "
-                       "mn::ScopedCoroutine in the scope of %2}0")
+                       "mn::ScopedCoroutine declared after %2}0")
         << isStarted << (lent == Lent::Closure) << borrow.variable << RemedyFor(lent);
     diagnostics_.Note(borrow.variable->getLocation(), "%0 is declared here") << borrow.variable;
   }

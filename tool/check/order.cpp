@@ -1,6 +1,6 @@
 // Work that the compiler does unwritten, ahead of a suspension. The lowered code could do it only afterwards.
+#include "analysis/effects.hpp"
 #include "analysis/expressions.hpp"
-#include "analysis/timing.hpp"
 #include "check/checks.hpp"
 
 namespace mn::tool {

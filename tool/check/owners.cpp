@@ -19,6 +19,13 @@ bool IsOwnerType(QualType type) {
   return IsLibraryClass(ElementOf(type), "Owner") || llvm::any_of(OwnedTypesOf(ElementOf(type)), IsOwnerType);
 }
 
+bool LeadsToOwner(const Expr* operand) {
+  if (operand == nullptr) return false;
+  operand = operand->IgnoreParenImpCasts();
+  if (const auto* unary = dyn_cast<UnaryOperator>(operand)) return LeadsToOwner(unary->getSubExpr());
+  return isa<CXXThisExpr>(operand) || IsOwnerType(operand->getType());
+}
+
 /// The member that `object` is, or is an element of.
 const FieldDecl* MemberBehind(const Expr* object) {
   while (object != nullptr) {
@@ -100,12 +107,22 @@ class OwnerCheck {
  private:
   using Fields = llvm::SmallVector<const FieldDecl*, 2>;
 
-  /// A destructor that is out of sight is given the benefit of the doubt.
+  /// Code that is out of sight, and can reach the Owner, is given the benefit of the doubt.
   bool StopsFirst(const CXXRecordDecl& record) {
     const CXXDestructorDecl* destructor = record.getDestructor();
     if (destructor == nullptr || !destructor->isUserProvided()) return false;
-    const Effects stops = kStopsMany | kStopsHandle | kEndsOwner | kEndsScheduler | kCallsUnknown;
-    return (borrows_.Calls().Of(*destructor).effects & stops) != 0;
+    const Effects effects = borrows_.Calls().Of(*destructor).effects;
+    if ((effects & (kStopsMany | kStopsHandle | kEndsOwner | kEndsScheduler)) != 0 || !destructor->hasBody())
+      return true;
+    bool handsOverOwner = false;
+    ForEachPart(destructor->getBody(), [&](const Stmt& part) {
+      const auto* call = dyn_cast<CallExpr>(&part);
+      if (call == nullptr || (borrows_.Calls().EffectsOf(*call) & kCallsUnknown) == 0) return;
+      const CallShape shape = *ShapeOfCall(*call);
+      handsOverOwner =
+          handsOverOwner || LeadsToOwner(shape.object) || llvm::any_of(shape.arguments, LeadsToOwner);
+    });
+    return handsOverOwner;
   }
 
   /// The Owner members that end with an object of the user's class `record`.

@@ -1,5 +1,6 @@
 // A generator that deletes its own object must not use it afterwards, in its code or in its locals'
 // destructors.
+#include "analysis/class_kinds.hpp"
 #include "check/checks.hpp"
 #include "clang/Analysis/CFG.h"
 #include "lifetime/cleanups.hpp"
@@ -134,8 +135,8 @@ class SelfDeletionCheck {
     const auto* name = dyn_cast<DeclRefExpr>(&statement);
     if (name == nullptr) return false;
     const CXXRecordDecl* closure = name->getType()->getAsCXXRecordDecl();
-    const bool isAlias =
-        name->getDecl()->getType()->isReferenceType() || (closure != nullptr && closure->isLambda());
+    const bool isAlias = name->getDecl()->getType()->isReferenceType() || IsStandardView(name->getType()) ||
+                         (closure != nullptr && closure->isLambda());
     return isAlias && PointsToObject(name->getDecl());
   }
 

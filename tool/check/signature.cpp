@@ -14,7 +14,7 @@ bool IsCopyable(QualType type, Sema& sema) {
   const CXXConstructorDecl* copy = sema.LookupCopyingConstructor(record->getDefinition(), Qualifiers::Const);
   if (copy == nullptr || copy->isDeleted()) return false;
   // A container declares a copy constructor whatever it holds.
-  return !IsStandardValue(type) ||
+  return !IsStandardOwner(type) ||
          llvm::all_of(TypeArgumentsOf(type), [&](QualType part) { return IsCopyable(part, sema); });
 }
 

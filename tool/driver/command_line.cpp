@@ -44,7 +44,8 @@ ExplainFormat ParseFormat(const std::string& name) {
   if (name == "text") return ExplainFormat::Text;
   if (name == "json") return ExplainFormat::Json;
   if (name == "dot") return ExplainFormat::Dot;
-  throw WrongCall(fmt::format("unknown format '{}'; choose text, json or dot", name));
+  if (name == "plan") return ExplainFormat::Plan;
+  throw WrongCall(fmt::format("unknown format '{}'; choose text, json, dot or plan", name));
 }
 
 bool TakeOptionOfMode(llvm::ArrayRef<std::string>& words, CommandLine& line) {
@@ -59,6 +60,7 @@ bool TakeOptionOfMode(llvm::ArrayRef<std::string>& words, CommandLine& line) {
     return true;
   }
   if (line.mode == Mode::Compile) {
+    if (TakeSwitch(words, "--unloadable")) return line.isUnloadable = true;
     const std::optional<std::string> word = TakeOption(words, "--via");
     if (word && !word->empty()) line.launcher.push_back(*word);
     return word.has_value();
@@ -116,8 +118,8 @@ const char* HelpText() {
 
 usage:
   movenext INPUT -o OUTPUT [--depfile FILE] [--no-line-directives] [-p BUILD_DIR] [-- COMPILER_FLAGS]
-  movenext explain INPUT [--format text|json|dot] [-p BUILD_DIR] [-- COMPILER_FLAGS]
-  movenext compile [--no-line-directives] [--via LAUNCHER] -- COMPILER FLAGS -c INPUT -o OBJECT
+  movenext explain INPUT [--format text|json|dot|plan] [-p BUILD_DIR] [-- COMPILER_FLAGS]
+  movenext compile [--no-line-directives] [--unloadable] [--via LAUNCHER] -- COMPILER FLAGS -c INPUT -o OBJECT
 
 The first form lowers one translation unit. Compile OUTPUT with the flags of INPUT. Headers that define
 generators are lowered into the folder OUTPUT.headers.
@@ -129,7 +131,8 @@ options:
   --depfile FILE         write a Make rule that lists every file read
   --no-line-directives   leave out #line, so that errors and debuggers show the generated code
   -p BUILD_DIR           take INPUT's flags from BUILD_DIR/compile_commands.json
-  --format FORMAT        text (the default), json, or dot for Graphviz
+  --format FORMAT        text (the default), json, dot for Graphviz, or plan for the steps of the lowering
+  --unloadable           give GCC -fno-gnu-unique, so that the code can be unloaded
   --via LAUNCHER         run the compiler through LAUNCHER, such as ccache; repeat it for more words
   --help, --version
 

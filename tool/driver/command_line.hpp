@@ -17,6 +17,8 @@ struct CommandLine {
   std::string depfile;
   std::string buildDirectory;
   bool lineDirectives = true;
+  /// Adds a flag of GCC's that editors and linters would choke on, if it stood in the compile database.
+  bool isUnloadable = false;
   ExplainFormat format = ExplainFormat::Text;
   /// What `compile` puts in front of the compiler, such as ccache.
   std::vector<std::string> launcher;

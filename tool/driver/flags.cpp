@@ -68,6 +68,9 @@ void AppendGccStyle(const std::vector<std::string>& flags, std::vector<ParseFlag
   const llvm::opt::InputArgList arguments = ParseArguments(flags, ids::ClangOption);
   bool followsXclang = false;
   for (const Arg* argument : arguments) {
+    // Clang parses coroutines anyway, but before C++20 only GCC says so, and its <coroutine> asks.
+    if (argument->getAsString(arguments) == "-fcoroutines")
+      selected.push_back({{"-D__cpp_impl_coroutine=201902L"}, true});
     if (HasNoBearingOnParse(*argument) || MatchesAny(*argument, {ids::OPT_Wp_COMMA, ids::OPT_Xpreprocessor}))
       continue;
     // In `-Xclang -include -Xclang FILE` neither half stands alone.

@@ -71,6 +71,7 @@ std::string LoweredPathFor(const std::string& source, const std::string& object)
 
 int LowerAndCompile(const CommandLine& line, const Installation& installation) {
   std::vector<std::string> words = line.compilerArguments;
+  if (line.isUnloadable) words.emplace_back("-fno-gnu-unique");
   CompileCommand command = SplitCommand(words, "");
   const CommandFiles files = FindCommandFiles(command.flags);
   if (files.sources.empty()) return RunCompiler(line.launcher, words);

@@ -53,6 +53,7 @@ class CodeWriter : private CodeWalker {
   void OnPiece(const Piece& piece) override;
   void OnRun(TokenRange run) override;
   void OnGap(TokenIndex token) override;
+  void OnGroup(bool opens) override { writer.Text(opens ? "(" : ")"); }
 
   void WriteObject(EntityId id, bool storage);
   void WriteGlue(llvm::StringRef text);

@@ -1,7 +1,7 @@
 // Turns changes to tokens into edits of the user's files.
 #pragma once
 
-#include "lowering/lowering.hpp"
+#include "emit/file_edit.hpp"
 #include "plan/plan.hpp"
 
 namespace mn::tool {

@@ -20,14 +20,9 @@ StepWriter::StepWriter(CodeWriter& code) : code_(code), writer_(code.writer), pl
   code.writeSteps = [this](const Steps& steps) { Write(steps); };
 }
 
-bool StepWriter::IsBlank(const Step& step) const {
-  if (step.ifHoisted) return *step.ifHoisted != plan_.entities[step.id].hoisted;
-  return step.kind == Step::Kind::Enter && !plan_.gates[step.id].IsNeeded();
-}
-
 void StepWriter::Write(const Steps& steps) {
   if (steps.size() == 1 && steps.front().kind != Step::Kind::Suspend) {
-    if (!IsBlank(steps.front())) WriteStep(steps.front());
+    if (!plan_.Omits(steps.front())) WriteStep(steps.front());
     return;
   }
   WriteLines(steps, writer_.Indent());
@@ -36,7 +31,7 @@ void StepWriter::Write(const Steps& steps) {
 
 void StepWriter::WriteLines(const Steps& steps, unsigned indent) {
   for (const Step& step : steps) {
-    if (IsBlank(step)) continue;
+    if (plan_.Omits(step)) continue;
     writer_.Break(indent);
     WriteStep(step);
   }
@@ -69,7 +64,7 @@ void StepWriter::WriteStep(const Step& step) {
 
 void StepWriter::WriteLabel(llvm::StringRef label, bool mayBeUnused) {
   const unsigned indent = writer_.Indent();
-  writer_.ContinueBelow(indent - std::min(indent, code_.step));
+  writer_.Break(indent - std::min(indent, code_.step));
   code_.Write(mayBeUnused ? "[[maybe_unused]] " : "", label, ":");
   writer_.SetIndent(indent);
 }
@@ -103,10 +98,10 @@ void StepWriter::WriteBlock(const Step& step) {
 //     resume_1:
 //       state = -1;
 void StepWriter::WriteSuspend(const Step& step) {
-  const Steps leave{Step::Verbatim(Code(plan_.stateName, " = ", std::to_string(step.id), ";")),
-                    Step::Verbatim(Code("return true;"))};
   const unsigned indent = writer_.Indent();
-  WriteLines(step.code.Empty() ? leave : Steps{Step::Block(leave, Code("if (", step.code, ")"))}, indent);
+  code_.Write(plan_.stateName, " = ", std::to_string(step.id), ";");
+  writer_.Break(indent);
+  code_.Write("return true;");
   WriteLabel(plan_.suspensions[step.id - 1].label);
   writer_.Break(indent);
   code_.Write(plan_.stateName, " = -1;");

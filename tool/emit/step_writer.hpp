@@ -21,7 +21,6 @@ class StepWriter {
     llvm::StringRef label;
   };
 
-  bool IsBlank(const Step& step) const;
   void WriteLines(const Steps& steps, unsigned indent);
   void WriteStep(const Step& step);
   void WriteInline(const Step& step);

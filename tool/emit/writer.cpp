@@ -69,12 +69,6 @@ void Writer::StartLine(unsigned indent) {
 }
 
 void Writer::Break(unsigned indent) {
-  if (!WritesLineDirectives()) return StartLine(indent);
-  Space();
-  indent_ = indent;
-}
-
-void Writer::ContinueBelow(unsigned indent) {
   if (!wanted_ && !atLineStart_) wanted_ = position_;
   StartLine(indent);
 }

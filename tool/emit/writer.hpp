@@ -33,10 +33,8 @@ class Writer {
   void NewLine(unsigned indent);
   /// Makes the next text start a line.
   void StartLine(unsigned indent);
-  /// The same, but only a space where each line break would cost a `#line`.
+  /// The same, for text that belongs to the same source line as this one.
   void Break(unsigned indent);
-  /// Starts a line that belongs to the same source line as this one.
-  void ContinueBelow(unsigned indent);
 
   /// Sets the depth of the present line, and of any that a `#line` starts.
   void SetIndent(unsigned indent) { indent_ = indent; }

@@ -197,10 +197,20 @@ std::string AsDot(const std::vector<GeneratorSummary>& generators) {
   return text + "}\n";
 }
 
+std::string AsPlans(const std::vector<GeneratorSummary>& generators) {
+  std::string text;
+  for (const GeneratorSummary& generator : generators) {
+    text += fmt::format("{}{}:{}: {}\n{}", text.empty() ? "" : "\n", generator.file, generator.line,
+                        generator.name, generator.plan);
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string FormatExplanation(const std::vector<GeneratorSummary>& generators, ExplainFormat format) {
   if (format == ExplainFormat::Json) return AsJson(generators);
+  if (format == ExplainFormat::Plan) return AsPlans(generators);
   return format == ExplainFormat::Dot ? AsDot(generators) : AsText(generators);
 }
 

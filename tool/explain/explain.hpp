@@ -8,7 +8,7 @@
 
 namespace mn::tool {
 
-enum class ExplainFormat { Text, Json, Dot };
+enum class ExplainFormat { Text, Json, Dot, Plan };
 
 /// The result is valid UTF-8, whatever bytes the source held.
 std::string FormatExplanation(const std::vector<GeneratorSummary>& generators, ExplainFormat format);

@@ -41,6 +41,23 @@ bool KeepsAddresses(QualType wrapper) {
   });
 }
 
+/// The function that `call` leads to through a std::function or a pointer that was initialised with it.
+const FunctionDecl* GeneratorBehind(const Expr& call, const CallShape& shape) {
+  const bool isErased = shape.object != nullptr && IsTypeErased(shape.object->getType());
+  if (!GeneratorKindOf(call.getType()) || (shape.callee != nullptr && !isErased)) return nullptr;
+  const auto* variable =
+      dyn_cast_or_null<VarDecl>(NamedBy(isErased ? shape.object : cast<CallExpr>(call).getCallee()));
+  if (variable == nullptr || !variable->hasLocalStorage() || isa<ParmVarDecl>(variable) ||
+      !variable->hasInit())
+    return nullptr;
+  const Expr* target = AsWritten(variable->getInit());
+  if (const auto* address = dyn_cast<UnaryOperator>(target)) target = address->getSubExpr();
+  const auto* lambda = dyn_cast<LambdaExpr>(target);
+  if (lambda != nullptr)
+    return lambda->capture_size() > 0 && !lambda->isGenericLambda() ? lambda->getCallOperator() : nullptr;
+  return dyn_cast_or_null<FunctionDecl>(NamedBy(target));
+}
+
 bool IsCopyOrMove(const FunctionDecl& function) {
   if (const auto* constructor = dyn_cast<CXXConstructorDecl>(&function))
     return constructor->isCopyOrMoveConstructor();
@@ -56,6 +73,7 @@ Borrows BorrowWalker::EvaluateCall(const Expr& expression, const CallShape& shap
     call.self = PlacesOf(constructed_.second);
   if (call.object != nullptr) call.self = Evaluate(call.object);
   for (const Expr* argument : call.arguments) call.values.push_back(Evaluate(argument));
+  if (const FunctionDecl* target = GeneratorBehind(expression, shape)) call.callee = target;
   if (call.callee == nullptr) return {};
 
   const auto giveAway = [&](const Borrows& places) {
@@ -121,7 +139,7 @@ Borrows BorrowWalker::CallStandardFunction(const Call& call) {
   } else if (IsNamed(*call.callee, {"get", "data", "begin", "end", "cbegin", "cend", "next", "prev"})) {
     if (IsHandleToMemory(first)) return HeldBy(call, 0);
     const bool ownsParts =
-        (first->isArrayType() || IsStandardValue(first)) &&
+        (first->isArrayType() || IsStandardOwner(first)) &&
         llvm::none_of(TypeArgumentsOf(first), [](QualType part) { return part->isReferenceType(); });
     if (ownsParts) return PartsOf(call.values.front(), true);
   } else if (IsNamed(*call.callee, {"make_optional", "make_pair", "make_tuple", "bind"})) {
@@ -164,7 +182,7 @@ Borrows BorrowWalker::CallStandardMethod(const Call& call) {
   }
   if (IsNamed(*call.callee, {"value_or", "release"})) return {};
   if (IsSmartPointer(type)) return IsSoleOwner(*call.object) ? PartsOf(call.self, true) : Borrows();
-  if (!IsStandardValue(type)) return {};
+  if (!IsStandardOwner(type)) return {};
   return PartsOf(call.self, !IsStandardClass(type, {"array", "optional", "variant", "basic_string"}));
 }
 
@@ -174,7 +192,7 @@ Borrows BorrowWalker::ConstructStandard(const Call& call) {
   if (IsLockGuard(type)) return call.values.front();
   if (IsHandleToMemory(type))
     return IsHandleToMemory(call.arguments.front()->getType()) ? HeldBy(call, 0) : call.values.front();
-  if (!IsStandardValue(type) && !IsTypeErased(type) && !IsSmartPointer(type)) return {};
+  if (!IsStandardOwner(type) && !IsTypeErased(type) && !IsSmartPointer(type)) return {};
   Borrows held;
   for (std::size_t i = 0; i < call.arguments.size(); i++) {
     const QualType given = call.arguments[i]->getType();

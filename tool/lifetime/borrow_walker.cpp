@@ -218,7 +218,7 @@ Borrows BorrowWalker::PlacesOf(const ValueDecl* variable) {
     if (whole == nullptr) return {};
     const QualType type = whole->getType().getNonReferenceType();
     if (isMember) return Evaluate(binding->getBinding());
-    const bool ownsParts = IsStandardValue(type) && llvm::none_of(TypeArgumentsOf(type), isReference);
+    const bool ownsParts = IsStandardOwner(type) && llvm::none_of(TypeArgumentsOf(type), isReference);
     return ownsParts ? PartsOf(PlacesOf(whole)) : Borrows();
   }
   const auto* object = dyn_cast<VarDecl>(variable);

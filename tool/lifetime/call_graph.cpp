@@ -23,7 +23,8 @@ Effects EffectsInRuntime(const FunctionDecl& function) {
     return takesHandle ? kStopsHandle : kStopsMany;
   }
   if (IsNamed(function, {"MoveNext", "begin", "Dispose"})) return kStepsGenerator;
-  return IsNamed(function, {"Stop"}) ? kStopsHandle : 0;
+  // Value() throws unless the coroutine has ended.
+  return IsNamed(function, {"Stop", "Value"}) ? kStopsHandle : 0;
 }
 
 bool DestroysContents(const FunctionDecl& method) {
@@ -51,7 +52,7 @@ bool IsStart(const FunctionDecl* function) {
 }
 
 llvm::SmallVector<QualType, 4> OwnedTypesOf(QualType type) {
-  if (!IsStandardValue(type) && !IsStandardClass(type, {"unique_ptr", "shared_ptr"})) return {};
+  if (!IsStandardOwner(type) && !IsStandardClass(type, {"unique_ptr", "shared_ptr"})) return {};
   return TypeArgumentsOf(type);
 }
 
@@ -119,12 +120,15 @@ void CallGraph::Link(Node& caller, const Decl* callee) {
 }
 
 void CallGraph::LinkCallable(Node& caller, QualType type) {
-  const CXXRecordDecl* closure = RecordOf(type);
-  if (closure == nullptr || !closure->isLambda()) return;
-  if (const FunctionTemplateDecl* generic = closure->getDependentLambdaCallOperator()) {
-    for (const FunctionDecl* each : generic->specializations()) Link(caller, each);
-  } else {
-    Link(caller, closure->getLambdaCallOperator());
+  const CXXRecordDecl* callable = RecordOf(type);
+  if (callable == nullptr) return;
+  const DeclarationName name = callable->getASTContext().DeclarationNames.getCXXOperatorName(OO_Call);
+  for (const NamedDecl* found : callable->lookup(name)) {
+    if (const auto* generic = dyn_cast<FunctionTemplateDecl>(found)) {
+      for (const FunctionDecl* each : generic->specializations()) Link(caller, each);
+    } else {
+      Link(caller, dyn_cast<FunctionDecl>(found));
+    }
   }
 }
 
@@ -135,10 +139,16 @@ void CallGraph::LinkExpression(Node& caller, const Expr& expression) {
   }
   const std::optional<CallShape> call = ShapeOfCall(expression);
   if (!call) return;
+  // A call through a pointer or a std::function that gives a generator is taken to do no more than that.
+  const bool makesGenerator = GeneratorKindOf(expression.getType()).has_value();
+  if (makesGenerator && (call->callee == nullptr || IsInStandardLibrary(*call->callee))) return;
   Link(caller, call->callee);
   if (call->callee == nullptr) caller.effects |= kCallsUnknown;
   if (call->callee != nullptr && call->object != nullptr && DestroysContents(*call->callee))
     Link(caller, RecordOf(call->object->getType()));
+  // A coroutine's arguments are called when it runs, and a copy calls nothing.
+  const auto* constructor = dyn_cast_or_null<CXXConstructorDecl>(call->callee);
+  if (makesGenerator || (constructor != nullptr && constructor->isCopyOrMoveConstructor())) return;
   for (const Expr* argument : call->arguments) {
     argument = AsWritten(argument);
     if (const auto* address = dyn_cast<UnaryOperator>(argument)) argument = address->getSubExpr();

@@ -57,6 +57,11 @@ void CleanupReach::AddLocal(const VarDecl& local, const FunctionBorrows& borrows
   if (!local.hasLocalStorage()) return;
   AddCode(borrows_.Calls().OfDestroying(local.getType()), local);
   if (!IsGuard(local)) return;
+  // The guard's type does not show an action that it keeps in a std::function.
+  ForEachPart(isa<ParmVarDecl>(local) ? nullptr : local.getInit(), [&](const Stmt& part) {
+    if (const auto* action = dyn_cast<LambdaExpr>(&part))
+      AddCode(borrows_.Calls().Of(*action->getCallOperator()), local);
+  });
   for (const Borrow& borrow : borrows.locals.lookup(&local)) {
     if (borrow.field != nullptr) users_.try_emplace(borrow.field, &local);
     if (borrow.kind == Borrow::Kind::Argument) AddArguments(borrow.variable, local);

@@ -26,13 +26,17 @@ void BorrowWalker::JudgeStarts() {
   const Timeline timeline(*function_, analysis_.Calls());
   for (Start& start : starts_) {
     if (IsStart(ShapeOfCall(*start.call)->callee)) start.keepsHandle = !timeline.IsDiscarded(*start.call);
+    const auto isLocal = [](const Borrow& owner) { return owner.kind == Borrow::Kind::Local; };
+    const Effects endsWith = start.owner.empty()                  ? kEndsOwner | kEndsScheduler
+                             : llvm::any_of(start.owner, isLocal) ? kEndsScheduler
+                                                                  : 0;
     const auto isAttended = [&](const VarDecl* local, Duration leastDuration) {
       const auto endsInTime = [&](const Borrow& owner) {
         if (owner.kind != Borrow::Kind::Local) return owner.kind == Borrow::Kind::Temporary;
         return Dies(owner) && timeline.EndsWithin(*cast<VarDecl>(owner.variable), local);
       };
       return llvm::any_of(start.owner, endsInTime) ||
-             timeline.Attends({start.call, local, start.keepsHandle, start.owner.empty(), leastDuration});
+             timeline.Attends({start.call, local, start.keepsHandle, endsWith, leastDuration});
     };
     Borrows fromCaller;
     for (const Borrow& borrow : start.routine) {
@@ -51,7 +55,7 @@ void BorrowWalker::JudgeStarts() {
     }
     if (fromCaller.empty() || found_.starts.size() >= kMostBorrows || isAttended(nullptr, {})) continue;
     start.routine = std::move(fromCaller);
-    llvm::erase_if(start.owner, [](const Borrow& owner) { return owner.kind == Borrow::Kind::Local; });
+    llvm::erase_if(start.owner, isLocal);
     found_.starts.push_back(std::move(start));
   }
 }

@@ -2,6 +2,7 @@
 
 #include "analysis/class_kinds.hpp"
 #include "analysis/types.hpp"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace mn::tool {
 using namespace clang;
@@ -116,6 +117,7 @@ void Timeline::Walk(const Stmt* statement) {
   } else if (isa<CompoundStmt, CXXCatchStmt>(statement)) {
     Open(isa<CompoundStmt>(statement) ? Region::Kind::Scope : Region::Kind::Branch);
     const auto* handler = dyn_cast<CXXCatchStmt>(statement);
+    const llvm::SaveAndRestore inHandler(isInHandler_, isInHandler_ || handler != nullptr);
     if (handler != nullptr && handler->getExceptionDecl() != nullptr) Declare(*handler->getExceptionDecl());
     for (const Stmt* part : EvaluatedPartsOf(*statement)) WalkStatement(part);
     Close();
@@ -177,9 +179,11 @@ void Timeline::WalkSwitch(const SwitchStmt& choice) {
 
 void Timeline::NoteJump(const Stmt& jump) {
   if (isa<GotoStmt, IndirectGotoStmt>(jump)) jumpsFreely_ = true;
-  // A jump from a macro is a failed assertion, as a rule, and after `main` nothing resumes.
+  // A handler may run because the start failed, and a jump from a macro is as a rule a failed assertion.
+  if (isInHandler_) return;
   if (!isa<ReturnStmt, CoreturnStmt, BreakStmt, ContinueStmt>(jump) || jump.getBeginLoc().isMacroID()) return;
   if (isa<ReturnStmt, CoreturnStmt>(jump)) {
+    // After `main` nothing resumes.
     if (!isMain_) regions_.front().exits.push_back(++now_);
     return;
   }
@@ -222,7 +226,7 @@ void Timeline::NoteCall(const Expr& expression, bool hasStartInside) {
     if (IsNamed(*call.callee, {"IsDone", "Status", "Count"})) inquiries_.push_back(++now_);
     const Expr* subject = call.arguments.empty() ? call.object : call.arguments.front();
     const Expr* start = effects == kStopsHandle && subject != nullptr ? StartOf(subject) : nullptr;
-    if (start != nullptr && IsNamed(*call.callee, {"Stop", "StopCoroutine"})) {
+    if (start != nullptr && IsNamed(*call.callee, {"Stop", "StopCoroutine", "Value"})) {
       forOneHandle_[start].push_back(++now_);
       effects = 0;
     }
@@ -240,6 +244,8 @@ void Timeline::NoteCall(const Expr& expression, bool hasStartInside) {
     // This stops the coroutine that was held before, and not the new one.
     if (hasStartInside) effects = 0;
   }
+  if (call.callee != nullptr && call.callee->isNoReturn() && IsDiscarded(expression))
+    region_->neverEnds = true;
   Record(effects);
   places_[&expression] = {++now_, region_};
 }
@@ -304,16 +310,15 @@ bool Timeline::Attends(const Question& question) const {
   };
   if (jumpsFreely_ && attendsBetween(scope.begin, scope.end)) return true;
 
-  const Effects guards = kRunsFrames | kStopsMany | kEndsScheduler |
-                         (question.keepsHandle ? kStopsHandle : 0) |
-                         (question.hasUnknownOwner ? kEndsOwner : 0);
+  const Effects guards =
+      kRunsFrames | kStopsMany | question.endsWith | (question.keepsHandle ? kStopsHandle : 0);
   bool attends = false;
   Moment from = start.moment;
   for (const Region* region = start.region; region != scope.parent && region != nullptr;
        region = region->parent) {
     if ((region->destruction & guards) != 0) return true;
-    attends =
-        attends || attendsBetween(region->kind == Region::Kind::Loop ? region->begin : from, region->end);
+    attends = attends || region->neverEnds ||
+              attendsBetween(region->kind == Region::Kind::Loop ? region->begin : from, region->end);
     from = region->rejoin;
   }
   return attends && !LeavesEarly(question, start);

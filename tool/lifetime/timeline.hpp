@@ -20,8 +20,8 @@ class Timeline {
     /// The local whose scope sets the limit. Null for the function's end.
     const clang::VarDecl* local = nullptr;
     bool keepsHandle = false;
-    /// Then any Owner that ends may be the coroutine's.
-    bool hasUnknownOwner = false;
+    /// Whether a local Owner or Scheduler that ends may be the coroutine's.
+    Effects endsWith = 0;
     Duration leastDuration;
   };
   bool Attends(const Question& question) const;
@@ -45,6 +45,7 @@ class Timeline {
     Moment rejoin = 0;
     Effects destruction = 0;
     bool suspends = false;
+    bool neverEnds = false;
     /// The jumps that leave it.
     Moments exits;
   };
@@ -83,6 +84,7 @@ class Timeline {
 
   Moment now_ = 0;
   unsigned startCount_ = 0;
+  bool isInHandler_ = false;
   std::deque<Region> regions_;
   Region* region_ = nullptr;
   llvm::DenseMap<const clang::VarDecl*, const Region*> scopes_;

@@ -9,6 +9,8 @@
 #include "emit/file_edits.hpp"
 #include "plan/planner.hpp"
 #include "plan/summarise.hpp"
+#include "verify/instance.hpp"
+#include "verify/verify.hpp"
 
 namespace mn::tool {
 using namespace clang;
@@ -131,6 +133,12 @@ class LoweringConsumer : public ASTConsumer {
     for (const FunctionDecl* instantiation : generator.instantiations) {
       if (isClean())
         CheckInstantiation(plan, index, *instantiation, tokens_, escapes_, compiler_.getSema(), diagnostics_);
+    }
+    if (!isClean()) return;
+    for (const Flaw& flaw : VerifyPlan(plan, index, escapes_.OfGenerator(*generator.function), tokens_)) {
+      diagnostics_.Error(tokens_[flaw.token].location,
+                         "internal error: movenext would lower this generator wrongly: %0; please report it")
+          << flaw.text;
     }
     if (!isClean()) return;
 

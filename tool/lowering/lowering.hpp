@@ -1,11 +1,10 @@
-// The stages between the parse and the write: find generators, check, plan, emit.
+// The stages between the parse and the write: find generators, check, plan, verify, emit.
 #pragma once
 
 #include <memory>
-#include <string>
 #include <vector>
 
-#include "clang/Basic/SourceLocation.h"
+#include "emit/file_edit.hpp"
 #include "plan/summary.hpp"
 
 namespace clang {
@@ -21,14 +20,6 @@ struct LoweringOptions {
   bool summarise = false;
   /// A later pass sees generated code, whose lifetimes the first has already judged.
   bool isFirstPass = true;
-};
-
-/// Replaces the bytes [begin, end) of one inclusion of a file. Edits never overlap.
-struct FileEdit {
-  clang::FileID file;
-  unsigned begin = 0;
-  unsigned end = 0;
-  std::string text;
 };
 
 struct LoweringResult {

@@ -27,6 +27,8 @@ struct Piece {
   std::string text;
   TokenRange tokens;
   unsigned id = 0;
+  /// The tokens are `a, b`, which is one operand only in parentheses.
+  bool isComma = false;
 };
 
 inline Piece NameOf(EntityId entity) { return {Piece::Kind::Name, {}, {}, entity}; }

@@ -19,6 +19,7 @@ void CodeWalker::Walk(const Code& code) {
       OnPiece(piece);
       continue;
     }
+    if (piece.isComma) OnGroup(true);
     for (TokenIndex token = piece.tokens.first; token <= piece.tokens.last; token++) {
       if (token != piece.tokens.first) OnGap(token);
       if (const Rewrite* rewrite = OutermostAt(token, piece)) {
@@ -30,6 +31,7 @@ void CodeWalker::Walk(const Code& code) {
         OnRun({first, token});
       }
     }
+    if (piece.isComma) OnGroup(false);
   }
 }
 

@@ -23,6 +23,8 @@ class CodeWalker {
   virtual void OnRun(TokenRange run) = 0;
   /// The space before `token`, where a rewrite starts or has just ended.
   virtual void OnGap(TokenIndex /*token*/) {}
+  /// Before and after tokens that must be kept together.
+  virtual void OnGroup(bool /*opens*/) {}
   virtual bool IsHoisted(EntityId entity) { return plan_.entities[entity].hoisted; }
 
  private:

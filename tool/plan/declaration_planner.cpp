@@ -51,8 +51,8 @@ DeclarationPlanner::Initialiser DeclarationPlanner::InitialiserOf(const VarDecl&
 
 Code DeclarationPlanner::CodeOf(const Initialiser& init) const {
   if (init.tokens.Empty()) return init.madeUp;
-  const Piece source = planning_.Source(init.tokens);
-  return init.resolved != nullptr && IsBareComma(*init.resolved) ? Code("(", source, ")") : Code(source);
+  return Code(init.resolved != nullptr ? planning_.Operand(init.tokens, *init.resolved)
+                                       : planning_.Source(init.tokens));
 }
 
 bool DeclarationPlanner::MustChange(const VarDecl& variable) const {

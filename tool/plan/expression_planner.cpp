@@ -1,5 +1,6 @@
 #include "plan/expression_planner.hpp"
 
+#include "analysis/effects.hpp"
 #include "analysis/expressions.hpp"
 #include "clang/AST/ASTContext.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -143,6 +144,13 @@ void ExpressionPlanner::SplitOperands(const Expr& expression, bool keep, Steps& 
     if (IsWritten(*operands[later]) && operands[later]->HasSideEffects(planning_.Ast())) last = later;
   }
 
+  // So could a default argument, which stays in the residue.
+  const bool spillsLast =
+      OrderIsOpen(expression) &&
+      llvm::any_of(llvm::drop_begin(operands, last + 1),
+                   [](const Expr* later) { return isa<CXXDefaultArgExpr>(later) && !IsTimeless(*later); }) &&
+      (operands[last]->isGLValue() || CanBeMovedInto(operands[last]->getType(), expression));
+
   for (std::size_t position = 0; position <= last; position++) {
     const Expr& operand = *operands[position];
     if (isa<CXXDefaultArgExpr>(operand)) {
@@ -152,8 +160,8 @@ void ExpressionPlanner::SplitOperands(const Expr& expression, bool keep, Steps& 
     if (!IsWritten(operand)) continue;
     if (const auto* lambda = dyn_cast<LambdaExpr>(&expression)) SpillCaptures(operand, *lambda, steps);
     NoteLists(operand, expression);
-    position < last ? SplitAndSpill(operand, expression, steps)
-                    : SplitOperand(operand, expression, keep, steps);
+    position < last || spillsLast ? SplitAndSpill(operand, expression, steps)
+                                  : SplitOperand(operand, expression, keep, steps);
   }
 }
 

@@ -6,9 +6,9 @@
 //     total = Scale(x) + co_await Ask();
 //
 //     value = Scale(x);
-//     ::new (wait.Raw()) Routine<int>(Ask());
+//     current.AwaitChild(Ask());
 //     ...suspend...
-//     total = value + current.Result(wait.Forward());
+//     total = value + current.Result<int>();
 #pragma once
 
 #include <functional>
@@ -113,6 +113,7 @@ class ExpressionPlanner {
   void PlanYield(const clang::Expr& suspension, Steps& steps);
   void PlanElements(const clang::Expr& suspension, const clang::Expr& operand, Steps& steps);
   void PlanWait(const clang::Expr& suspension, Steps& steps);
+  Code ResultOfChild(const clang::Expr& child);
   /// `condition` as the head of a step can use it: inside an expansion, by way of a flag.
   Code Test(const Code& condition, TokenIndex position, Steps& steps);
 

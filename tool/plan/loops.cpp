@@ -125,7 +125,12 @@ bool StatementPlanner::PlanRangeFor(const CXXForRangeStmt& loop) {
 
   Code head;
   Code element;
-  if (kind == GeneratorKind::Enumerator || kind == GeneratorKind::Machine) {
+  // A cursor hands out rvalues where the iterator would.
+  const auto givesLvalues = [&] {
+    const QualType given = TypeArgumentsOf(type).front();
+    return given->isLValueReferenceType() || (!given->isReferenceType() && !MayBeReference(given));
+  };
+  if ((kind == GeneratorKind::Enumerator || kind == GeneratorKind::Machine) && givesLvalues()) {
     const Expr* init = loop.getRangeInit();
     const bool isName = IsStableName(init) && !isa<UnaryOperator>(init);
     const Code object = isName ? range.object : Code("(", range.object, ")");

@@ -11,7 +11,7 @@ class MentionFinder : public CodeWalker {
 
   void WalkSteps(const Steps& steps) {
     for (const Step& step : steps) {
-      if (step.ifHoisted && *step.ifHoisted != GetPlan().entities[step.id].hoisted) continue;
+      if (GetPlan().Omits(step)) continue;
       if (step.kind == Step::Kind::Enter) Walk(GetPlan().gates[step.id].bindings);
       if (step.expansion) Walk(GetPlan().expansions[*step.expansion].witness);
       Walk(step.code);

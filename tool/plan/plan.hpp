@@ -70,7 +70,7 @@ struct Step {
     Dispatch,
     Label,    ///< Jump label `id`, and then `code`.
     Jump,     ///< `goto` it.
-    Suspend,  ///< In state `id`; if there is `code`, only when that is true.
+    Suspend,  ///< In state `id`.
   };
 
   Kind kind = Kind::Verbatim;
@@ -243,6 +243,12 @@ struct Plan {
   /// The unresolved `&&`, `||` and commas that are taken to be the built-in ones.
   std::vector<TokenIndex> builtInOperators;
   std::vector<TokenIndex> elementYields;
+
+  /// Whether `step` has turned out not to be needed.
+  bool Omits(const Step& step) const {
+    if (step.ifHoisted) return *step.ifHoisted != entities[step.id].hoisted;
+    return step.kind == Step::Kind::Enter && !gates[step.id].IsNeeded();
+  }
 };
 
 }  // namespace mn::tool

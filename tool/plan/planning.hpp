@@ -76,7 +76,14 @@ struct Planning {
   Piece Source(TokenRange range) const {
     return {Piece::Kind::Source, {}, range, static_cast<unsigned>(plan.rewrites.size())};
   }
-  Piece Source(const clang::Expr& expression) const { return Source(RangeOf(expression)); }
+  /// An expression keeps its meaning wherever this is put, be it among arguments or behind an `=`.
+  Piece Source(const clang::Expr& expression) const { return Operand(RangeOf(expression), expression); }
+  /// The same, where `range` is that of `expression`, perhaps with brackets.
+  Piece Operand(TokenRange range, const clang::Expr& expression) const {
+    Piece piece = Source(range);
+    piece.isComma = IsBareComma(expression);
+    return piece;
+  }
   /// `range` as all rewrites inside it leave it, even those still to be made.
   static Piece Final(TokenRange range) { return {Piece::Kind::Source, {}, range, UINT_MAX}; }
   /// `range` with its names adjusted and nothing else.

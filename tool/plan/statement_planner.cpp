@@ -270,8 +270,7 @@ bool StatementPlanner::PlanTry(const CXXTryStmt& attempt) {
 
 Code StatementPlanner::ResultOf(const CoreturnStmt& end) {
   const TokenRange range = RangeOf(end);
-  const Piece source = planning_.Source({range.first + 1, range.last - 1});
-  if (IsBareComma(*OperandOf(end))) return Code("(", source, ")");
+  const Piece source = planning_.Operand({range.first + 1, range.last - 1}, *OperandOf(end));
   const std::optional<EntityId> id = planning_.Find(NamedBy(AsWritten(OperandOf(end))));
   if (!id || (planning_[*id].role != Role::Local && planning_[*id].role != Role::Parameter))
     return Code(source);

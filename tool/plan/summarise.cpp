@@ -1,7 +1,8 @@
 #include "plan/summarise.hpp"
 
-#include "analysis/transitions.hpp"
 #include "clang/AST/ASTContext.h"
+#include "plan/printer.hpp"
+#include "plan/transitions.hpp"
 
 namespace mn::tool {
 using namespace clang;
@@ -42,6 +43,7 @@ GeneratorSummary Summarise(const Plan& plan, const Generator& generator, const T
   summary.file = place.getFilename();
   summary.line = place.getLine();
   summary.className = plan.className;
+  summary.plan = PrintPlan(plan, tokens);
   summary.bodyLine = sources.getPresumedLoc(tokens[plan.body.first].location).getLine();
 
   std::vector<const Expr*> suspensions;

@@ -43,6 +43,7 @@ struct GeneratorSummary {
   std::string instantiation;  ///< Of a template, the one that the sizes are for.
   std::vector<StateSummary> states;
   std::vector<FieldSummary> fields;
+  std::string plan;                        ///< As PrintPlan gives it.
   std::optional<std::uint64_t> frameSize;  ///< In bytes; none where it depends on template arguments.
 };
 

@@ -75,33 +75,51 @@ void ExpressionPlanner::PlanElements(const Expr& suspension, const Expr& operand
 }
 
 //     co_yield w      current.Yield(w); ...suspend... current.Rethrow();
-//     co_await w      if (current.Await(w)) ...suspend...      and the residue is current.Result(w)
+//     co_await w      current.Await(w); ...suspend...      and the residue is current.Result(w)
+//
+// The frame keeps `w` meanwhile, unless the scheduler copies it or takes it over.
 void ExpressionPlanner::PlanWait(const Expr& suspension, Steps& steps) {
   const Expr& operand = *OperandOf(suspension)->IgnoreImplicit();
   const bool yields = isa<CoyieldExpr>(suspension);
-  const bool copied = yields && IsCopiedWait(operand.getType());
-  const TokenRange range = planning_.RangeOf(operand);
+  const bool isCopied = IsCopiedWait(operand.getType());
+  const bool isChild = !isCopied && IsHandedOverWait(operand);
   Split(operand, true, steps);
 
-  if (!copied && !IsStableName(&operand) && !IsSettled(operand)) {
+  if (!isCopied && !isChild && !IsStableName(&operand) && !IsSettled(operand)) {
     if (operand.isGLValue() || operand.isTypeDependent()) {
       SpillAddress(operand, "wait", steps);
     } else {
       KeepTemporary(operand, {operand.getType()}, steps, "wait");
     }
   }
-  const Piece wait = planning_.Source(range);
+  const Piece wait = planning_.Source(operand);
   const std::string& current = plan_.currentName;
-  if (yields) {
-    steps.push_back(Step::Evaluate(Code(current, ".Yield(", wait, ")")));
-    steps.push_back(Step::Of(Step::Kind::Suspend, flow_.AddSuspension(suspension)));
-    if (!copied) steps.push_back(Step::Evaluate(Code(current, ".Rethrow()")));
-    Settle(suspension, Code("void()"));
-  } else {
-    const Code mustWait = Test(Code(current, ".Await(", wait, ")"), range.last, steps);
-    steps.push_back(Step::Of(Step::Kind::Suspend, flow_.AddSuspension(suspension), mustWait));
-    planning_.Replace(planning_.RangeOf(suspension), Code(NameOf(plan_.current), ".Result(", wait, ")"));
-  }
+  const char* const call =
+      isChild ? (yields ? ".YieldChild(" : ".AwaitChild(") : (yields ? ".Yield(" : ".Await(");
+  steps.push_back(Step::Evaluate(Code(current, call, wait, ")")));
+  steps.push_back(Step::Of(Step::Kind::Suspend, flow_.AddSuspension(suspension)));
+  if (yields && !isCopied) steps.push_back(Step::Evaluate(Code(current, ".Rethrow()")));
+  if (yields || (isCopied && !GivesOvershoot(operand.getType()))) return Settle(suspension, Code("void()"));
+  planning_.Replace(planning_.RangeOf(suspension), isChild ? ResultOfChild(operand)
+                                                   : isCopied
+                                                       ? Code(NameOf(plan_.current), ".Overshoot()")
+                                                       : Code(NameOf(plan_.current), ".Result(", wait, ")"));
+}
+
+Code ExpressionPlanner::ResultOfChild(const Expr& child) {
+  const auto* written = child.getType()->getAs<TemplateSpecializationType>();
+  const bool isSpelled =
+      written != nullptr && !written->isTypeAlias() && written->template_arguments().size() == 1;
+  const QualType type = isSpelled ? written->template_arguments().front().getAsType()
+                                  : TypeArgumentsOf(child.getType()).front();
+  if (type->isVoidType()) return Code(NameOf(plan_.current), ".Rethrow()");
+
+  const EntityId result = TypeOfExpression(child, "result");
+  planning_[result].type = type;
+  planning_[result].typeRule = TypeRule::GivenAlias;
+  planning_[result].expression = Code(plan_.detail, "AwaitResult<decltype(", planning_.Source(child), ")>");
+  return Code(NameOf(plan_.current), planning_.Function().isDependentContext() ? ".template " : ".",
+              "Result<", TypeOf(result), ">()");
 }
 
 }  // namespace mn::tool

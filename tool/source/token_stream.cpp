@@ -90,8 +90,9 @@ TokenStream::TokenStream(clang::Preprocessor& preprocessor, std::function<unsign
     : preprocessor_(preprocessor) {
   // A first token that stands for nothing lets every real one have a predecessor.
   tokens_.emplace_back();
-  preprocessor.setPredefines(preprocessor.getPredefines() + "#define " + kMarkMacro + " _Pragma(\"" +
-                             kMarkPragma + "\")\n");
+  // In front, since the predefines end with the headers of -include.
+  preprocessor.setPredefines(std::string("#define ") + kMarkMacro + " _Pragma(\"" + kMarkPragma + "\")\n" +
+                             preprocessor.getPredefines());
   preprocessor.AddPragmaHandler(std::make_unique<MarkHandler>(*this, std::move(packing)).release());
   preprocessor.addPPCallbacks(std::make_unique<MacroWatcher>(*this));
   preprocessor.setTokenWatcher([this](const clang::Token& token) {

@@ -1,5 +1,6 @@
 // Owners that stop their coroutines after a member which those use as they end.
 #include <movenext/movenext.hpp>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -19,6 +20,14 @@ struct Boxed {
   MN_GENERATOR Script Run() { mn::Finally guard{[this] { Note(); }}; co_yield nullptr; }
   std::unique_ptr<mn::Owner> owner;  // error: 'log'
   std::vector<int> log;
+};
+
+void Log(const char* text);
+struct Logs {
+  ~Logs() { Log("this stops nothing"); }
+  MN_GENERATOR Script Run() { mn::Finally<std::function<void()>> guard{[&] { text.clear(); }}; co_yield nullptr; }
+  mn::Owner owner;  // error: 'text'
+  std::string text;
 };
 
 struct Clearer { std::string& text; ~Clearer() { text.clear(); } };

@@ -107,12 +107,17 @@ void Indirect(bool flag) {
   launch();  // error: 'text'
   auto closure = [&]() MN_GENERATOR -> Script { co_yield Show(text); };
   scheduler.StartCoroutine(closure());  // error: closure 'closure'.*capture nothing
+  const std::function<Script()> erased = [flag]() MN_GENERATOR -> Script { co_yield mn::WaitForFrames(flag); };
+  scheduler.StartCoroutine(erased());  // error: closure 'erased'
+  const auto pointer = &Show;
+  scheduler.StartCoroutine(pointer(text));  // error: 'text'
   Enemy enemy;
   enemy.Begin();  // error: 'enemy'
   Eager eager;  // error: 'eager'
 }
 
 void NotItsOwner() {
+  mn::Scheduler unrelated;
   Owned entity;
   scheduler.StartCoroutine(entity.Patrol());  // error: 'entity'
 }

@@ -1,6 +1,7 @@
 // Starters that lend their locals, and wait for the coroutine, stop it or run frames before those end.
 #include <movenext/movenext.hpp>
 #include <cstdio>
+#include <cstdlib>
 #include <functional>
 #include <memory>
 #include <string>
@@ -43,6 +44,9 @@ void ThroughHelper() { std::string text = "helper"; scheduler.StartCoroutine(Sho
 void ThroughRunner() { std::string text = "runner"; RunToEnd(Show(text)); }
 void ThroughLambda() { const auto tick = [](auto dt) { scheduler.Tick(dt); }; std::string text = "lambda"; scheduler.StartCoroutine(Show(text)); tick(0.1); }
 void ThroughFunction(const std::function<void()>& tick) { std::string text = "function"; scheduler.StartCoroutine(Show(text)); tick(); }
+struct Ticker { void operator()() const { Play(1); } };
+void ThroughObject() { std::string text = "object"; scheduler.StartCoroutine(Show(text)); std::invoke(Ticker()); }
+void EndsProgram() { std::string text = "never"; scheduler.StartCoroutine(Show(text)); std::exit(0); }
 void LoopComesRound() {
   std::string text = "loop";
   for (int frame = 0; frame < 2; frame++) {
@@ -67,6 +71,7 @@ void OwnDestructor() { Tidy tidy; tidy.Begin(); }
 void Scoped() { std::string text = "never"; const mn::ScopedCoroutine scoped{scheduler.StartCoroutine(Show(text))}; }
 void ScopedLater() { std::string text = "never"; mn::ScopedCoroutine scoped; scoped = scheduler.StartCoroutine(Show(text)); }
 void Guarded() { std::string text = "never"; mn::Coroutine<> handle; mn::Finally guard{[&] { handle.Stop(); }}; handle = scheduler.StartCoroutine(Show(text)); }
+void MayFail() { std::string text = "never"; try { scheduler.StartCoroutine(Show(text)); } catch (...) { return; } scheduler.StopCoroutine("Show"); }
 void Stops() { std::string text = "never"; scheduler.StartCoroutine(Show(text)).Stop(); }
 void StopsAll() { std::string text = "never"; scheduler.StartCoroutine(Show(text)); scheduler.StopAllCoroutines(); }
 void StopsEach() {
@@ -119,6 +124,7 @@ int main() {
   ThroughRunner();
   ThroughLambda();
   ThroughFunction([] { Play(1); });
+  ThroughObject();
   LoopComesRound();
   ReturnsIfDone();
   LocalScheduler();
@@ -128,6 +134,7 @@ int main() {
   Scoped();
   ScopedLater();
   Guarded();
+  MayFail();
   Stops();
   StopsAll();
   StopsEach();

@@ -1,4 +1,4 @@
-#include "check/instance.hpp"
+#include "verify/instance.hpp"
 
 #include "analysis/expressions.hpp"
 #include "check/checks.hpp"
@@ -48,6 +48,15 @@ std::pair<TokenIndex, TokenIndex> PlannedRanges::KeyOf(TokenRange range) const {
   while (opens(range.first) && tokens_.CloserOf(range.first) == range.last)
     range = {range.first + 1, range.last - 1};
   return {range.first, range.last};
+}
+
+// An instantiated fold keeps no trace of its own tokens, so its parts go by where they lie.
+bool Instance::IsInsideEarlierStep(const Expr& operation, const Expr& barrier) const {
+  const TokenIndex part = tokens.Find(operation.getExprLoc()).value_or(0);
+  const TokenIndex later = tokens.Find(barrier.getExprLoc()).value_or(0);
+  const auto covers = [&](TokenRange step) { return step.Contains(part) && !step.Contains(later); };
+  return llvm::any_of(plan.convertedOperands, covers) ||
+         (!settled.Has(operation) && llvm::any_of(plan.settledOperands, covers));
 }
 
 bool Instance::HasRoom(const MaterializeTemporaryExpr& temporary) const {

@@ -1,11 +1,11 @@
 // The plan evaluates the operands before a suspension as they are written, and leaves the rest of the
 // expression until afterwards. In an instantiation that rest may hold reads, conversions and operators whose
 // time matters.
+#include "analysis/effects.hpp"
 #include "analysis/expressions.hpp"
-#include "analysis/timing.hpp"
-#include "check/instance.hpp"
 #include "clang/AST/ASTContext.h"
 #include "plan/temporaries.hpp"
+#include "verify/instance.hpp"
 
 namespace mn::tool {
 using namespace clang;
@@ -45,17 +45,10 @@ class LateWorkCheck {
 
   /// Whether `expression` is what the tokens of a settled operand say, and no conversion of that.
   bool IsSettledAsWritten(const Expr& expression) const {
-    const auto hasSameTokens = [&](const Expr* operand) { return settled_.AreAlike(expression, *operand); };
-    return settled_.Has(expression) && llvm::none_of(OperandsOf(expression), hasSameTokens);
-  }
-
-  /// An instantiated fold keeps no trace of its own tokens, so its parts go by where they lie.
-  bool IsInsideEarlierStep(const Expr& operation, const Expr& barrier) const {
-    const TokenIndex part = instance_.tokens.Find(operation.getExprLoc()).value_or(0);
-    const TokenIndex later = instance_.tokens.Find(barrier.getExprLoc()).value_or(0);
-    const auto covers = [&](TokenRange step) { return step.Contains(part) && !step.Contains(later); };
-    return llvm::any_of(instance_.plan.convertedOperands, covers) ||
-           (!settled_.Has(operation) && llvm::any_of(instance_.plan.settledOperands, covers));
+    const auto hasSameTokens = [&](const Expr* operand) {
+      return instance_.settled.AreAlike(expression, *operand);
+    };
+    return instance_.settled.Has(expression) && llvm::none_of(OperandsOf(expression), hasSameTokens);
   }
 
   bool IsEvaluatedByStep(const Expr& expression) const {
@@ -106,7 +99,8 @@ class LateWorkCheck {
                   llvm::function_ref<bool(const LateWork&)> matters) {
     for (std::size_t index = first; index < end; index++) {
       LateWork& work = late_[index];
-      if (work.operation == nullptr || !matters(work) || IsInsideEarlierStep(*work.operation, barrier))
+      if (work.operation == nullptr || !matters(work) ||
+          instance_.IsInsideEarlierStep(*work.operation, barrier))
         continue;
       const char* const before = IsSuspension(&barrier) ? "a suspension" : "another that may change it";
       instance_.Refuse(work.operation->getExprLoc(),
@@ -221,7 +215,6 @@ class LateWorkCheck {
   }
 
   const Instance& instance_;
-  const PlannedRanges settled_{instance_.tokens, instance_.plan.settledOperands};
   const PlannedRanges converted_{instance_.tokens, instance_.plan.convertedOperands};
   const PlannedRanges copied_{instance_.tokens, instance_.plan.copiedOperands};
   const PlannedRanges copiedIfScalar_{instance_.tokens, instance_.plan.operandsCopiedIfScalar};

@@ -46,7 +46,10 @@ struct Instance {
   Diagnostics& diagnostics;
   PlannedRanges held{tokens, plan.heldTemporaries};
   PlannedRanges converted{tokens, plan.convertedTemporaries};
+  PlannedRanges settled{tokens, plan.settledOperands};
 
+  /// Whether a step evaluates `operation` before `barrier`. If not, it is left to what remains afterwards.
+  bool IsInsideEarlierStep(const clang::Expr& operation, const clang::Expr& barrier) const;
   /// Whether the plan keeps `temporary` to the end of its expression.
   bool HasRoom(const clang::MaterializeTemporaryExpr& temporary) const;
   /// Whether it is not the very object that its text makes.
@@ -54,6 +57,11 @@ struct Instance {
   std::string Describe(const clang::MaterializeTemporaryExpr& temporary) const;
   void Refuse(clang::SourceLocation location, llvm::StringRef cause, llvm::StringRef remedy) const;
 };
+
+/// Refuses an instantiation that needs something for which the template's text gave no room.
+void CheckInstantiation(const Plan& plan, const BodyIndex& pattern, const clang::FunctionDecl& instantiation,
+                        const TokenStream& tokens, EscapeAnalysis& escapes, clang::Sema& sema,
+                        Diagnostics& diagnostics);
 
 /// Refuses a temporary that must outlive a suspension, and has no room.
 void CheckInstantiatedTemporaries(const Instance& instance);

@@ -1,7 +1,7 @@
 #include "analysis/expressions.hpp"
-#include "check/instance.hpp"
 #include "clang/AST/ASTContext.h"
 #include "plan/temporaries.hpp"
+#include "verify/instance.hpp"
 
 namespace mn::tool {
 using namespace clang;
@@ -18,11 +18,19 @@ class TemporaryCheck {
   }
 
  private:
+  /// A temporary without room.
+  struct Unplanned {
+    const MaterializeTemporaryExpr* temporary = nullptr;
+    SourceLocation location;  ///< Where to blame it.
+    unsigned number = 0;
+    bool isDefault = false;
+  };
+
   /// The operand of a suspension that is copied out at once, and so needs no room.
   const Expr* ConsumedBy(const Expr& suspension) {
     const Expr* operand = OperandOf(suspension);
     if (instance_.plan.kind == GeneratorKind::Routine)
-      return IsCopiedWait(operand->getType()) ? AsTemporary(operand) : nullptr;
+      return IsHandedOverWait(*operand->IgnoreImplicit()) ? AsTemporary(operand) : nullptr;
     const bool yieldsElements = IsElementsOf(*AsWritten(operand));
     if (yieldsElements && !llvm::is_contained(instance_.plan.elementYields,
                                               instance_.tokens.IndexOf(suspension.getBeginLoc()))) {
@@ -36,6 +44,7 @@ class TemporaryCheck {
 
   void Walk(const Expr& expression) {
     if (const auto* defaulted = dyn_cast<CXXDefaultArgExpr>(&expression)) return WalkDefault(*defaulted);
+    const unsigned firstInside = made_;
     for (const Expr* operand : OperandsOf(expression)) {
       if (instance_.held.Has(*operand) && AsTemporary(operand) == nullptr)
         instance_.analysis.FindTemporariesBehind(*operand, instance_.function, pointedInto_);
@@ -45,15 +54,28 @@ class TemporaryCheck {
     if (temporary != nullptr && !TemporaryRules::IsExtended(expression) &&
         (instance_.escapes.MustKeep(*temporary) || pointedInto_.contains(temporary)) &&
         !instance_.HasRoom(*temporary)) {
-      pending_.emplace_back(temporary, temporary->getBeginLoc());
+      pending_.push_back({temporary, temporary->getBeginLoc(), made_++});
     }
     if (!IsSuspension(&expression)) return;
     const Expr* consumed = ConsumedBy(expression);
-    for (const auto& [unplanned, location] : std::exchange(pending_, {})) {
-      if (unplanned == consumed) continue;
-      instance_.Refuse(location, instance_.Describe(*unplanned) + " made here outlives a suspension",
-                       "keep it in a local, or write the conversion out");
-    }
+    llvm::erase_if(pending_, [&](const Unplanned& each) {
+      if (each.number < firstInside && IsMadeAfterwards(each, expression)) return false;
+      if (each.temporary != consumed) {
+        instance_.Refuse(each.location,
+                         instance_.Describe(*each.temporary) + " made here outlives a suspension",
+                         "keep it in a local, or write the conversion out");
+      }
+      return true;
+    });
+  }
+
+  /// Whether the plan makes it only after `suspension`, so that it needs no room. That nothing could tell
+  /// when it is made is for the check of order to say.
+  bool IsMadeAfterwards(const Unplanned& unplanned, const Expr& suspension) const {
+    const MaterializeTemporaryExpr& temporary = *unplanned.temporary;
+    return !unplanned.isDefault && instance_.IsConverted(temporary) &&
+           !DestructionIsObservable(temporary.getType()) &&
+           !instance_.IsInsideEarlierStep(temporary, suspension);
   }
 
   void WalkDefault(const CXXDefaultArgExpr& argument) {
@@ -62,13 +84,16 @@ class TemporaryCheck {
       return;
     const std::size_t known = pending_.size();
     Walk(*argument.getExpr());
-    for (auto& entry : llvm::drop_begin(pending_, known)) entry.second = argument.getUsedLocation();
+    for (Unplanned& each : llvm::drop_begin(pending_, known)) {
+      each.location = argument.getUsedLocation();
+      each.isDefault = true;
+    }
   }
 
   const Instance& instance_;
   TemporarySet pointedInto_;
-  /// Temporaries without room that have been made so far in this expression, and where to blame them.
-  std::vector<std::pair<const MaterializeTemporaryExpr*, SourceLocation>> pending_;
+  std::vector<Unplanned> pending_;  // Those of this expression, so far.
+  unsigned made_ = 0;
 };
 
 }  // namespace

@@ -1,9 +1,9 @@
 #include "analysis/expressions.hpp"
-#include "check/instance.hpp"
 #include "clang/AST/ASTContext.h"
 #include "clang/Sema/Sema.h"
 #include "plan/declaration_planner.hpp"
 #include "plan/declaration_text.hpp"
+#include "verify/instance.hpp"
 
 namespace mn::tool {
 using namespace clang;

@@ -1,4 +1,4 @@
-#include "analysis/transitions.hpp"
+#include "plan/transitions.hpp"
 
 #include <set>
 

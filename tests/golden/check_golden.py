@@ -4,8 +4,10 @@
 """
 import argparse
 import difflib
+import os
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 FOLDER = Path(__file__).resolve().parent
@@ -36,7 +38,8 @@ def main() -> int:
     parser.add_argument("--update", action="store_true", help="rewrite the golden files")
     update = parser.parse_args().update
     sources = [path for path in sorted(FOLDER.glob("*.cpp")) if not path.name.endswith(".lowered.cpp")]
-    faults = [fault for source in sources if (fault := fault_of(source, update))]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        faults = [fault for fault in pool.map(lambda source: fault_of(source, update), sources) if fault]
     print(*faults, f"{len(sources) - len(faults)} of {len(sources)} golden files match", sep="\n")
     if faults:
         print("If the change is meant, run: python3 tests/golden/check_golden.py --update")

@@ -8,11 +8,29 @@ mn::Enumerator<int> GetCounter() {
     int count;
 
 #line 3
-    bool MoveNext() { switch (state) { case 0: break; case 1: goto resume_1; default: return false; } state = -1;
-      for (count = 0; count < 10; count++) { current = count; state = 1; return true;
+    bool MoveNext() {
+#line 3
+      switch (state) { case 0: break; case 1: goto resume_1; default: return false; }
+#line 3
+      state = -1;
+      for (count = 0; count < 10; count++) {
 #line 4
-      resume_1: state = -1; }
-      state = -2; return false; }
+        current = count;
+#line 4
+        state = 1;
+#line 4
+        return true;
+#line 4
+      resume_1:
+#line 4
+        state = -1;
+#line 4
+      }
+      state = -2;
+#line 5
+      return false;
+#line 5
+    }
 
 #line 1 "<movenext>"
     static constexpr auto Layout() {
@@ -23,4 +41,6 @@ mn::Enumerator<int> GetCounter() {
     }
   };
 #line 5 "counter_line_directives.cpp"
-  return {std::in_place, [] { return GetCounter_Machine{}; }}; }
+  return {std::in_place, [] { return GetCounter_Machine{}; }};
+#line 5
+}

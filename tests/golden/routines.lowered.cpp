@@ -23,64 +23,52 @@ mn::Routine<bool> Door::Open() {
     Door* self_;
     int state = 0;
     mn::detail::Waiting<bool> current{};
-    union {
-      mn::detail::Slot<mn::Routine<int>> wait;
-      mn::detail::Slot<mn::WaitWhile<closure_type>> wait_2;
-    };
+    mn::detail::Slot<mn::WaitWhile<closure_type>> wait{};
 
     bool MoveNext() {
       auto& self = self_;
       switch (state) {
         case 0: break;
         case 1: goto resume_1;
-        case 2: goto enter_wait;
+        case 2: goto resume_2;
         case 3: goto resume_3;
         case 4: goto resume_4;
         default: return false;
       }
       state = -1;
-      {
-        current.Yield(mn::WaitForSeconds(0.5));
-        state = 1;
-        return true;
-      resume_1:
-        state = -1;
-        int key;
-        {
-          ::new (wait.Raw()) mn::Routine<int>(AskForKey());
-        enter_wait:
-          mn::detail::Guard wait_guard(wait, state);
-          if (state > 0) goto resume_2;
-          if (current.Await(wait.Forward())) {
-            state = 2;
-            return true;
-          }
-        resume_2:
-          state = -1;
-          key = current.Result(wait.Forward());
-        }
-        if (key != self->lock) {
-          current.Return(false);
-          goto done;
-        }
-        ::new (wait_2.Raw()) mn::WaitWhile<closure_type>(mn::WaitWhile(closure_factory()(self)));
-        current.Yield(wait_2.Forward());
-        state = 3;
-        return true;
-      resume_3:
-        state = -1;
-        current.Rethrow();
-        while (self->angle < 90) {
-          self->angle += 45 * mn::Time().deltaTime;
-          current.Yield(nullptr);
-          state = 4;
-          return true;
-        resume_4:
-          state = -1;
-        }
-        current.Return(true);
+      current.Yield(mn::WaitForSeconds(0.5));
+      state = 1;
+      return true;
+    resume_1:
+      state = -1;
+      int key;
+      current.AwaitChild(AskForKey());
+      state = 2;
+      return true;
+    resume_2:
+      state = -1;
+      key = current.Result<int>();
+      if (key != self->lock) {
+        current.Return(false);
         goto done;
       }
+      ::new (wait.Raw()) mn::WaitWhile<closure_type>(mn::WaitWhile(closure_factory()(self)));
+      current.Yield(wait.Forward());
+      state = 3;
+      return true;
+    resume_3:
+      state = -1;
+      current.Rethrow();
+      while (self->angle < 90) {
+        self->angle += 45 * mn::Time().deltaTime;
+        current.Yield(nullptr);
+        state = 4;
+        return true;
+      resume_4:
+        state = -1;
+      }
+      current.Return(true);
+      goto done;
     done:
       state = -2;
       return false;
@@ -89,12 +77,11 @@ mn::Routine<bool> Door::Open() {
     static constexpr auto Layout() {
       return [](auto& layout) {
         layout.Function("Open", "routines.cpp", {15, 16, 17, 19, 22});
-        layout.Local("(wait)", &Open_Machine::wait_2, 3, 3);
-        layout.Local("(wait)", &Open_Machine::wait, 2, 2);
+        layout.Local("(wait)", &Open_Machine::wait, 3, 3);
         layout.Self(&Open_Machine::self_);
         layout.ClosedClass("", mn::detail::ClassKind::Copyable, 8, "p");
       };
     }
   };
-  return {std::in_place, [&] { return Open_Machine{this, 0, {}, {}}; }};
+  return {std::in_place, [&] { return Open_Machine{this}; }};
 }

@@ -1,0 +1,5 @@
+#include <movenext/movenext.hpp>
+
+MN_GENERATOR mn::Machine<int> Naturals() {
+  for (int n = 0;; n++) co_yield n;
+}

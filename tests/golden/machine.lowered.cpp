@@ -1,0 +1,31 @@
+#include <movenext/movenext.hpp>
+
+auto Naturals() {
+  struct Naturals_Machine {
+    int state = 0;
+    int current;
+    int n;
+
+    bool MoveNext() {
+      switch (state) { case 0: break; case 1: goto resume_1; default: return false; }
+      state = -1;
+      for (n = 0;; n++) {
+        current = n;
+        state = 1;
+        return true;
+      resume_1:
+        state = -1;
+      }
+      state = -2;
+      return false;
+    }
+
+    static constexpr auto Layout() {
+      return [](auto& layout) {
+        layout.Function("Naturals", "machine.cpp", {3, 4});
+        layout.Local("n", &Naturals_Machine::n, 1, 1);
+      };
+    }
+  };
+  return mn::detail::MakeMachine<int>([] { return Naturals_Machine{}; });
+}

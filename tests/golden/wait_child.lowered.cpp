@@ -1,0 +1,29 @@
+#include <movenext/movenext.hpp>
+
+mn::Routine<> Child();
+mn::Routine<> Parent() {
+  struct Parent_Machine {
+    int state = 0;
+    mn::detail::Waiting<void> current;
+
+    bool MoveNext() {
+      switch (state) { case 0: break; case 1: goto resume_1; default: return false; }
+      state = -1;
+      current.YieldChild(Child());
+      state = 1;
+      return true;
+    resume_1:
+      state = -1;
+      current.Rethrow();
+      state = -2;
+      return false;
+    }
+
+    static constexpr auto Layout() {
+      return [](auto& layout) {
+        layout.Function("Parent", "wait_child.cpp", {4, 5});
+      };
+    }
+  };
+  return {std::in_place, [] { return Parent_Machine{}; }};
+}

@@ -1,0 +1,30 @@
+#include <movenext/movenext.hpp>
+
+mn::Routine<int> Ask();
+void Use(int);
+mn::Routine<> Parent() {
+  struct Parent_Machine {
+    int state = 0;
+    mn::detail::Waiting<void> current;
+
+    bool MoveNext() {
+      switch (state) { case 0: break; case 1: goto resume_1; default: return false; }
+      state = -1;
+      current.AwaitChild(Ask());
+      state = 1;
+      return true;
+    resume_1:
+      state = -1;
+      Use(current.Result<int>());
+      state = -2;
+      return false;
+    }
+
+    static constexpr auto Layout() {
+      return [](auto& layout) {
+        layout.Function("Parent", "wait_child_result.cpp", {5, 6});
+      };
+    }
+  };
+  return {std::in_place, [] { return Parent_Machine{}; }};
+}

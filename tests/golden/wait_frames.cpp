@@ -1,0 +1,5 @@
+#include <movenext/movenext.hpp>
+
+MN_GENERATOR mn::Routine<> Skip() {
+  co_await mn::WaitForFrames(3);
+}

@@ -1,0 +1,5 @@
+#include <movenext/movenext.hpp>
+
+MN_GENERATOR mn::Routine<> Spin() {
+  for (;;) co_yield nullptr;
+}

@@ -1,0 +1,29 @@
+#include <movenext/movenext.hpp>
+
+mn::Routine<> Spin() {
+  struct Spin_Machine {
+    int state = 0;
+    mn::detail::Waiting<void> current;
+
+    bool MoveNext() {
+      switch (state) { case 0: break; case 1: goto resume_1; default: return false; }
+      state = -1;
+      for (;;) {
+        current.Yield(nullptr);
+        state = 1;
+        return true;
+      resume_1:
+        state = -1;
+      }
+      state = -2;
+      return false;
+    }
+
+    static constexpr auto Layout() {
+      return [](auto& layout) {
+        layout.Function("Spin", "wait_next_frame.cpp", {3, 4});
+      };
+    }
+  };
+  return {std::in_place, [] { return Spin_Machine{}; }};
+}

@@ -1,0 +1,5 @@
+#include <movenext/movenext.hpp>
+
+MN_GENERATOR mn::Routine<> Listen(mn::Signal& signal) {
+  co_await signal;
+}

@@ -1,0 +1,41 @@
+#include <movenext/movenext.hpp>
+
+mn::Routine<> Until(const bool& ready) {
+  struct closure_factory {
+    auto operator()(const bool& ready) const {
+      return [&ready] { return ready; };
+    }
+  };
+  using closure_type = mn::detail::Made<closure_factory>;
+  struct Until_Machine {
+    mn::detail::Slot<const bool&> ready_;
+    int state = 0;
+    mn::detail::Waiting<void> current{};
+    mn::detail::Slot<mn::WaitUntil<closure_type>> wait{};
+
+    bool MoveNext() {
+      auto& ready = *ready_;
+      switch (state) { case 0: break; case 1: goto resume_1; default: return false; }
+      state = -1;
+      ::new (wait.Raw()) mn::WaitUntil<closure_type>(mn::WaitUntil(closure_factory()(ready)));
+      current.Yield(wait.Forward());
+      state = 1;
+      return true;
+    resume_1:
+      state = -1;
+      current.Rethrow();
+      state = -2;
+      return false;
+    }
+
+    static constexpr auto Layout() {
+      return [](auto& layout) {
+        layout.Function("Until", "wait_until.cpp", {3, 4});
+        layout.Local("(wait)", &Until_Machine::wait, 1, 1);
+        layout.Parameter("ready", &Until_Machine::ready_);
+        layout.ClosedClass("", mn::detail::ClassKind::Copyable, 8, "r");
+      };
+    }
+  };
+  return {std::in_place, [&] { return Until_Machine{ready}; }};
+}

@@ -12,7 +12,7 @@ def main() -> int:
               if folder.is_dir() and folder.name not in STAGES]
     files = 0
     for position, stage in enumerate(STAGES):
-        for file in sorted((TOOL / stage).glob("*.?pp")):
+        for file in sorted((TOOL / stage).rglob("*.?pp")):
             files += 1
             faults += [f"{stage}/{file.name} includes a header of {included}/, which comes later"
                        for included in re.findall(r'^#include "(\w+)/', file.read_text(encoding="utf-8"), re.M)

@@ -106,8 +106,8 @@ class ClassWriter {
   /// `first`, and then a parameter for each pack.
   Code WithPackParameters(Code first) const {
     for (const EntityId id : Packs()) {
-      first.Append(first.Empty() ? "" : ", ", "[[maybe_unused]] ",
-                   Get(id).isReference ? code_.SimpleTypeOf(id) : code_.ReferenceTo(id), "... ", NameOf(id));
+      first += Glue(first.Empty() ? "" : ", ", "[[maybe_unused]] ",
+                    Get(id).isReference ? code_.SimpleTypeOf(id) : code_.ReferenceTo(id), "... ", NameOf(id));
     }
     return first;
   }
@@ -115,12 +115,12 @@ class ClassWriter {
   //     items_.Apply([&](auto&... items) { return function(arguments, *items...); })
   Code CallWithPacks(const Code& function, Code arguments) const {
     for (const EntityId id : Packs()) {
-      arguments.Append(arguments.Empty() ? "" : ", ",
-                       Get(id).isReference ? Code(NameOf(id), ".Forward()") : Code("*", NameOf(id)), "...");
+      arguments += Glue(arguments.Empty() ? "" : ", ",
+                        Get(id).isReference ? Glue(NameOf(id), ".Forward()") : Glue("*", NameOf(id)), "...");
     }
-    Code call(function, "(", arguments, ")");
+    Code call = Glue(function, "(", arguments, ")");
     for (const EntityId id : Packs()) {
-      call = Code("this->", FieldOf(id), ".Apply([&](auto&... ", NameOf(id), ") { return ", call, "; })");
+      call = Glue("this->", FieldOf(id), ".Apply([&](auto&... ", NameOf(id), ") { return ", call, "; })");
     }
     return call;
   }
@@ -128,7 +128,7 @@ class ClassWriter {
   bool HasUnpacker() const { return !plan_.unpackerName.empty(); }
 
   void WriteRun() {
-    const Code parameters = IsSplit() ? Code("int& ", plan_.stateName, ", [[maybe_unused]] ",
+    const Code parameters = IsSplit() ? Glue("int& ", plan_.stateName, ", [[maybe_unused]] ",
                                              TypeOf(plan_.current), "& ", plan_.currentName)
                                       : Code();
     OpenMember("bool ", plan_.runName, "(", HasUnpacker() ? parameters : WithPackParameters(parameters), ")");
@@ -138,10 +138,10 @@ class ClassWriter {
   void WriteMoveNext() {
     OpenMember("bool MoveNext()");
     if (plan_.runName.empty()) return WriteRestOfMember();
-    const Code run("this->", plan_.runName);
-    const Code arguments(IsSplit() ? "state, current" : "");
+    const Code run = Glue("this->", plan_.runName);
+    const Code arguments = Glue(IsSplit() ? "state, current" : "");
     Statement(plan_.body.first, 3, "return ",
-              HasUnpacker() ? Code(run, "(", arguments, ")") : CallWithPacks(run, arguments), ";");
+              HasUnpacker() ? Glue(run, "(", arguments, ")") : CallWithPacks(run, arguments), ";");
     Statement(plan_.body.first, 2, "}");
   }
 
@@ -154,7 +154,7 @@ class ClassWriter {
         WriteBody();
       }
       Statement(plan_.body.last, 3, "};");
-      Statement(plan_.body.last, 3, "return ", CallWithPacks(Code(plan_.unpackerName), Code()), ";");
+      Statement(plan_.body.last, 3, "return ", CallWithPacks(Glue(plan_.unpackerName), Code()), ";");
     } else {
       WriteBody();
     }
@@ -186,43 +186,42 @@ class ClassWriter {
 
   Code Argument(EntityId id) const {
     const Entity& entity = Get(id);
-    if (entity.role == Role::Self) return Code("this");
-    const Code forwarded(plan_.standard, "forward<decltype(", entity.label, ")>(", entity.label, ")");
+    if (entity.role == Role::Self) return Glue("this");
+    const Code forwarded = Glue(code_.standard, "forward<decltype(", entity.label, ")>(", entity.label, ")");
     const bool isLent = entity.role == Role::Capture;
     if (entity.IsPack()) {
-      return Code(code_.StorageTypeOf(id), "(", plan_.standard, "in_place, ",
-                  isLent ? Code(entity.label) : forwarded, "...)");
+      return Glue(code_.StorageTypeOf(id), "(", code_.standard, "in_place, ",
+                  isLent ? Glue(entity.label) : forwarded, "...)");
     }
     if (isLent || entity.type->isLValueReferenceType() || IsPlainScalar(entity.type) ||
         entity.type->isPointerType()) {
-      return Code(entity.label);
+      return Glue(entity.label);
     }
-    return entity.type->isDependentType() ? forwarded : Code(plan_.standard, "move(", entity.label, ")");
+    return entity.type->isDependentType() ? forwarded : Glue(code_.standard, "move(", entity.label, ")");
   }
 
   Code Arguments() const {
     Code list;
-    for (const EntityId id : plan_.arguments) list.Append(list.Empty() ? "" : ", ", Argument(id));
+    for (const EntityId id : plan_.arguments) list += Glue(list.Empty() ? "" : ", ", Argument(id));
     if (list.Empty()) return list;
     // Compilers warn of an anonymous union that is left out, so all up to the last one is spelled.
     std::size_t spelled = plan_.fieldGroups.size();
     while (spelled > 0 && plan_.fieldGroups[spelled - 1].size() == 1) spelled--;
-    if (spelled > 0 && !IsSplit()) list.Append(", 0, {}");
-    for (; spelled > 0; spelled--) list.Append(", {}");
-    return IsSplit() ? Code("{", list, "}") : list;
+    if (spelled > 0 && !IsSplit()) list += Glue(", 0, {}");
+    for (; spelled > 0; spelled--) list += Glue(", {}");
+    return IsSplit() ? Glue("{", list, "}") : list;
   }
 
   void WriteReturn() {
     const TokenIndex close = plan_.body.last;
     writer_.StartLine(Depth(1));
-    for (const std::string& value : plan_.unusedValues)
-      Statement(close, 1, "static_cast<void>(", value, ");");
-    const Code make(plan_.arguments.empty() ? "[]" : "[&]", " { return ", plan_.className, "{", Arguments(),
-                    "}; }");
+    for (const Code& value : plan_.unusedValues) Statement(close, 1, "static_cast<void>(", value, ");");
+    const Code make =
+        Glue(plan_.arguments.empty() ? "[]" : "[&]", " { return ", plan_.className, "{", Arguments(), "}; }");
     if (plan_.kind == GeneratorKind::Machine) {
-      Statement(close, 1, "return ", plan_.detail, "MakeMachine<", TypeOf(plan_.element), ">(", make, ");");
+      Statement(close, 1, "return ", code_.detail, "MakeMachine<", TypeOf(plan_.element), ">(", make, ");");
     } else {
-      Statement(close, 1, "return {", plan_.standard, "in_place, ", make, "};");
+      Statement(close, 1, "return {", code_.standard, "in_place, ", make, "};");
     }
     if (plan_.storesVectors) Statement(close, 1, "MN_DETAIL_END_VECTORS");
     Statement(close, 0, "}");

@@ -5,14 +5,30 @@
 namespace mn::tool {
 using llvm::SaveAndRestore;
 
-void CodeWriter::WriteAligned(const Code& code) {
-  const auto source =
-      llvm::find_if(code.Pieces(), [](const Piece& piece) { return piece.kind == Piece::Kind::Source; });
-  const SaveAndRestore shift(copier.shift);
-  if (source != code.Pieces().end()) {
-    copier.shift =
-        static_cast<int>(writer.Indent()) - static_cast<int>(copier.IndentOf(source->tokens.first));
+namespace {
+
+constexpr llvm::StringRef kSpellings[] = {
+#define FORM(name, spelling) spelling,
+#include "plan/forms.def"
+#undef FORM
+};
+
+std::optional<TokenIndex> FirstTokenOf(const Code& code) {
+  for (const Piece& piece : code.Pieces()) {
+    if (piece.kind == Piece::Kind::Source) return piece.tokens.first;
+    for (const Code& operand : piece.operands) {
+      if (const std::optional<TokenIndex> token = FirstTokenOf(operand)) return token;
+    }
   }
+  return std::nullopt;
+}
+
+}  // namespace
+
+void CodeWriter::WriteAligned(const Code& code) {
+  const SaveAndRestore shift(copier.shift);
+  if (const std::optional<TokenIndex> first = FirstTokenOf(code))
+    copier.shift = static_cast<int>(writer.Indent()) - static_cast<int>(copier.IndentOf(*first));
   Walk(code);
 }
 
@@ -25,20 +41,19 @@ void CodeWriter::WritePacked(std::optional<unsigned> packing, llvm::function_ref
 }
 
 Code CodeWriter::SimpleTypeOf(EntityId id) const {
-  return plan.entities[id].typeNeedsWrapping ? Code(plan.detail, "Identity<", TypeOf(id), ">")
-                                             : Code(TypeOf(id));
+  return plan.entities[id].typeNeedsWrapping ? Glue(detail, "Identity<", TypeOf(id), ">") : Glue(TypeOf(id));
 }
 
 Code CodeWriter::StorageTypeOf(EntityId id) const {
   const Entity& entity = plan.entities[id];
   switch (entity.storage) {
-    case Storage::Slot: return Code(plan.detail, "Slot<", TypeOf(id), ">");
-    case Storage::MaybeSlot: return Code(plan.detail, "MaybeSlot<", TypeOf(id), ">");
-    case Storage::Parameter: return Code(plan.detail, "Parameter<", TypeOf(id), ">");
-    case Storage::ParameterPack: return Code(plan.detail, "ParameterPack<", TypeOf(id), "...>");
+    case Storage::Slot: return Glue(detail, "Slot<", TypeOf(id), ">");
+    case Storage::MaybeSlot: return Glue(detail, "MaybeSlot<", TypeOf(id), ">");
+    case Storage::Parameter: return Glue(detail, "Parameter<", TypeOf(id), ">");
+    case Storage::ParameterPack: return Glue(detail, "ParameterPack<", TypeOf(id), "...>");
     case Storage::PackMember: {
       const auto owns = [&](const Expansion& expansion) { return expansion.storage == entity.owner; };
-      return Code(plan.detail, "MaybeSlot<typename ", plan.detail, "Each<", TypeOf(id), ", ",
+      return Glue(detail, "MaybeSlot<typename ", detail, "Each<", TypeOf(id), ", ",
                   llvm::find_if(plan.expansions, owns)->witness, ">::Type>");
     }
     case Storage::Native:
@@ -50,25 +65,25 @@ Code CodeWriter::StorageTypeOf(EntityId id) const {
 
 Code CodeWriter::ReferenceTo(EntityId id) const {
   const Entity& entity = plan.entities[id];
-  if (entity.IsNamedByStorage()) return Code(StorageTypeOf(id), "&");
+  if (entity.IsNamedByStorage()) return Glue(StorageTypeOf(id), "&");
   const bool mayBeReference = entity.isReference || entity.role == Role::Binding;
   if (entity.isReference && entity.type->isLValueReferenceType() && !entity.typeNeedsWrapping)
-    return Code(TypeOf(id));
-  return mayBeReference ? Code(plan.detail, "Identity<", TypeOf(id), ">&") : Code(SimpleTypeOf(id), "&");
+    return Glue(TypeOf(id));
+  return mayBeReference ? Glue(detail, "Identity<", TypeOf(id), ">&") : Glue(SimpleTypeOf(id), "&");
 }
 
 void CodeWriter::WriteObject(EntityId id, bool storage) {
   const Entity& entity = plan.entities[id];
   if (capturesBindings && entity.role == Role::Binding && entity.storage == Storage::Native) storage = true;
-  if (entity.role == Role::StaticLocal && !storage && scope != Scope::Body && entity.hoisted) {
+  if (entity.role == Role::StaticLocal && !storage && site != Site::Body && entity.hoisted) {
     return Write("(*", entity.field, ")");
   }
-  if (!entity.IsPerCall() || scope == Scope::Body || scope == Scope::Maker) {
+  if (!entity.IsPerCall() || site == Site::Body || site == Site::Maker) {
     if (id == plan.current) return WriteGlue(entity.name);
     return writer.Text(storage ? entity.field : entity.name);
   }
-  if (entity.role == Role::Parameter && scope == Scope::Outside) return writer.Text(entity.label);
-  Write(plan.standard, "declval<", ReferenceTo(id), ">()");
+  if (entity.role == Role::Parameter && site == Site::Outside) return writer.Text(entity.label);
+  Write(standard, "declval<", ReferenceTo(id), ">()");
 }
 
 void CodeWriter::WriteGlue(llvm::StringRef text) {
@@ -78,7 +93,7 @@ void CodeWriter::WriteGlue(llvm::StringRef text) {
 
 void CodeWriter::WriteType(EntityId id) {
   const SaveAndRestore placement(copier.placement, Placement::Inlined);
-  const SaveAndRestore inType(scope, Scope::Type);
+  const SaveAndRestore inType(site, Site::Type);
   Walk(plan.entities[id].spelledType);
 }
 
@@ -92,6 +107,37 @@ void CodeWriter::WriteCall(EntityId closure) {
   Write(")");
 }
 
+void CodeWriter::WriteSpelling(llvm::StringRef text) {
+  if (text.empty()) return;
+  endsLine_.reset();
+  std::string spelled;
+  while (!text.empty()) {
+    if (text.consume_front("mn::detail::")) {
+      spelled += detail;
+    } else if (text.consume_front("std::")) {
+      spelled += standard;
+    } else {
+      spelled += text.front();
+      text = text.drop_front();
+    }
+  }
+  WriteGlue(spelled);
+}
+
+void CodeWriter::OnForm(const Piece& form) {
+  for (llvm::StringRef rest = kSpellings[form.id]; !rest.empty();) {
+    const auto [text, after] = rest.split('$');
+    WriteSpelling(text);
+    if (after.starts_with("*")) {
+      llvm::interleave(
+          form.operands, [this](const Code& each) { Walk(each); }, [this] { WriteSpelling(", "); });
+    } else if (!after.empty()) {
+      Walk(form.operands.at(after.front() - '0'));
+    }
+    rest = after.substr(1);
+  }
+}
+
 void CodeWriter::OnPiece(const Piece& piece) {
   endsLine_.reset();
   switch (piece.kind) {
@@ -101,8 +147,9 @@ void CodeWriter::OnPiece(const Piece& piece) {
     case Piece::Kind::Alias: return writer.Text(plan.entities[piece.id].alias);
     case Piece::Kind::Call: return WriteCall(piece.id);
     case Piece::Kind::Steps: return writeSteps(plan.stepLists[piece.id]);
-    case Piece::Kind::Text:
-    case Piece::Kind::Source: return WriteGlue(piece.text);
+    case Piece::Kind::Form:
+    case Piece::Kind::Source:
+    case Piece::Kind::Word: return WriteGlue(piece.word);
   }
 }
 
@@ -111,15 +158,15 @@ std::optional<std::string> CodeWriter::Edited(TokenIndex token) {
   if (found == plan.tokenEdits.end()) return std::nullopt;
   const TokenEdit& edit = found->second;
   const std::string spelling = tokens_.Spelling(token);
-  const Code own = edit.entity                ? Code(NameOf(*edit.entity))
-                   : edit.replacement.Empty() ? Code(spelling)
+  const Code own = edit.entity                ? Glue(NameOf(*edit.entity))
+                   : edit.replacement.Empty() ? Glue(spelling)
                                               : edit.replacement;
 
   Writer aside(std::nullopt, 0, "\n");
   SourceCopier asideCopier = copier.Into(aside);
   CodeWriter asideWriter(plan, tokens_, asideCopier, aside, step);
   // A declaration is never replaced by a stand-in for its object.
-  asideWriter.scope = edit.entity && plan.entities[*edit.entity].scope.first == token ? Scope::Body : scope;
+  asideWriter.site = edit.entity && plan.entities[*edit.entity].scope.first == token ? Site::Body : site;
   asideWriter.isAside_ = true;
   asideWriter.capturesBindings = capturesBindings;
   asideWriter.Write(edit.prefix, own, edit.suffix);

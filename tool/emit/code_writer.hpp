@@ -9,12 +9,27 @@
 namespace mn::tool {
 
 /// Where code is written, which decides how the objects in it are named.
-enum class Scope {
+enum class Site {
   Body,
   Maker,    ///< A probe or a factory, which is passed the objects.
   Outside,  ///< Elsewhere in front of the class, where only the parameters exist.
   Type,     ///< In a type that may be written anywhere, where none does.
 };
+
+/// Joins text and code.
+template <class... Parts>
+Code Glue(const Parts&... parts) {
+  const auto codeOf = [](const auto& part) -> Code {
+    if constexpr (std::is_convertible_v<decltype(part), llvm::StringRef>) {
+      return Word(part);
+    } else {
+      return part;
+    }
+  };
+  Code code;
+  ((code += codeOf(parts)), ...);
+  return code;
+}
 
 class CodeWriter : private CodeWalker {
  public:
@@ -23,7 +38,7 @@ class CodeWriter : private CodeWalker {
 
   template <class... Parts>
   void Write(const Parts&... parts) {
-    Walk(Code(parts...));
+    Walk(Glue(parts...));
   }
   /// Writes `code` so that the user's lines in it keep their depth below the present line.
   void WriteAligned(const Code& code);
@@ -42,14 +57,18 @@ class CodeWriter : private CodeWalker {
   const Plan& plan;
   SourceCopier& copier;
   Writer& writer;
+  /// How `mn::detail::` and `std::` must be spelled here.
+  const llvm::StringRef detail = plan.hidesRuntime ? "::mn::detail::" : "mn::detail::";
+  const llvm::StringRef standard = plan.hidesStandard ? "::std::" : "std::";
   /// One level of indentation, in columns.
   const unsigned step;
-  Scope scope = Scope::Body;
+  Site site = Site::Body;
   /// Inside a generated lambda, which captures each name of a structured binding under its `field`.
   bool capturesBindings = false;
   std::function<void(const Steps&)> writeSteps;
 
  private:
+  void OnForm(const Piece& form) override;
   void OnPiece(const Piece& piece) override;
   void OnRun(TokenRange run) override;
   void OnGap(TokenIndex token) override;
@@ -57,6 +76,7 @@ class CodeWriter : private CodeWalker {
 
   void WriteObject(EntityId id, bool storage);
   void WriteGlue(llvm::StringRef text);
+  void WriteSpelling(llvm::StringRef text);
   void WriteType(EntityId id);
   void WriteCall(EntityId closure);
   std::optional<std::string> Edited(TokenIndex token);

@@ -80,11 +80,11 @@ void WriteLayout(CodeWriter& code, const TokenStream& tokens, unsigned indent) {
 
   if (plan.copying.pointsInside) call("PointsInside()");
   for (const Loan& loan : plan.copying.loans) {
-    call("Borrows(" + shown(loan.holder) + ", " + plan.detail + "Loan::" + Spelled(loan.kind) +
+    call("Borrows(" + shown(loan.holder) + ", " + code.detail.str() + "Loan::" + Spelled(loan.kind) +
          StatesText(loan.states.first, loan.states.last) + (loan.source ? ", " + member(*loan.source) : "") +
          ")");
   }
-  for (const ClassFacts& facts : plan.copying.classes) call(ClassCall(facts, plan.detail));
+  for (const ClassFacts& facts : plan.copying.classes) call(ClassCall(facts, code.detail.str()));
 
   line(1, "};");
   line(0, "}");

@@ -28,14 +28,14 @@ class PreludeWriter {
       : code_(code), plan_(code.plan), item_(item), entity_(code.plan.entities[item.entity]) {}
 
   void Write(unsigned indent) {
-    if (item_.kind == Kind::Declaration) return MovedLine(indent, Code(item_.code, ";"));
+    if (item_.kind == Kind::Declaration) return MovedLine(indent, Glue(item_.code, ";"));
     if (item_.kind == Kind::Alias) return Line(indent, "using ", entity_.alias, " = ", item_.code, ";");
 
     Line(indent, "struct ", item_.maker, " {");
     WriteSignature(indent + code_.step);
     {
       const bool takesObjects = item_.kind == Kind::Probe || item_.kind == Kind::Factory;
-      const llvm::SaveAndRestore scope(code_.scope, takesObjects ? Scope::Maker : Scope::Outside);
+      const llvm::SaveAndRestore scope(code_.site, takesObjects ? Site::Maker : Site::Outside);
       WriteInside(item_.contexts, indent + 2 * code_.step);
     }
     Line(indent + code_.step, "}");
@@ -47,7 +47,7 @@ class PreludeWriter {
                   entity_.name, " = ", item_.maker, "()();");
     }
     if (!IsAliasUsed()) return;
-    Line(indent, "using ", entity_.alias, " = ", plan_.detail,
+    Line(indent, "using ", entity_.alias, " = ", code_.detail,
          item_.kind == Kind::Probe ? "Probed<" : "Made<", item_.maker, ">;");
   }
 
@@ -101,19 +101,19 @@ class PreludeWriter {
     WriteInside(contexts.drop_front(), indent + code_.step);
     Line(indent, "} else {");
     const Code discarded =
-        item_.kind == Kind::Probe ? Code("TypeTag<", plan_.detail, "Discarded>()") : Code("kDiscarded");
-    Line(indent + code_.step, "return ", plan_.detail, discarded, ";");
+        item_.kind == Kind::Probe ? Glue("TypeTag<", code_.detail, "Discarded>()") : Glue("kDiscarded");
+    Line(indent + code_.step, "return ", code_.detail, discarded, ";");
     Line(indent, "}");
   }
 
   void WriteResult(unsigned indent) {
-    if (item_.kind == Kind::Factory) return MovedLine(indent, Code("return ", item_.code, ";"));
+    if (item_.kind == Kind::Factory) return MovedLine(indent, Glue("return ", item_.code, ";"));
     if (item_.kind == Kind::Probe) {
       const char* attribute = entity_.role == Role::LocalType ? "" : "[[maybe_unused]] ";
-      if (!item_.code.Empty()) MovedLine(indent, Code(attribute, item_.code, ";"));
-      return Line(indent, "return ", plan_.detail, "TypeTag<", item_.result, ">();");
+      if (!item_.code.Empty()) MovedLine(indent, Glue(attribute, item_.code, ";"));
+      return Line(indent, "return ", code_.detail, "TypeTag<", item_.result, ">();");
     }
-    MovedLine(indent, Code(item_.code, ";"));
+    MovedLine(indent, Glue(item_.code, ";"));
     Line(indent, "return ", entity_.name, ";");
   }
 
@@ -126,7 +126,7 @@ class PreludeWriter {
 }  // namespace
 
 void WritePrelude(CodeWriter& code, unsigned indent) {
-  const llvm::SaveAndRestore scope(code.scope, Scope::Outside);
+  const llvm::SaveAndRestore scope(code.site, Site::Outside);
   const llvm::SaveAndRestore placement(code.copier.placement, Placement::Inlined);
   const auto bracket = [&](const char* macro) {
     if (!code.plan.preludeNamesEffects) return;

@@ -4,15 +4,12 @@
 
 #include "clang/AST/Attr.h"
 #include "llvm/Support/SaveAndRestore.h"
-#include "plan/mentions.hpp"
 
 namespace mn::tool {
 namespace {
 
 /// A `switch` with no more cases than this fits on one line.
 constexpr std::size_t kCasesOnOneLine = 3;
-
-bool IsResumedInto(const Gate& gate) { return gate.firstState <= gate.lastState; }
 
 }  // namespace
 
@@ -86,7 +83,7 @@ void StepWriter::WriteBlock(const Step& step) {
   if (step.isBody && writer_.AtLineStart())
     writer_.SetIndent(writer_.Indent() - std::min(writer_.Indent(), code_.step));
   const unsigned indent = writer_.Indent();
-  code_.WriteAligned(Code(step.code, step.code.Empty() ? "{" : " {"));
+  code_.WriteAligned(Glue(step.code, step.code.Empty() ? "{" : " {"));
   WriteLines(step.body, indent + code_.step);
   writer_.Break(indent);
   writer_.Text("}");
@@ -107,47 +104,43 @@ void StepWriter::WriteSuspend(const Step& step) {
   code_.Write(plan_.stateName, " = -1;");
 }
 
-Code StepWriter::CapturesFor(const Code& body) const {
-  Code captures("[&");
-  // Before C++20 the names of a structured binding cannot be captured as they are.
-  for (const EntityId id : MentionsOf(plan_, body).objects) {
-    const Entity& entity = plan_.entities[id];
-    if (entity.role != Role::Binding || entity.storage != Storage::Native) continue;
-    captures.Append(", &", entity.field, " = ", entity.name);
-  }
-  return Code(captures, "]");
+Code StepWriter::CapturesOf(const Step& step) const {
+  Code captures = Word("[&");
+  for (const EntityId id : step.captures.value_or(std::vector<EntityId>()))
+    captures += Glue(", &", plan_.entities[id].field, " = ", plan_.entities[id].name);
+  return Glue(captures, "]");
 }
 
 Code StepWriter::Constructed(const Step& step, const Code& captures) const {
   const Entity& entity = plan_.entities[step.id];
   const Piece storage = FieldOf(step.id);
   const Code type = entity.storage == Storage::PackMember
-                        ? Code(plan_.detail, "ContentOf<decltype(", storage, ")>")
+                        ? Glue(code_.detail, "ContentOf<decltype(", storage, ")>")
                         : code_.SimpleTypeOf(step.id);
   // A qualifier on a returned scalar draws a warning.
   const bool isQualified = IsPlainScalar(entity.type) && entity.type.hasQualifiers();
-  const Code result = isQualified ? Code(plan_.standard, "remove_cv_t<", type, ">") : type;
+  const Code result = isQualified ? Glue(code_.standard, "remove_cv_t<", type, ">") : type;
   Code built;
   switch (step.construction) {
-    case Construction::Assign: return Code(storage, " = ", step.code);
-    case Construction::Place: built = Code("::new (", storage, ".Raw()) ", type, step.code); break;
+    case Construction::Assign: return Glue(storage, " = ", step.code);
+    case Construction::Place: built = Glue("::new (", storage, ".Raw()) ", type, step.code); break;
     case Construction::PlaceOrBind:
-      built = Code("::new (", storage, ".Raw()) ", plan_.detail, "Placed<", type, ">", step.code);
+      built = Glue("::new (", storage, ".Raw()) ", code_.detail, "Placed<", type, ">", step.code);
       break;
     case Construction::PlaceArray:
-      built = Code("::new (", storage, ".Raw()) ", plan_.detail, "Array<", TypeOf(step.id), ">");
-      if (!step.code.Empty()) built.Append("{", step.code, "}");
+      built = Glue("::new (", storage, ".Raw()) ", code_.detail, "Array<", TypeOf(step.id), ">");
+      if (!step.code.Empty()) built += Glue("{", step.code, "}");
       break;
     case Construction::Return:
-      built = Code(storage, ".Construct(", captures, "() -> ", result, " { return ", step.code, "; })");
+      built = Glue(storage, ".Construct(", captures, "() -> ", result, " { return ", step.code, "; })");
       break;
-    case Construction::Bind: built = Code(storage, ".Bind(", step.code, ")"); break;
+    case Construction::Bind: built = Glue(storage, ".Bind(", step.code, ")"); break;
     case Construction::CopyArray:
-      built = Code(plan_.detail, "CopyArray(", storage, ", ", step.code, ")");
+      built = Glue(code_.detail, "CopyArray(", storage, ", ", step.code, ")");
       break;
   }
   const bool hasFlag = entity.storage == Storage::MaybeSlot || entity.storage == Storage::PackMember;
-  return hasFlag ? Code(storage, ".Filled(", built, ")") : built;
+  return hasFlag ? Glue(storage, ".Filled(", built, ")") : built;
 }
 
 // In a pack expansion, where `value` stands for one slot for each element:
@@ -156,30 +149,24 @@ Code StepWriter::Constructed(const Step& step, const Code& captures) const {
 //       Selector element(index); ((element.Next() ? void(expression) : Skip<Args>()), ...); });
 void StepWriter::WriteStatement(const Step& step) {
   const bool constructs = step.kind == Step::Kind::Construct;
-  std::vector<EntityId> packs;
-  if (!plan_.expansions.empty()) {
-    llvm::copy_if(MentionsOf(plan_, constructs ? Code(FieldOf(step.id), step.code) : step.code).objects,
-                  std::back_inserter(packs),
-                  [this](EntityId id) { return plan_.entities[id].storage == Storage::PackMember; });
-  }
-  const bool isInLambda = !packs.empty() || (constructs && step.construction == Construction::Return);
-  const Code outermost = isInLambda ? CapturesFor(step.code) : Code();
-  const llvm::SaveAndRestore captured(code_.capturesBindings, isInLambda);
+  const std::vector<EntityId>& packs = step.packs;
+  const Code outermost = CapturesOf(step);
+  const llvm::SaveAndRestore captured(code_.capturesBindings, step.captures.has_value());
 
-  const Code expression = constructs ? Constructed(step, packs.empty() ? outermost : Code("[&]")) : step.code;
-  Code statement(expression, ";");
+  const Code expression = constructs ? Constructed(step, packs.empty() ? outermost : Glue("[&]")) : step.code;
+  Code statement = Glue(expression, ";");
   if (step.expansion) {
     const Expansion& expansion = plan_.expansions[*step.expansion];
-    statement = Code("{ [[maybe_unused]] ", plan_.detail, "Selector ", plan_.selectorName, "(",
+    statement = Glue("{ [[maybe_unused]] ", code_.detail, "Selector ", plan_.selectorName, "(",
                      FieldOf(expansion.index), "); ((", plan_.selectorName, ".Next() ? static_cast<void>(",
-                     expression, ") : ", plan_.detail, "Skip<", expansion.witness, ">()), ...); }");
+                     expression, ") : ", code_.detail, "Skip<", expansion.witness, ">()), ...); }");
   }
   for (const EntityId id : packs) {
     const Entity& entity = plan_.entities[id];
     const std::vector<EntityId>& members = plan_.entities[*entity.owner].members;
-    statement = Code(FieldOf(*entity.owner), ".template Get<",
+    statement = Glue(FieldOf(*entity.owner), ".template Get<",
                      std::to_string(llvm::find(members, id) - members.begin()), ">().Apply(",
-                     id == packs.back() ? outermost : Code("[&]"), "([[maybe_unused]] auto&... ",
+                     id == packs.back() ? outermost : Glue("[&]"), "([[maybe_unused]] auto&... ",
                      entity.field, ") { ", statement, " });");
   }
   code_.WriteAligned(statement);
@@ -190,39 +177,29 @@ void StepWriter::WriteStatement(const Step& step) {
 //       if (state > 0) goto resume_1;
 void StepWriter::WriteGate(const Gate& gate) {
   const unsigned indent = writer_.Indent();
-  if (IsResumedInto(gate)) WriteLabel(gate.label);
+  if (!gate.hops.empty()) WriteLabel(gate.label);
   for (const auto [guarded, name] : llvm::zip(gate.guards, gate.guardNames)) {
     writer_.Break(indent);
-    code_.Write(plan_.detail, "Guard ", name, "(", FieldOf(guarded), ", ", plan_.stateName, ");");
+    code_.Write(code_.detail, "Guard ", name, "(", FieldOf(guarded), ", ", plan_.stateName, ");");
   }
   if (!gate.bindings.Empty()) {
     const llvm::SaveAndRestore placement(code_.copier.placement, Placement::Inlined);
     writer_.Break(indent);
     code_.Write(gate.bindings);
   }
-  if (!IsResumedInto(gate)) return;
+  if (gate.hops.empty()) return;
   writer_.Break(indent);
   WriteDispatch(gate);
 }
 
-void StepWriter::AppendHops(const Gate& gate, std::vector<Hop>& hops) const {
-  for (const Gate::Target& target : gate.targets) {
-    if (!target.gate) {
-      hops.push_back({target.state, target.state, plan_.suspensions[target.state - 1].label});
-    } else if (const Gate& inner = plan_.gates[*target.gate]; !inner.IsNeeded()) {
-      AppendHops(inner, hops);
-    } else if (inner.sharesLabel) {
-      hops.back().last = inner.lastState;
-    } else if (IsResumedInto(inner)) {
-      hops.push_back({inner.firstState, inner.lastState, inner.label});
-    }
-  }
+const std::string& StepWriter::LabelOf(const Hop& hop) const {
+  return hop.gate ? plan_.gates[*hop.gate].label : plan_.suspensions[hop.first - 1].label;
 }
 
-std::string StepWriter::CaseOf(const Hop& hop) {
+std::string StepWriter::CaseOf(const Hop& hop) const {
   std::string text;
   for (int state = hop.first; state <= hop.last; state++) text += fmt::format("case {}: ", state);
-  return text + "goto " + hop.label.str() + ";";
+  return text + "goto " + LabelOf(hop) + ";";
 }
 
 void StepWriter::WriteSwitch(const std::vector<std::string>& cases) {
@@ -238,10 +215,9 @@ void StepWriter::WriteSwitch(const std::vector<std::string>& cases) {
 }
 
 void StepWriter::WriteDispatch(const Gate& gate) {
-  std::vector<Hop> hops;
-  AppendHops(gate, hops);
+  const std::vector<Hop>& hops = gate.hops;
   code_.Write("if (", plan_.stateName, " > 0) ");
-  if (hops.size() == 1) return code_.Write("goto ", hops.front().label, ";");
+  if (hops.size() == 1) return code_.Write("goto ", LabelOf(hops.front()), ";");
   // With the widest as the default, nested gates do not each list all the states after them.
   const Hop* widest = &hops.back();
   for (const Hop& hop : hops) {
@@ -251,15 +227,13 @@ void StepWriter::WriteDispatch(const Gate& gate) {
   for (const Hop& hop : hops) {
     if (&hop != widest) cases.push_back(CaseOf(hop));
   }
-  cases.push_back("default: goto " + widest->label.str() + ";");
+  cases.push_back("default: goto " + LabelOf(*widest) + ";");
   WriteSwitch(cases);
 }
 
 void StepWriter::WriteEntry() {
-  std::vector<Hop> hops;
-  AppendHops(plan_.gates.front(), hops);
   std::vector<std::string> cases{"case 0: break;"};
-  for (const Hop& hop : hops) cases.push_back(CaseOf(hop));
+  for (const Hop& hop : plan_.gates.front().hops) cases.push_back(CaseOf(hop));
   cases.emplace_back("default: return false;");
   WriteSwitch(cases);
 }

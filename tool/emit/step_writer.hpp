@@ -14,12 +14,7 @@ class StepWriter {
   void WriteEntry();
 
  private:
-  /// Where a resume in states `first` to `last` goes next.
-  struct Hop {
-    int first = 0;
-    int last = 0;
-    llvm::StringRef label;
-  };
+  using Hop = Gate::Hop;
 
   void WriteLines(const Steps& steps, unsigned indent);
   void WriteStep(const Step& step);
@@ -27,15 +22,15 @@ class StepWriter {
   void WriteBlock(const Step& step);
   void WriteSuspend(const Step& step);
   void WriteStatement(const Step& step);
-  Code CapturesFor(const Code& body) const;
+  Code CapturesOf(const Step& step) const;
   Code Constructed(const Step& step, const Code& captures) const;
   void WriteLabel(llvm::StringRef label, bool mayBeUnused = false);
 
   void WriteGate(const Gate& gate);
   void WriteDispatch(const Gate& gate);
   void WriteSwitch(const std::vector<std::string>& cases);
-  void AppendHops(const Gate& gate, std::vector<Hop>& hops) const;
-  static std::string CaseOf(const Hop& hop);
+  const std::string& LabelOf(const Hop& hop) const;
+  std::string CaseOf(const Hop& hop) const;
 
   CodeWriter& code_;
   Writer& writer_;

@@ -1,5 +1,5 @@
-// Code is a recipe for text: runs of the user's tokens, references to entities, and a little glue. Names and
-// types are filled in only when it is written, so planning may decide them in any order.
+// Code is a tree: forms, whose leaves are runs of the user's tokens and references to entities. Names and
+// types are filled in only when it is written, so the passes may decide them in any order.
 #pragma once
 
 #include <string>
@@ -11,10 +11,19 @@ namespace mn::tool {
 
 using EntityId = unsigned;
 
+enum class Form {
+#define FORM(name, spelling) name,
+#include "plan/forms.def"
+#undef FORM
+};
+
+class Code;
+
 struct Piece {
   enum class Kind {
-    Text,
+    Form,    ///< Form `id` of `operands`.
     Source,  ///< `tokens`, with the first `id` rewrites of the plan applied.
+    Word,    ///< What has no tokens to copy: a new name, a number, or what Clang knows and a printer spelled.
     Name,    ///< Entity `id`, as the body names it.
     Field,   ///< The storage of entity `id`.
     Type,    ///< The type of entity `id`.
@@ -23,49 +32,58 @@ struct Piece {
     Steps,   ///< Step list `id` of the plan.
   };
 
-  Kind kind = Kind::Text;
-  std::string text;
-  TokenRange tokens;
+  Kind kind = Kind::Word;
   unsigned id = 0;
+  TokenRange tokens{};
   /// The tokens are `a, b`, which is one operand only in parentheses.
   bool isComma = false;
+  std::string word{};
+  std::vector<Code> operands{};
+
+  bool Is(Form form) const { return kind == Kind::Form && id == static_cast<unsigned>(form); }
 };
 
-inline Piece NameOf(EntityId entity) { return {Piece::Kind::Name, {}, {}, entity}; }
-inline Piece FieldOf(EntityId entity) { return {Piece::Kind::Field, {}, {}, entity}; }
-inline Piece TypeOf(EntityId entity) { return {Piece::Kind::Type, {}, {}, entity}; }
-inline Piece AliasOf(EntityId entity) { return {Piece::Kind::Alias, {}, {}, entity}; }
-inline Piece CallOf(EntityId entity) { return {Piece::Kind::Call, {}, {}, entity}; }
-
+/// Pieces that follow one another.
 class Code {
  public:
   Code() = default;
-  /// Joins text, pieces and other code.
-  template <class First, class... Rest>
-  explicit Code(const First& first, const Rest&... rest) {
-    Append(first, rest...);
+  Code(Piece piece) {
+    const bool isEmpty = piece.kind == Piece::Kind::Source
+                             ? piece.tokens.Empty()
+                             : piece.kind == Piece::Kind::Word && piece.word.empty();
+    if (!isEmpty) pieces_.push_back(std::move(piece));
   }
+  Code(Form form, std::vector<Code> operands)
+      : pieces_{{Piece::Kind::Form, static_cast<unsigned>(form), {}, false, {}, std::move(operands)}} {}
+  template <class... Operands>
+  explicit Code(Form form, const Operands&... operands) : Code(form, std::vector<Code>{Code(operands)...}) {}
 
-  template <class... Parts>
-  void Append(const Parts&... parts) {
-    (AppendOne(parts), ...);
+  Code& operator+=(const Code& more) {
+    pieces_.insert(pieces_.end(), more.pieces_.begin(), more.pieces_.end());
+    return *this;
   }
 
   bool Empty() const { return pieces_.empty(); }
   const std::vector<Piece>& Pieces() const { return pieces_; }
 
  private:
-  void AppendOne(llvm::StringRef text) {
-    if (!text.empty()) pieces_.push_back({Piece::Kind::Text, text.str(), {}, 0});
-  }
-  void AppendOne(const Piece& piece) {
-    if (piece.kind != Piece::Kind::Source || !piece.tokens.Empty()) pieces_.push_back(piece);
-  }
-  void AppendOne(const Code& code) {
-    pieces_.insert(pieces_.end(), code.pieces_.begin(), code.pieces_.end());
-  }
-
   std::vector<Piece> pieces_;
 };
+
+inline Code operator+(Code first, const Code& second) { return first += second; }
+
+inline Code Spaced(const Code& first, const Code& second) {
+  return first.Empty() || second.Empty() ? first + second : Code(Form::Spaced, first, second);
+}
+
+inline Piece Word(llvm::StringRef word) { return {Piece::Kind::Word, 0, {}, false, word.str()}; }
+inline Piece Number(std::uint64_t number) { return Word(std::to_string(number)); }
+inline Piece NameOf(EntityId entity) { return {Piece::Kind::Name, entity}; }
+inline Piece FieldOf(EntityId entity) { return {Piece::Kind::Field, entity}; }
+inline Piece TypeOf(EntityId entity) { return {Piece::Kind::Type, entity}; }
+inline Piece AliasOf(EntityId entity) { return {Piece::Kind::Alias, entity}; }
+inline Piece CallOf(EntityId entity) { return {Piece::Kind::Call, entity}; }
+/// What `entity` holds, as the expression that it was built from.
+inline Code Held(EntityId entity) { return Code(Form::Forward, FieldOf(entity)); }
 
 }  // namespace mn::tool

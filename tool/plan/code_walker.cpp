@@ -16,7 +16,7 @@ const Rewrite* CodeWalker::OutermostAt(TokenIndex token, const Piece& source) {
 void CodeWalker::Walk(const Code& code) {
   for (const Piece& piece : code.Pieces()) {
     if (piece.kind != Piece::Kind::Source) {
-      OnPiece(piece);
+      piece.kind == Piece::Kind::Form ? OnForm(piece) : OnPiece(piece);
       continue;
     }
     if (piece.isComma) OnGroup(true);

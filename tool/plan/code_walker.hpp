@@ -17,7 +17,10 @@ class CodeWalker {
  protected:
   const Plan& GetPlan() const { return plan_; }
 
-  /// Any piece but a Source.
+  virtual void OnForm(const Piece& form) {
+    for (const Code& operand : form.operands) Walk(operand);
+  }
+  /// Any other piece but a Source.
   virtual void OnPiece(const Piece& piece) = 0;
   /// Tokens that no rewrite covers.
   virtual void OnRun(TokenRange run) = 0;

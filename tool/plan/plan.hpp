@@ -27,15 +27,34 @@ struct Gate {
   /// Declarations that are safe to run again at each resume.
   Code bindings;
 
-  struct Target {
-    int state = 0;
-    std::optional<GateId> gate;  ///< If none, the suspension `state` itself.
+  /// Where a resume in states `first` to `last` goes next.
+  struct Hop {
+    int first = 0;
+    int last = 0;
+    std::optional<GateId> gate;  ///< If none, the suspension itself.
   };
-  std::vector<Target> targets;
-  int firstState = 1;
-  int lastState = 0;
+  std::vector<Hop> hops;
 
   bool IsNeeded() const { return isBarrier || !guards.empty() || !bindings.Empty(); }
+};
+
+/// A scope of the lowered code: what begins in it, in order. All of that ends with it.
+struct Scope {
+  struct Item {
+    enum class Kind {
+      Scope,       ///< Scope `id` of the plan.
+      Suspension,  ///< In state `id`.
+      Gate,
+      Building,  ///< The storage of entity `id` is in use, though it is not yet alive.
+      Alive,     ///< Entity `id` is, until this scope ends or else `keeper` does.
+    };
+
+    Kind kind = Kind::Scope;
+    unsigned id = 0;
+    std::optional<GateId> keeper{};
+  };
+
+  std::vector<Item> items;
 };
 
 struct Suspension {
@@ -85,6 +104,10 @@ struct Step {
   std::optional<unsigned> expansion;
   /// Leaves the step out unless entity `id`'s `hoisted` has this value.
   std::optional<bool> ifHoisted;
+  /// The storage for each element of a pack that the step uses.
+  std::vector<EntityId> packs;
+  /// Where a generated lambda holds `code`: the structured bindings in it, which C++17 cannot capture.
+  std::optional<std::vector<EntityId>> captures;
 
   static Step Of(Kind kind, unsigned id = 0, Code code = Code()) {
     Step step;
@@ -179,6 +202,8 @@ struct Plan {
   std::vector<Suspension> suspensions;
   std::vector<std::string> jumpLabels;
   Steps steps;
+  /// The first is the function's.
+  std::vector<Scope> scopes;
 
   std::vector<PreludeItem> prelude;
   /// It asks for the type of an expression such as `i++`.
@@ -192,7 +217,7 @@ struct Plan {
   /// Storage that no suspension needs, which is declared at the top of MoveNext().
   std::vector<EntityId> stackStorage;
   /// Expressions that the function must discard, so that what they name counts as used.
-  std::vector<std::string> unusedValues;
+  std::vector<Code> unusedValues;
   /// Names for the unnamed parameters.
   std::vector<std::pair<TokenIndex, EntityId>> parameterNames;
 
@@ -224,9 +249,9 @@ struct Plan {
   std::string currentName = "current";
   std::string selectorName;
   std::string layoutName;
-  /// How `mn::detail::` and `std::` must be spelled here.
-  std::string detail = "mn::detail::";
-  std::string standard = "std::";
+  /// Whether a scope round the function gives `mn` or `std` another meaning.
+  bool hidesRuntime = false;
+  bool hidesStandard = false;
 
   /// What a template's instantiations are checked against: the temporaries and the `ElementsOf` that the
   /// text alone gave room for.

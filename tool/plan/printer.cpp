@@ -43,7 +43,7 @@ class PlanPrinter : public CodeWalker {
       }
     }
     for (const EntityId id : plan_.stackStorage) PrintStorage("stack", id, "");
-    Line("body");
+    Line("body" + HopsOf(plan_.gates.front()));
     PrintSteps(plan_.steps);
     return std::move(text_) + "\n";
   }
@@ -59,7 +59,7 @@ class PlanPrinter : public CodeWalker {
     isLineOver_ = false;
   }
 
-  void Word(llvm::StringRef word) {
+  void Put(llvm::StringRef word) {
     if (word.empty()) return;
     if (isLineOver_) Line("source");
     text_ += " " + word.str();
@@ -81,6 +81,15 @@ class PlanPrinter : public CodeWalker {
     }
   }
 
+  std::string HopsOf(const Gate& gate) const {
+    std::string text;
+    for (const Gate::Hop& hop : gate.hops) {
+      text += hop.gate ? fmt::format("; {}-{} to {}", hop.first, hop.last, plan_.gates[*hop.gate].label)
+                       : fmt::format("; resumes {}", hop.first);
+    }
+    return text;
+  }
+
   std::string HeadOf(const Step& step) const {
     switch (step.kind) {
       case Step::Kind::Verbatim:
@@ -92,10 +101,12 @@ class PlanPrinter : public CodeWalker {
       case Step::Kind::Enter: {
         const Gate& gate = plan_.gates[step.id];
         const auto names = llvm::map_range(gate.guards, [this](EntityId id) { return NameFor(id); });
-        return "gate " + gate.label + (gate.guards.empty() ? "" : ", destroys " + llvm::join(names, ", "));
+        return "gate " + gate.label + (gate.guards.empty() ? "" : ", destroys " + llvm::join(names, ", ")) +
+               HopsOf(gate);
       }
       case Step::Kind::GateLabel: return "gate " + plan_.gates[step.id].label;
-      case Step::Kind::Dispatch: return "dispatch " + plan_.gates[step.id].label;
+      case Step::Kind::Dispatch:
+        return "dispatch " + plan_.gates[step.id].label + HopsOf(plan_.gates[step.id]);
       case Step::Kind::Label: return "label " + plan_.jumpLabels[step.id];
       case Step::Kind::Jump: return "jump " + plan_.jumpLabels[step.id];
       case Step::Kind::Suspend: return "suspend " + std::to_string(step.id);
@@ -103,15 +114,27 @@ class PlanPrinter : public CodeWalker {
     return "";
   }
 
+  void OnForm(const Piece& form) override {
+    static constexpr const char* kNames[] = {
+#define FORM(name, spelling) #name,
+#include "plan/forms.def"
+#undef FORM
+    };
+    Put(std::string("(") + kNames[form.id]);
+    CodeWalker::OnForm(form);
+    text_ += ")";
+  }
+
   void OnPiece(const Piece& piece) override {
     switch (piece.kind) {
-      case Piece::Kind::Text:
-      case Piece::Kind::Source: return Word(llvm::StringRef(piece.text).trim());
-      case Piece::Kind::Name: return Word(NameFor(piece.id));
-      case Piece::Kind::Field: return Word("@" + NameFor(piece.id));
+      case Piece::Kind::Form:
+      case Piece::Kind::Source:
+      case Piece::Kind::Word: return Put(piece.word);
+      case Piece::Kind::Name: return Put(NameFor(piece.id));
+      case Piece::Kind::Field: return Put("@" + NameFor(piece.id));
       case Piece::Kind::Type:
-      case Piece::Kind::Alias: return Word("type(" + NameFor(piece.id) + ")");
-      case Piece::Kind::Call: return Word("closure(" + plan_.entities[piece.id].maker + ")");
+      case Piece::Kind::Alias: return Put("type(" + NameFor(piece.id) + ")");
+      case Piece::Kind::Call: return Put("closure(" + plan_.entities[piece.id].maker + ")");
       case Piece::Kind::Steps: PrintSteps(plan_.stepLists[piece.id]); isLineOver_ = true;
     }
   }
@@ -120,7 +143,7 @@ class PlanPrinter : public CodeWalker {
     std::string spelled;
     for (TokenIndex token = run.first; token <= run.last; token++)
       spelled += (token != run.first && tokens_[token].followsSpace ? " " : "") + tokens_.Spelling(token);
-    Word("`" + spelled + "`");
+    Put("`" + spelled + "`");
   }
 
   const Plan& plan_;

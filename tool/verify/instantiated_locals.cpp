@@ -1,8 +1,8 @@
 #include "analysis/expressions.hpp"
 #include "clang/AST/ASTContext.h"
 #include "clang/Sema/Sema.h"
-#include "plan/declaration_planner.hpp"
-#include "plan/declaration_text.hpp"
+#include "plan/passes/declaration_text.hpp"
+#include "plan/passes/spill/declaration_planner.hpp"
 #include "verify/instance.hpp"
 
 namespace mn::tool {

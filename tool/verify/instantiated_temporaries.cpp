@@ -1,6 +1,6 @@
 #include "analysis/expressions.hpp"
 #include "clang/AST/ASTContext.h"
-#include "plan/temporaries.hpp"
+#include "plan/passes/spill/temporaries.hpp"
 #include "verify/instance.hpp"
 
 namespace mn::tool {

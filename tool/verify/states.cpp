@@ -6,20 +6,24 @@ namespace {
 
 /// For each state and each gate, the last gate that a resume passes on its way there.
 struct ResumePaths {
-  explicit ResumePaths(const Plan& plan) { Follow(plan, 0, 0); }
-
-  void Follow(const Plan& plan, GateId gate, GateId passed) {
-    for (const Gate::Target& target : plan.gates[gate].targets) {
-      if (!target.gate) {
-        toState[target.state] = passed;
-        continue;
+  explicit ResumePaths(const Plan& plan) {
+    for (const auto [id, gate] : llvm::enumerate(plan.gates)) {
+      for (const Gate::Hop& hop : gate.hops) {
+        if (!hop.gate) toState[hop.first] = id;
+        if (hop.gate) hopTo[*hop.gate] = {id, hop};
       }
-      const Gate& inner = plan.gates[*target.gate];
-      toGate[*target.gate] = passed;
-      Follow(plan, *target.gate, inner.IsNeeded() ? *target.gate : passed);
+    }
+    for (const auto [id, gate] : llvm::enumerate(plan.gates)) {
+      const auto hop = hopTo.find(gate.sharesLabel.value_or(id));
+      if (hop != hopTo.end() && Covers(hop->second.second, gate)) toGate[id] = hop->second.first;
     }
   }
 
+  static bool Covers(const Gate::Hop& hop, const Gate& gate) {
+    return !gate.hops.empty() && hop.first <= gate.hops.front().first && gate.hops.back().last <= hop.last;
+  }
+
+  llvm::DenseMap<GateId, std::pair<GateId, Gate::Hop>> hopTo;
   llvm::DenseMap<unsigned, GateId> toState;
   llvm::DenseMap<GateId, GateId> toGate;
 };

@@ -1,0 +1,230 @@
+#include "plan/passes/spill/temporaries.hpp"
+
+#include "analysis/expressions.hpp"
+#include "clang/Sema/Initialization.h"
+#include "clang/Sema/Sema.h"
+#include "clang_compat.hpp"
+#include "plan/passes/spill/unresolved.hpp"
+
+namespace mn::tool {
+using namespace clang;
+
+namespace {
+
+bool IsClassValue(const Expr& expression) {
+  return !expression.isTypeDependent() && expression.isPRValue() && expression.getType()->isRecordType();
+}
+
+/// An operator or a literal's suffix that only the scope of its use may be able to find.
+bool IsFreeOperator(const CallExpr& call) {
+  const FunctionDecl* callee = call.getDirectCallee();
+  return isa<UserDefinedLiteral, CXXOperatorCallExpr>(call) && callee != nullptr &&
+         !isa<CXXMethodDecl>(callee) && callee->getFirstDecl()->getFriendObjectKind() == Decl::FOK_None;
+}
+
+bool ExtraMoveIsInvisible(QualType type) {
+  const CXXRecordDecl* record = ElementOf(type)->getAsCXXRecordDecl();
+  if (record == nullptr || !record->hasDefinition()) return true;
+  if (IsInLibrary(record) || IsStandardClass(type, {"unique_ptr", "shared_ptr", "weak_ptr", "function"}))
+    return true;
+  if (IsStandardClass(type, {"array", "optional", "pair", "tuple", "variant"})) {
+    return llvm::all_of(TypeArgumentsOf(type), ExtraMoveIsInvisible);
+  }
+  if (IsStandardValue(type)) return true;
+  const auto isOwn = [](const CXXMethodDecl* method) {
+    const auto* constructor = dyn_cast<CXXConstructorDecl>(method);
+    const bool special =
+        constructor != nullptr ? constructor->isCopyOrMoveConstructor() : isa<CXXDestructorDecl>(method);
+    return special && (method->isUserProvided() || method->isDeleted());
+  };
+  return llvm::none_of(record->methods(), isOwn) && llvm::all_of(PartsOf(*record), ExtraMoveIsInvisible);
+}
+
+}  // namespace
+
+TemporaryRules::TemporaryRules(Planning& planning) : planning_(planning) {
+  const QualType element = planning[planning.plan.element].type;
+  yieldsNumbers_ =
+      planning.plan.kind != GeneratorKind::Routine && IsPlainScalar(element) && !element->isPointerType();
+}
+
+bool TemporaryRules::IsExtended(const Expr& expression) {
+  const auto* temporary = dyn_cast<MaterializeTemporaryExpr>(&expression);
+  return temporary != nullptr && temporary->getStorageDuration() == SD_Automatic;
+}
+
+bool TemporaryRules::BindsDirectly(QualType target, const Expr& source) const {
+  if (!source.isGLValue()) return false;
+  const QualType from = source.getType();
+  return planning_.Ast().hasSameUnqualifiedType(target, from) ||
+         planning_.sema.IsDerivedFrom(source.getBeginLoc(), from, target);
+}
+
+std::optional<TemporaryRules::Temporary> TemporaryRules::KeptInTemplate(const Expr& operand,
+                                                                        const Expr& parent) const {
+  if (isa<ParenExpr, ConditionalOperator, InitListExpr, ParenListExpr>(parent)) return std::nullopt;
+  // `T(MakeT())` makes one object, not two.
+  if (isa<ExplicitCastExpr, CXXUnresolvedConstructExpr>(parent) && parent.isPRValue() &&
+      operand.isPRValue() && ClassOf(operand.getType()) != nullptr &&
+      planning_.Ast().hasSameUnqualifiedType(parent.getType(), operand.getType())) {
+    return std::nullopt;
+  }
+  if (referredScalars_.contains(&operand)) return Temporary{operand.getType()};
+  const QualType parameter = ParameterFor(operand, parent);
+  if (const QualType array = ArrayBehind(operand, parameter, planning_.Ast()); !array.isNull())
+    return Temporary{array, true, true};
+  if (!parameter.isNull() && !parameter->isReferenceType() && !CanHoldAddress(parameter)) return std::nullopt;
+
+  if (operand.isTypeDependent()) {
+    const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(&parent);
+    const bool infix =
+        isa<BinaryOperator, ExplicitCastExpr>(parent) || (overloaded && overloaded->isInfixBinaryOp());
+    if (yieldsNumbers_ && infix && !LooksLikeClass(operand)) return std::nullopt;
+    return IsComputed(operand) ? std::optional(Temporary{}) : std::nullopt;
+  }
+  if (!parameter.isNull() && parameter->isReferenceType()) {
+    const QualType target = parameter.getNonReferenceType();
+    if (!target->isDependentType() && !BindsDirectly(target, operand)) {
+      return Temporary{target.getUnqualifiedType(),
+                       !planning_.Ast().hasSameUnqualifiedType(target, operand.getType())};
+    }
+    if (operand.isPRValue() && operand.getType()->isScalarType()) return Temporary{operand.getType()};
+  }
+  return IsClassValue(operand) ? std::optional(Temporary{operand.getType()}) : std::nullopt;
+}
+
+std::optional<TemporaryRules::Temporary> TemporaryRules::Kept(const Expr& operand, const Expr& parent) const {
+  if (const auto* temporary = dyn_cast<MaterializeTemporaryExpr>(&operand)) {
+    if (!IsExtended(operand) && !planning_.escapes.MustKeep(*temporary) && !pointedInto_.contains(temporary))
+      return std::nullopt;
+    // The const that binding a reference adds would only turn a move into a copy.
+    const QualType written = AsWritten(temporary)->getType();
+    const bool same = planning_.Ast().hasSameUnqualifiedType(written, temporary->getType());
+    if (temporary->getType()->isArrayType()) return Temporary{temporary->getType()};
+    return Temporary{same && !written->isScalarType() ? written : temporary->getType().getUnqualifiedType()};
+  }
+  if (!IsUnresolved(parent) || IsSuspension(&parent) || isa<PackExpansionExpr, ParenListExpr>(operand) ||
+      isa<PackExpansionExpr, CXXFoldExpr>(parent)) {
+    return std::nullopt;
+  }
+  return KeptInTemplate(operand, parent);
+}
+
+std::optional<TemporaryRules::Temporary> TemporaryRules::KeptByYield(const Expr& operand) const {
+  const QualType element = planning_[planning_.plan.element].type;
+  const QualType target = element.getNonReferenceType();
+  if (isa<InitListExpr>(operand) && !element->isReferenceType()) return std::nullopt;
+  if (operand.isTypeDependent()) {
+    return !yieldsNumbers_ && IsComputed(operand) ? std::optional(Temporary{}) : std::nullopt;
+  }
+  const bool same = planning_.Ast().hasSameUnqualifiedType(target, operand.getType());
+  if (element->isReferenceType() && !target->isDependentType()) {
+    if (BindsDirectly(target, operand)) return std::nullopt;
+    const bool derived = planning_.sema.IsDerivedFrom(operand.getBeginLoc(), operand.getType(), target);
+    return same || derived ? Temporary{operand.getType()} : Temporary{target.getUnqualifiedType(), true};
+  }
+  const bool kept = element->isReferenceType() ? operand.isPRValue() : IsClassValue(operand) && !same;
+  return kept && !isa<InitListExpr>(operand) ? std::optional(Temporary{operand.getType()}) : std::nullopt;
+}
+
+TemporaryRules::Contents TemporaryRules::ContentsOf(const Expr& expression) {
+  if (const auto known = contents_.find(&expression); known != contents_.end()) return known->second;
+  Contents contents;
+  contents.suspends = IsSuspension(&expression) ||
+                      (isa<StmtExpr>(expression) && planning_.index.Suspends(planning_.RangeOf(expression)));
+  llvm::SmallVector<const Expr*, 4> operands = OperandsOf(expression);
+  if (const auto* defaulted = dyn_cast<CXXDefaultArgExpr>(&expression)) operands = {defaulted->getExpr()};
+  for (const Expr* operand : operands) {
+    const Contents inner = ContentsOf(*operand);
+    contents.suspends |= inner.suspends;
+    contents.extends |= inner.extends || IsExtended(*operand);
+    contents.keeps |= inner.keeps || Kept(*operand, expression).has_value();
+  }
+  // The elements of an expansion get storage only by a loop, which is worth it for the arguments of a wait.
+  if (isa<PackExpansionExpr, CXXFoldExpr>(expression) && !contents.suspends) {
+    const auto* expansion = dyn_cast<PackExpansionExpr>(&expression);
+    contents = {};
+    contents.keeps = planning_.plan.kind == GeneratorKind::Routine && expansion != nullptr &&
+                     CanHoldEach(*expansion->getPattern());
+  }
+  return contents_[&expression] = contents;
+}
+
+void TemporaryRules::KeepWhatItPointsInto(const Expr& operand) {
+  const unsigned known = pointedInto_.size() + referredScalars_.size();
+  FindReferredScalars(operand, referredScalars_);
+  planning_.escapeAnalysis.FindTemporariesBehind(operand, planning_.Function(), pointedInto_);
+  if (pointedInto_.size() + referredScalars_.size() != known)
+    ForEachEvaluated(operand, [this](const Expr& part) { contents_.erase(&part); });
+}
+
+bool TemporaryRules::Suspends(const Expr& expression) { return ContentsOf(expression).suspends; }
+
+bool TemporaryRules::NeedsSplitting(const Expr& expression, bool keep) {
+  const Contents contents = ContentsOf(expression);
+  return contents.suspends || contents.extends || (keep && contents.keeps);
+}
+
+bool DirectInitIsSame(Sema& sema, QualType type, const Expr& init) {
+  const Expr* source = AsWritten(&init);
+  if (type->isDependentType() || source->isTypeDependent()) return false;
+  if (sema.Context.hasSameUnqualifiedType(type, source->getType()) && source->isPRValue()) return true;
+  if (!type->isRecordType()) return !source->getType()->isRecordType();
+
+  const auto* construction = dyn_cast<CXXConstructExpr>(init.IgnoreImplicit());
+  if (construction == nullptr || CallsConsteval(init)) return false;
+  const SourceLocation at = source->getBeginLoc();
+  Expr* argument = const_cast<Expr*>(source);
+  const InitializationSequence direct(sema, InitializedEntity::InitializeTemporary(type.getUnqualifiedType()),
+                                      InitializationKind::CreateDirect(at, at, at), argument);
+  return !direct.Failed() && llvm::any_of(direct.steps(), [&](const InitializationSequence::Step& step) {
+    return step.Kind == InitializationSequence::SK_ConstructorInitialization &&
+           step.Function.Function->getCanonicalDecl() == construction->getConstructor()->getCanonicalDecl();
+  });
+}
+
+bool CanBeMovedInto(QualType type, const Expr& user) {
+  const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  const bool movable = record == nullptr || record->needsImplicitMoveConstructor() ||
+                       record->needsImplicitCopyConstructor() ||
+                       llvm::any_of(record->ctors(), [](const CXXConstructorDecl* constructor) {
+                         return constructor->isCopyOrMoveConstructor() && !constructor->isDeleted();
+                       });
+  // A parameter may be moved once more, but an aggregate's element is built in place.
+  return movable && (ShapeOfCall(user) || ExtraMoveIsInvisible(type));
+}
+
+std::optional<std::string> PrintDefaultArgument(const Expr& argument, const ASTContext& context) {
+  struct Qualifier : PrinterHelper {
+    PrintingPolicy policy;
+    bool reachable = true;
+
+    explicit Qualifier(const PrintingPolicy& base) : policy(base) {}
+    bool handledStmt(Stmt* statement, llvm::raw_ostream& out) override {
+      reachable &= !isa<LambdaExpr>(statement);
+      if (const auto* call = dyn_cast<CallExpr>(statement); call != nullptr && IsFreeOperator(*call)) {
+        out << "(";
+        handledStmt(const_cast<Expr*>(call->getCallee()->IgnoreImplicit()), out);
+        out << ")(";
+        llvm::interleaveComma(call->arguments(), out,
+                              [&](const Expr* each) { each->printPretty(out, this, policy); });
+        out << ")";
+        return true;
+      }
+      const auto* reference = dyn_cast<DeclRefExpr>(statement);
+      if (reference == nullptr) return false;
+      const ValueDecl* named = reference->getDecl();
+      reachable &= named->getAccess() != AS_private && named->getAccess() != AS_protected;
+      out << "::";
+      named->getNameForDiagnostic(out, policy, true);
+      return true;
+    }
+  };
+  Qualifier qualifier(QualifiedPrintingPolicy(context));
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  argument.printPretty(out, &qualifier, qualifier.policy, 0, " ", &context);
+  return qualifier.reachable ? std::optional(text) : std::nullopt;
+}
+
+}  // namespace mn::tool

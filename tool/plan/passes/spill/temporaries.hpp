@@ -1,0 +1,67 @@
+// Which parts of an expression must be given storage in the frame, and how each is built there.
+#pragma once
+
+#include "plan/passes/planning.hpp"
+
+namespace mn::tool {
+
+class TemporaryRules {
+ public:
+  explicit TemporaryRules(Planning& planning);
+
+  struct Temporary {
+    /// Null where only the instantiation knows whether this is a temporary at all.
+    clang::QualType type;
+    /// It is made by an implicit conversion that a template does not show.
+    bool isHiddenConversion = false;
+    /// It is the array behind an initializer_list that a template does not show.
+    bool backsList = false;
+  };
+
+  /// The temporary that `operand` of `parent` is, if it must outlive a suspension that follows it.
+  std::optional<Temporary> Kept(const clang::Expr& operand, const clang::Expr& parent) const;
+  /// The same for the operand of a generator's `co_yield`.
+  std::optional<Temporary> KeptByYield(const clang::Expr& operand) const;
+  /// Whether `expression` is a temporary that lives as long as the variable that it initialises.
+  static bool IsExtended(const clang::Expr& expression);
+
+  /// To be called on an operand that will be evaluated by a step of its own, before it is split.
+  void KeepWhatItPointsInto(const clang::Expr& operand);
+
+  bool Suspends(const clang::Expr& expression);
+  /// Whether a part of `expression` must be evaluated ahead of it. `keep` says that a suspension follows.
+  bool NeedsSplitting(const clang::Expr& expression, bool keep);
+
+  /// Whether a reference to `target` binds to `source` without making a temporary.
+  bool BindsDirectly(clang::QualType target, const clang::Expr& source) const;
+
+ private:
+  struct Contents {
+    bool suspends = false;
+    bool extends = false;
+    bool keeps = false;
+  };
+  Contents ContentsOf(const clang::Expr& expression);
+  std::optional<Temporary> KeptInTemplate(const clang::Expr& operand, const clang::Expr& parent) const;
+
+  Planning& planning_;
+  /// A number cannot point into a temporary, so a generator of numbers guesses at fewer of them.
+  bool yieldsNumbers_ = false;
+  llvm::DenseMap<const clang::Expr*, Contents> contents_;
+  TemporarySet pointedInto_;
+  /// Scalars that an unresolved call may hand back a reference to.
+  llvm::DenseSet<const clang::Expr*> referredScalars_;
+};
+
+/// Whether an object of `type` that should be built as an operand of `user` may be built elsewhere and moved.
+bool CanBeMovedInto(clang::QualType type, const clang::Expr& user);
+
+/// Whether `T(source)` does what `T x = source;` does. `init` is the latter, as Clang resolved it.
+bool DirectInitIsSame(clang::Sema& sema, clang::QualType type, const clang::Expr& init);
+
+/// The text of a default argument, qualified so that it means the same at the call. Nothing if it names
+/// something that the caller cannot.
+std::optional<std::string> PrintDefaultArgument(const clang::Expr& argument,
+                                                const clang::ASTContext& context);
+
+}  // namespace mn::tool

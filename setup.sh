@@ -78,7 +78,8 @@ install_for_build() {
 install_for_tests() {
   install_for_build
   install_packages "clang-$clang" "libclang-rt-$clang-dev" "clangd-$clang" "libc++-$clang-dev" \
-    "libc++abi-$clang-dev" doctest-dev python3 make git gdb ccache graphviz dpkg-dev file libsdl2-dev
+    "libc++abi-$clang-dev" doctest-dev python3 make git gdb ccache graphviz dpkg-dev file libsdl2-dev \
+    libeigen3-dev nlohmann-json3-dev libglm-dev libboost-dev
 }
 
 configure() {

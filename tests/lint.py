@@ -13,7 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 # Inputs for the tool, which are odd on purpose, and its output.
-EXEMPT = [ROOT / "tests" / "cases", ROOT / "tests" / "golden"]
+EXEMPT = [ROOT / "tests" / "cases", ROOT / "tests" / "golden", ROOT / "tests" / "libraries"]
 PARSE_GENERATORS = ["-Xclang", "-fcoroutines", "-DMN_PARSE_ONLY"]
 
 Command = list[str]

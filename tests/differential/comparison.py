@@ -3,22 +3,25 @@ import difflib
 import re
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from pathlib import Path
 from typing import Optional
 
-from batches import FILE_NAME, Diagnostic, batch_source, first_for_each_slot, parse_diagnostics
+from batches import HEADER, Diagnostic, batch_files, first_for_each_slot, parse_diagnostics, text_of_each_slot
 from functions import Function
-from sides import Side, collect_logs
+from sides import Side, collect_logs, lower
 
 ADVICE = re.compile(r"; (?!did you mean)")
+# g++ 12 says this in any function whose for loop takes, in its step, the address of the variable in its condition.
+FALSE_ALARM = re.compile(r"\A.*?['‘](\w+)['’] may be used uninitialized.*\n.*\bfor \(.*; int \1 = Again\(\)")
 
 
 class Outcome(Enum):
     SAME = "same"
     REFUSED = "refused"
     MISMATCH = "mismatch"
+    UNITS_DIFFER = "header lowered differently in two units"
     CRASH = "crash"
     COMPILE_ERROR = "compile error"
     WARNING = "added warning"
@@ -26,17 +29,22 @@ class Outcome(Enum):
     BAD_ORACLE = "fault in native mode"
 
 
+OF_ONE_SIDE = (Outcome.MISMATCH, Outcome.CRASH, Outcome.COMPILE_ERROR, Outcome.WARNING)
+
+
 @dataclass(frozen=True)
 class Verdict:
     outcome: Outcome
     message: str = ""
     details: str = ""
+    side: str = ""
 
     @property
     def heading(self) -> str:
         """The same for faults of one kind."""
-        message = re.sub(r"'[^']*'", "'_'", re.sub(r" \(aka '[^']*'\)", "", self.message))
-        return f"{self.outcome.value}: {message}" if message else self.outcome.value
+        message = re.sub(r"['‘][^'’]*['’]", "'_'", re.sub(r" \(aka '[^']*'\)", "", self.message))
+        kind = f"{self.outcome.value} ({self.side})" if self.side else self.outcome.value
+        return f"{kind}: {message}" if message else kind
 
 
 class Unplaced(Exception):
@@ -58,33 +66,42 @@ def first_difference(expected: str, actual: str) -> str:
 class Batch:
     """Functions leave `pending` as they get their verdicts."""
 
-    def __init__(self, functions: dict[int, Function], folder: Path) -> None:
+    def __init__(self, functions: dict[int, Function], folder: Path, tool: Path) -> None:
         self.pending = dict(functions)
         self.verdicts: dict[int, Verdict] = {}
         self.folder = folder
+        self.tool = tool
+        self._lowered: list[Path] = []  # Kept from one subject to the next.
+        self._lowered_slots: set[int] = set()
+        self._subject = ""
 
-    def compare(self, oracle: Side, subject: Side) -> None:
+    def compare(self, oracle: Side, subjects: Sequence[Side]) -> None:
         # Clang files what a lambda shadows under another flag than what a class does.
         own_warnings = {(warning.slot, warning.flag.removesuffix("-uncaptured-local"))
                         for warning in self._build(oracle, Outcome.BAD_ORACLE)}
         expected = self._run(oracle, Outcome.BAD_ORACLE)
-        warnings = self._build(subject, Outcome.COMPILE_ERROR)
-        for slot, log in self._run(subject, Outcome.CRASH).items():
-            if log != expected[slot]:
-                self._judge(slot, Verdict(Outcome.MISMATCH, "", first_difference(expected[slot], log)))
-        # The random source shadows on purpose, so only a kind of warning that it did not have counts.
-        added = [warning for warning in warnings if (warning.slot, warning.flag) not in own_warnings]
-        for slot, warning in first_for_each_slot(added).items():
-            self._judge(slot, Verdict(Outcome.WARNING, warning.flag, warning.text))
-        for warning in added:
-            if warning.slot is None:
-                raise Unplaced(Verdict(Outcome.WARNING, warning.flag, warning.text))
+        for subject in subjects:
+            self._subject = subject.name
+            warnings = self._build(subject, Outcome.COMPILE_ERROR)
+            for slot, log in self._run(subject, Outcome.CRASH).items():
+                if log != expected[slot]:
+                    self._judge(slot, Verdict(Outcome.MISMATCH, "", first_difference(expected[slot], log)))
+            # The random source shadows on purpose, so only a kind of warning that it did not have counts.
+            self._judge_warnings([warning for warning in warnings if (warning.slot, warning.flag) not in own_warnings
+                                  and not FALSE_ALARM.search(warning.text)])
         for slot in list(self.pending):
             self._judge(slot, Verdict(Outcome.SAME))
 
     def _judge(self, slot: int, verdict: Verdict) -> None:
         if self.pending.pop(slot, None):
-            self.verdicts[slot] = verdict
+            self.verdicts[slot] = replace(verdict, side=self._subject) if verdict.outcome in OF_ONE_SIDE else verdict
+
+    def _judge_warnings(self, added: list[Diagnostic]) -> None:
+        for slot, warning in first_for_each_slot(added).items():
+            self._judge(slot, Verdict(Outcome.WARNING, warning.flag, warning.text))
+        for warning in added:
+            if warning.slot is None:
+                raise Unplaced(Verdict(Outcome.WARNING, warning.flag, warning.text))
 
     def _blame(self, printed: str, outcome: Outcome, if_unplaced: Outcome) -> None:
         errors = first_for_each_slot([found for found in parse_diagnostics(printed) if found.is_error])
@@ -98,24 +115,52 @@ class Batch:
             self._judge(slot, Verdict(Outcome.COMPILE_ERROR if is_generated else outcome, error.message,
                                       "\n".join(lines[:24])))
 
+    def _write_units(self) -> list[Path]:
+        files = batch_files(self.pending)
+        for name, text in files.items():
+            (self.folder / name).write_text(text)
+        return [self.folder / name for name in files if name != HEADER]
+
+    def _lower(self) -> list[Path]:
+        """Gives nothing if functions had to be dropped."""
+        outputs = []
+        self._lowered_slots = set(self.pending)
+        for unit in self._write_units():
+            outputs.append(unit.with_suffix(".lowered.cpp"))
+            result = lower(self.tool, unit, outputs[-1])
+            if result.returncode not in (0, 1):
+                raise Unplaced(Verdict(Outcome.TOOL_CRASH, f"status {result.returncode}", result.stderr[:3000]))
+            if result.returncode == 1:
+                self._blame(result.stderr, Outcome.REFUSED, Outcome.TOOL_CRASH)
+                return []
+        if len(outputs) > 1:
+            self._compare_headers(outputs)
+        return outputs
+
+    def _compare_headers(self, outputs: list[Path]) -> None:
+        """The linker keeps one copy of an inline function, so a run would seldom show that there were two."""
+        first, second = (text_of_each_slot(next(Path(f"{output}.headers").rglob(f"*{HEADER}")).read_text())
+                         for output in outputs)
+        for slot in [slot for slot, function in self.pending.items() if function.second_unit]:
+            if first[slot] != second[slot]:
+                lines = difflib.unified_diff(first[slot].splitlines(), second[slot].splitlines(), "first unit",
+                                             "second unit", lineterm="", n=1)
+                self._judge(slot, Verdict(Outcome.UNITS_DIFFER, "", "\n".join(list(lines)[:40])))
+
     def _build(self, side: Side, on_error: Outcome) -> list[Diagnostic]:
         """Drops functions until the rest builds, and gives the warnings."""
         while self.pending:
-            source = self.folder / FILE_NAME
-            source.write_text(batch_source(self.pending))
-            if side.tool:
-                lowered = self.folder / "lowered.cpp"
-                result = side.lower(source, lowered)
-                if result.returncode not in (0, 1):
-                    raise Unplaced(Verdict(Outcome.TOOL_CRASH, f"status {result.returncode}", result.stderr[:3000]))
-                if result.returncode == 1:
-                    self._blame(result.stderr, Outcome.REFUSED, Outcome.TOOL_CRASH)
-                    continue
-                source = lowered
-            result = side.build(source, self.folder / side.name)
+            if side.is_lowered and not self._lowered:
+                self._lowered = self._lower()
+                continue
+            result = side.build(self._lowered if side.is_lowered else self._write_units(), self.folder / side.name)
             if result.returncode == 0:
                 return parse_diagnostics(result.stderr)
-            self._blame(result.stderr, on_error, on_error)
+            # The error may be in a function that has had its verdict since it was lowered.
+            is_stale = side.is_lowered and self._lowered_slots != self.pending.keys()
+            self._lowered = []
+            if not is_stale:
+                self._blame(result.stderr, on_error, on_error)
         return []
 
     def _run(self, side: Side, on_crash: Outcome) -> dict[int, str]:
@@ -132,7 +177,8 @@ class Batch:
 @dataclass(frozen=True)
 class Comparison:
     oracle: Side
-    subject: Side
+    subjects: Sequence[Side]
+    tool: Path
     scratch: Path
     keeps_files: bool
 
@@ -146,9 +192,9 @@ class Comparison:
             first_seed = functions[min(functions)].seed
             folder = self.scratch / f"seed-{first_seed}" if self.keeps_files else Path(temporary)
             folder.mkdir(exist_ok=True)
-            batch = Batch(functions, folder)
+            batch = Batch(functions, folder, self.tool)
             try:
-                batch.compare(self.oracle, self.subject)
+                batch.compare(self.oracle, self.subjects)
             except Unplaced as fault:
                 unplaced = fault.verdict
         rest = list(batch.pending.items())

@@ -13,6 +13,10 @@ PLAIN_NAMES = ["a", "b", "c", "d", "i", "j", "n", "x", "y", "item", "count", "to
 # Names that generated code is likely to want for itself.
 COLLIDING_NAMES = ["state", "current", "state", "current", "self", "locals", "frame", "guard", "waiting", "range",
                    "cursor", "elements", "temporary", "result", "value", "MoveNext", "Current", "Dispose", "Reset"]
+VALUE_CLASSES = [
+    "struct ~ : Quiet { using Quiet::Quiet; };",
+    "struct ~ { explicit ~(int initial) : number(initial) {} operator int() const { return number; } int number; };",
+]
 
 
 class Capture(Enum):
@@ -62,6 +66,11 @@ class ReturnType:
     def has_result(self) -> bool:
         return self.is_routine and self.element != ""
 
+    @property
+    def value_form(self) -> str:
+        """An element or a result, made of the int `$`."""
+        return "$" if self.element in ("int", "const int&", "long") else f"{self.element}($)"
+
     def __str__(self) -> str:
         return f"mn::{self.family}<{self.element}>"
 
@@ -93,6 +102,8 @@ class Context:
         self.position = Position(ReturnType("Enumerator", "int"))
         self.scopes = [Scope(set())]
         self.statements_left = 0
+        self.is_in_header = False
+        self.hidden_type = ""  # If there is one, it is a class in an unnamed namespace.
         self._serial = 0
 
     def chance(self, probability: float) -> bool:
@@ -107,6 +118,10 @@ class Context:
     def unique(self, stem: str) -> str:
         self._serial += 1
         return f"{stem}{self._serial}"
+
+    def type_definition(self, name: str, may_be_enum: bool = True) -> str:
+        """`name(1)` makes one, and Int() reads it with no effect."""
+        return self.pick(VALUE_CLASSES + ["enum ~ : int {};"] * may_be_enum).replace("~", name)
 
     @contextmanager
     def at(self, position: Position) -> Iterator[None]:

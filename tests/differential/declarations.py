@@ -3,7 +3,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from context import Capture, Context, Use, Variable
-from expressions import Expressions, Form, Freedom
+from expressions import IMPLICIT_SHARE_IN_TEMPLATES, Expressions, Form, Freedom
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,9 @@ RARELY = 0.02
 # suspension the tool keeps the standard's order, which is the reverse of their completion.
 NEVER = 0.0
 
-KINDS = [
+Kinds = list[tuple[float, Kind]]
+
+KINDS: Kinds = [
     (10, kind("int ~ = $;", place="~")),
     (2, kind("auto ~ = Int($);", place="~")),
     (1, kind("int ~{$};", place="~")),
@@ -66,7 +68,27 @@ KINDS = [
     (0.4, kind("union { int ~; char ~Byte; }; ~ = $;", Capture.IMPOSSIBLE, place="~")),
     (1.5, kind("auto ~ = Count($);", Capture.BY_REFERENCE, call="Next(~)", sequence="~")),
 ]
-PLACE_KINDS = [
+IMPLICIT_KINDS: Kinds = [
+    (1, kind("Chain ~ = (Chain($), $, $);", chance_to_suspend=0.6, read="~.Get()", call="(~, $).Get()")),
+    (0.5, kind("auto ~ = Flag{$} && Flag{$};", chance_to_suspend=0.6, place="~.value")),
+    (0.7, kind("int ~ = ToInt($);", place="~")),
+    (0.4, kind("const int& ~ = ToInt($);", read="~")),
+    (0.5, kind("Pair ~{ToInt($), $};", chance_to_suspend=0.6, place="~.first|~.second")),
+    (0.7, kind("ToInt ~($);", place="~.value", call="Sum(~)")),
+    (0.7, kind("FromInt ~ = $;", Capture.BY_REFERENCE, read="~.part.Get()", traced="~.part")),
+    (0.7, kind("const FromInt& ~ = $;", Capture.BY_REFERENCE, read="~.part.Get()", traced="~.part")),
+    (0.4, kind("Stamped ~[2] = {$, $};", place="~[0].value|~[1].value")),
+    (0.5, kind("Ticket ~;", place="~.number")),
+    (0.3, kind("Ticket ~[2] = {{$}};", place="~[0].number|~[1].number")),
+    (0.7, kind("Order ~{$};", place="~.logged|~.ticket.number")),
+    (0.7, kind("Crate ~{$};", Capture.BY_REFERENCE, place="~.label", traced="~.part")),
+    (0.3, kind("Booking ~{{}, $};", place="~.seats|~.ticket.number")),
+    (0.3, kind("Basket ~{{$}, $};", place="~.count|~.order.ticket.number")),
+    (1, kind("Numbers ~{$, $};", Capture.BY_REFERENCE, place="~[0]|~.back()", container="~")),
+    (0.4, kind("const auto& ~ = Numbers(2, $);", Capture.BY_REFERENCE, read="~[1]", container="~")),
+    (0.4, kind("Letters ~(20, 'x');", Capture.BY_REFERENCE, read="int(~.size())")),
+]
+PLACE_KINDS: Kinds = [
     (2, kind("int& ~ = ^;", place="~")),
     (1, kind("auto& ~ = Odd($) ? ^ : ^;", place="~")),
     (1, kind("const int& ~ = Same(^);", read="~")),
@@ -74,13 +96,26 @@ PLACE_KINDS = [
     (1, kind("int* const ~ = AddressOf(^);", place="~[0]")),
     (0.5, kind("decltype(auto) ~ = (^);", place="~")),
 ]
-TEMPLATE_KINDS: list[tuple[float, Kind]] = [
+TEMPLATE_KINDS: Kinds = [
     (6, kind("Made ~($);", Capture.BY_REFERENCE, read="Int(~)")),
     (4, kind("auto ~ = Made($);", Capture.BY_REFERENCE, read="Int(~)")),
     (2, kind("const auto& ~ = Made($);", Capture.BY_REFERENCE, read="Int(~)")),
     (1, kind("int ~[kSize + 1] = {$};", place="~[kSize]|~[0]", container="~")),
+    (1, kind("std::conditional_t<(kSize > 1), Traced, Quiet> ~($);", Capture.BY_REFERENCE, read="~.Get()")),
+]
+PACK_KINDS: Kinds = [
+    (3, kind("int ~[] = {$, Log(Int(pack))...};", place="~[0]|~[sizeof...(Pack)]", container="~")),
+    (3, kind("std::tuple<int, Pack...> ~{Int($), pack...};", read="Int(std::get<sizeof...(Pack)>(~))")),
+    (2, kind("auto ~ = [pack...] { return Sum(Int(pack)...); };", read="~()")),
+]
+# Only the second unit completes Opaque.
+HEADER_KINDS: Kinds = [
+    (3, kind("Opaque& ~ = TheOpaque($);", Capture.BY_REFERENCE, read="Open(~)")),
+    (3, kind("const auto* ~ = &TheOpaque($);", read="Open(*~)")),
 ]
 LOCAL_TYPES = [
+    kind("struct LOCAL { int n; int logged = Log(n); Ticket ticket{}; }; LOCAL ~{$};", place="~.logged|~.n"),
+    kind("struct LOCAL { int n; operator int() const { return Log(n); } }; LOCAL ~{$};", place="~.n", call="Sum(~)"),
     kind("struct LOCAL { int n; int Half() const { return n / 2; } }; LOCAL ~{$};", place="~.n", read="~.Half()"),
     kind("struct LOCAL { Traced part; DESTRUCTOR() { Note(part.Get()); } }; LOCAL ~{Traced($)};",
          Capture.BY_REFERENCE, read="~.part.Get()", traced="~.part"),
@@ -104,12 +139,19 @@ class Declarations:
         return self.context.weighted(makers)()
 
     def _single(self) -> str:
-        name = self.context.new_name()
-        kinds = KINDS + (PLACE_KINDS if self.context.has(Use.PLACE) else [])
-        if self.context.position.in_macro:
+        context, position = self.context, self.context.position
+        name = context.new_name()
+        share = IMPLICIT_SHARE_IN_TEMPLATES if position.is_template else 1
+        kinds = [*KINDS, *((weight * share, chosen) for weight, chosen in IMPLICIT_KINDS)]
+        for applies, more in [(context.has(Use.PLACE), PLACE_KINDS), (position.is_template, TEMPLATE_KINDS),
+                              (position.has_pack, PACK_KINDS), (context.is_in_header, HEADER_KINDS)]:
+            if applies:
+                kinds += more
+        if context.hidden_type:
+            kinds.append((10, kind(f"{context.hidden_type} ~($);", read="Int(~)")))
+        if position.in_macro:
             kinds = [(weight, chosen) for weight, chosen in kinds if "SCOPED" not in chosen.text]
-        return self.write(self.context.weighted(kinds + (TEMPLATE_KINDS if self.context.position.is_template else [])),
-                          name)
+        return self.write(context.weighted(kinds), name)
 
     def write(self, chosen: Kind, name: str) -> str:
         text = chosen.text.replace("%%", self.expressions.prvalue()).replace("~", name)
@@ -181,8 +223,9 @@ class Declarations:
             freedom = Freedom.WRITES if may_write else Freedom.LOGS
             result = self.expressions.fill(Form("Sum(argument, $, $)"), freedom, 1)
         body = f"mutable {{ Bump(kept); return kept + {result}; }}" if has_counter else f"{{ return {result}; }}"
-        context.declare(name, Capture.BY_REFERENCE, call="~($)")
-        return f"auto {name} = [{', '.join(captures)}]({parameter} argument) {body};"
+        has_default = parameter == "int" and context.chance(0.2)
+        context.declare(name, Capture.BY_REFERENCE, call="~($)|~()" if has_default else "~($)")
+        return f"auto {name} = [{', '.join(captures)}]({parameter} argument{' = Log(6)' * has_default}) {body};"
 
     def _finally(self) -> str:
         name = self.context.new_name()

@@ -1,20 +1,13 @@
 #include <cstdio>
-#include <type_traits>
-#include <utility>
 
 #include "run_state.hpp"
 #include "support.hpp"
 
 namespace differential {
-namespace {
 
-// Abandoning at each suspension costs the square of their number.
-constexpr int kMostSuspensions = 24;
-
-template <class R>
-void DriveRoutine(mn::Routine<R> routine) {
-  if (AtSuspension() != Action::Resume) return;
-  mn::Scheduler scheduler;
+Stage::Stage() {
+  run.isRoutine = true;
+  run.scheduler = &scheduler;
   scheduler.OnError([](std::string_view name, std::exception_ptr error) {
     std::printf("error in %.*s\n", static_cast<int>(name.size()), name.data());
     try {
@@ -23,30 +16,33 @@ void DriveRoutine(mn::Routine<R> routine) {
       NoteEscape();
     }
   });
-  const mn::Coroutine<R> coroutine = scheduler.StartCoroutine(std::move(routine));
+}
+
+Stage::~Stage() { run.scheduler = nullptr; }
+
+bool Stage::GivesResult(const mn::Coroutine<>& coroutine) {
   while (!coroutine.IsDone()) {
     const Action action = AtSuspension();
-    if (action == Action::Destroy) return;
+    if (action == Action::Destroy) return false;
     if (action == Action::Dispose) coroutine.Stop();
     std::puts("frame");
     PassOn(scheduler);
     scheduler.Tick(0.25);
   }
   std::printf("status %d\n", static_cast<int>(coroutine.Status()));
-  if constexpr (!std::is_void_v<R>) {
-    if (coroutine.Status() == mn::Status::Done) std::printf("result %d\n", Int(coroutine.Value()));
-  }
+  return coroutine.Status() == mn::Status::Done;
 }
-
-}  // namespace
 
 Action AtSuspension() {
   const int step = run.suspensions++;
-  if (step != run.abandonAt && step < kMostSuspensions) return Action::Resume;
-  const bool disposes = run.path.Below(2) == 0;
-  std::puts(disposes ? "dispose" : "destroy");
-  return disposes ? Action::Dispose : Action::Destroy;
+  if (run.tally != 0) std::printf("tally %d\n", run.tally);
+  if (step <= kMostSuspensions) run.throwPointsBefore[step] = run.throwPoints;
+  if (step != run.plan.abandonAt && step < kMostSuspensions) return Action::Resume;
+  std::puts(run.plan.disposes ? "dispose" : "destroy");
+  return run.plan.disposes ? Action::Dispose : Action::Destroy;
 }
+
+void NoteResult(int value) { std::printf("result %d\n", value); }
 
 void NoteYield(int value) { std::printf("yield %d\n", value); }
 
@@ -61,9 +57,5 @@ void NoteEscape() {
     std::printf("escaped %d\n", code);
   }
 }
-
-void Drive(mn::Routine<> routine) { DriveRoutine(std::move(routine)); }
-void Drive(mn::Routine<int> routine) { DriveRoutine(std::move(routine)); }
-void Drive(mn::Routine<Quiet> routine) { DriveRoutine(std::move(routine)); }
 
 }  // namespace differential

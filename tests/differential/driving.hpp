@@ -2,6 +2,8 @@
 #pragma once
 
 #include <movenext/movenext.hpp>
+#include <type_traits>
+#include <utility>
 
 #include "relay.hpp"
 
@@ -12,6 +14,7 @@ enum class Action { Resume, Destroy, Dispose };
 /// Also asked once before the generator starts.
 Action AtSuspension();
 void NoteYield(int value);
+void NoteResult(int value);
 void NoteEnd(bool resumesAgain);
 void NoteEscape();
 
@@ -43,9 +46,25 @@ void Drive(mn::Enumerable<T> recipe) {
   Drive(recipe.GetEnumerator());
 }
 
-void Drive(mn::Routine<> routine);
-void Drive(mn::Routine<int> routine);
-void Drive(mn::Routine<Quiet> routine);
+/// The scheduler of one routine.
+struct Stage {
+  Stage();
+  ~Stage();
+
+  /// Runs frames until the coroutine ends or is abandoned.
+  bool GivesResult(const mn::Coroutine<>& coroutine);
+
+  mn::Scheduler scheduler;
+};
+
+template <class R>
+void Drive(mn::Routine<R> routine) {
+  if (AtSuspension() != Action::Resume) return;
+  Stage stage;
+  const mn::Coroutine<R> coroutine = stage.scheduler.StartCoroutine(std::move(routine));
+  if (!stage.GivesResult(coroutine)) return;
+  if constexpr (!std::is_void_v<R>) NoteResult(Int(coroutine.Value()));
+}
 
 /// Adds a function to the program. `start` makes its generator and drives it.
 bool Register(void (*start)(const Traced& lent), int slot);

@@ -23,7 +23,7 @@ void CheckCopyCounts() {
 
 void PassOn([[maybe_unused]] mn::Scheduler& scheduler) {
 #if !defined(__cpp_impl_coroutine) && !defined(NEVER_CLONE)
-  if (!run.relays) return;
+  if (!run.plan.relays) return;
   const Copying copying;
   try {
     scheduler.Restore(scheduler.TakeSnapshot());

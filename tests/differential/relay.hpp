@@ -37,7 +37,7 @@ class Relay {
 
   void PassOn() {
 #if !defined(__cpp_impl_coroutine) && !defined(NEVER_CLONE)
-    if (!run.relays || !NoteCopy((*this)->CanClone())) return;
+    if (!run.plan.relays || !NoteCopy((*this)->CanClone())) return;
     const Copying copying;
     auto* const next = new Generator((*this)->Clone());
     first_.Dispose();

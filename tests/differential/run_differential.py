@@ -1,9 +1,11 @@
 """Compares random generator functions, lowered, against the same source on Clang's own coroutines.
 
-A seed gives one function. It runs on three random paths: to its end, abandoned at each suspension, and with
-exceptions thrown at random points. In some runs a clone takes the lowered generator's place at each suspension,
-or its scheduler is saved and restored. The two logs of values, constructions and destructions must be equal, and
-the lowered code must be clean under ASan and UBSan and add no warning.
+A seed gives one function. It runs on three random paths: to its end; destroyed, and disposed or stopped, at each
+suspension; with an exception thrown, and a routine stopped from inside, just before and just after each
+suspension; and with exceptions at random points. In some runs a clone takes the lowered generator's place at each
+suspension, or its scheduler is saved and restored. The logs of values, constructions and destructions must be
+equal, and the lowered code must add no warning and, under Clang, be clean under ASan and UBSan. A generator in a
+header must be lowered to the same text from two units.
 """
 import argparse
 import os
@@ -21,7 +23,7 @@ from batches import source_of  # noqa: E402
 from comparison import Comparison, Outcome, Verdict  # noqa: E402
 from functions import Function, generate  # noqa: E402
 from shrinker import shrink  # noqa: E402
-from sides import SetUpFailure, lowered_side, native_side  # noqa: E402
+from sides import LOWERED_SIDES, SetUpFailure, lowered_side, native_side  # noqa: E402
 
 
 def parse_options() -> argparse.Namespace:
@@ -31,6 +33,8 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--batch", type=int, default=100, help="functions in a file")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--tool", type=Path, default=toolbox.TOOL)
+    parser.add_argument("--compiler", action="append", choices=LOWERED_SIDES,
+                        help="what builds the lowered code; repeat it for several (default: clang)")
     parser.add_argument("--native-only", action="store_true",
                         help="test the test: put native mode under the sanitizers in place of the lowered side")
     parser.add_argument("--quick", action="store_true", help="compare the logs alone: no sanitizers and no clones")
@@ -43,13 +47,14 @@ def parse_options() -> argparse.Namespace:
     options = parser.parse_args()
     if min(options.count, options.batch, options.jobs) < 1:
         parser.error("--count, --batch and --jobs must be at least 1")
+    options.compiler = list(dict.fromkeys(options.compiler or ["clang"]))
     return options
 
 
 def show(function: Function, verdict: Verdict, options: argparse.Namespace) -> None:
     rerun = [f"MOVENEXT_BUILD={toolbox.BUILD}", "python3", __file__, "--seed", str(function.seed), "--count", "1",
              *(["--native-only"] if options.native_only else ["--tool", str(options.tool)]),
-             *(["--quick"] if options.quick else [])]
+             *(f"--compiler={name}" for name in options.compiler), *(["--quick"] if options.quick else [])]
     source = "\n".join(f"{number:4}  {line}" for number, line in enumerate(source_of(function).splitlines(), 1))
     print(f"FAILED seed {function.seed}: {verdict.heading}\n{source}\n{verdict.details}\n"
           f"Rerun, adding --shrink or --keep FOLDER as needed:\n  {shlex.join(rerun)}\n", flush=True)
@@ -60,10 +65,11 @@ def compare_all(comparison: Comparison, options: argparse.Namespace) -> dict[tup
     def judge(functions: list[Function]) -> list[tuple[Function, Verdict]]:
         return list(zip(functions, comparison.judge(functions)))
 
-    def cost(function: Function) -> tuple[bool, bool]:
-        """A generator inside another makes the tool parse the file again, as a template that it refuses does."""
+    def cost(function: Function) -> tuple[bool, bool, bool]:
+        """A generator inside another makes the tool parse the file again, as a template that it refuses does.
+        A header needs a second unit."""
         source = source_of(function)
-        return source.count("MN_GENERATOR ->") > 0, "template <" in source
+        return bool(function.second_unit), "MN_GENERATOR ->" in source, "template <" in source
 
     functions = sorted(map(generate, range(options.seed, options.seed + options.count)), key=cost)
     batches = [functions[at:at + options.batch] for at in range(0, len(functions), options.batch)]
@@ -108,11 +114,13 @@ def main() -> int:
     with tempfile.TemporaryDirectory(prefix="movenext-") as temporary:
         scratch = (options.keep or Path(temporary)).resolve()
         scratch.mkdir(parents=True, exist_ok=True)
-        subject = native_side(is_sanitized=True) if options.native_only else lowered_side(options.tool, options.quick)
-        comparison = Comparison(native_side(is_sanitized=False), subject, scratch, options.keep is not None)
+        subjects = ([native_side(is_sanitized=True)] if options.native_only
+                    else [lowered_side(name, options.quick) for name in options.compiler])
+        comparison = Comparison(native_side(is_sanitized=False), subjects, options.tool, scratch,
+                                options.keep is not None)
         try:
-            for side in (comparison.subject, comparison.oracle):
-                side.prepare(scratch)
+            for side in (*subjects, comparison.oracle):
+                side.prepare(scratch, options.tool)
         except SetUpFailure as failure:
             sys.exit(f"the support files do not build: {failure}")
         tally = compare_all(comparison, options)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <movenext/movenext.hpp>
 
 namespace differential {
 
@@ -16,13 +17,27 @@ struct Random {
   }
 };
 
+// Abandoning at each suspension costs the square of their number.
+inline constexpr int kMostSuspensions = 24;
+
+/// What is done to the generator. Suspensions and points that may throw are each counted from 0.
+struct Plan {
+  int abandonAt = kNever;
+  bool disposes = false;  ///< It is abandoned by Dispose() or Stop(), and not by its destructor.
+  int throwAt = kNever;
+  int stopAt = kNever;  ///< At this point that may throw, a routine is stopped while it runs.
+  bool relays = false;  ///< At each suspension a copy takes the generator's place.
+};
+
 struct RunState {
   Random path{0};
-  int abandonAt = kNever;
-  int throwAt = kNever;
-  bool relays = false;     ///< At each suspension a copy takes the generator's place.
+  Plan plan{};
   bool isCopying = false;  ///< Native mode makes no copies, so meanwhile nothing is logged.
+  mn::Scheduler* scheduler = nullptr;
 
+  bool isRoutine = false;
+  int throwPointsBefore[kMostSuspensions + 1] = {};  ///< For each suspension.
+  int tally = 0;
   int suspensions = 0;
   int throwPoints = 0;
   int repeats = 0;

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <map>
+#include <set>
 
 #include "run_state.hpp"
 #include "support.hpp"
@@ -23,32 +24,53 @@ std::map<int, Start>& Functions() {
   return functions;
 }
 
-RunState RunOnce(Start start, int path, int abandonAt, int throwAt, bool relays = false) {
-  std::printf("== path %d, abandon at %d, throw at %d%s\n", path, abandonAt, throwAt,
-              relays ? ", copied" : "");
-  run = RunState{Random{static_cast<std::uint32_t>(path) * 2654435761U}, abandonAt};
+RunState RunOnce(Start start, int path, const Plan& plan) {
+  std::printf("== path %d, %s at %d, throw at %d, stop at %d%s\n", path,
+              plan.disposes ? "dispose" : "destroy", plan.abandonAt, plan.throwAt, plan.stopAt,
+              plan.relays ? ", copied" : "");
+  run = RunState{Random{static_cast<std::uint32_t>(path) * 2654435761U}};
   {
     const Traced lent(4);
     // Nothing would catch an exception from that constructor.
     run.throwPoints = 0;
-    run.throwAt = throwAt;
-    run.relays = relays;
+    run.plan = plan;
     start(lent);
   }
   if (run.liveObjects != 0) Fail("constructions and destructions do not balance");
   return run;
 }
 
+/// The last point that may throw before each suspension, and the first after it.
+std::set<int> PointsRoundSuspensions(const RunState& whole) {
+  std::set<int> points;
+  for (int step = 0; step < std::min(whole.suspensions, kMostSuspensions + 1); step++) {
+    const int next = whole.throwPointsBefore[step];
+    if (next > 0) points.insert(next - 1);
+    if (next < whole.throwPoints) points.insert(next);
+  }
+  return points;
+}
+
 void RunEveryWay(Start start) {
   for (int path = 0; path < kPaths; path++) {
-    const RunState whole = RunOnce(start, path, kNever, kNever);
-    for (int step = 0; step < whole.suspensions; step++) RunOnce(start, path, step, kNever);
+    const RunState whole = RunOnce(start, path, {});
+    for (int step = 0; step < whole.suspensions; step++) {
+      for (const bool disposes : {false, true}) RunOnce(start, path, {step, disposes});
+    }
+    for (const int point : PointsRoundSuspensions(whole)) {
+      RunOnce(start, path, {kNever, false, point});
+      if (whole.isRoutine) RunOnce(start, path, {kNever, false, kNever, point});
+    }
+
     Random random = whole.path;
-    RunOnce(start, path, kNever, kNever, true);
-    RunOnce(start, path, random.Below(whole.suspensions), random.Below(whole.throwPoints + 1), true);
+    RunOnce(start, path, {kNever, false, kNever, kNever, true});
+    RunOnce(start, path,
+            {random.Below(whole.suspensions), random.Below(2) == 0, random.Below(whole.throwPoints + 1),
+             kNever, true});
     for (int attempt = 0; attempt < std::min(whole.throwPoints, kThrowsOnEachPath); attempt++) {
       const int point = whole.throwPoints <= kThrowsOnEachPath ? attempt : random.Below(whole.throwPoints);
-      RunOnce(start, path, attempt % 4 == 3 ? 1 + random.Below(whole.suspensions) : kNever, point);
+      const int step = attempt % 4 == 3 ? 1 + random.Below(whole.suspensions) : kNever;
+      RunOnce(start, path, {step, random.Below(2) == 0, point});
     }
   }
 }

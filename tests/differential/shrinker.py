@@ -4,6 +4,7 @@ All the candidates of a round go in one batch. Those that are no longer valid fa
 are passed over.
 """
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from comparison import Comparison, Verdict
 from functions import Function
@@ -30,7 +31,7 @@ def cuts(lines: Sequence[str]) -> Iterator[Cut]:
 
 
 def without(function: Function, cut: Cut) -> Function:
-    return Function(function.seed, tuple(line for number, line in enumerate(function.lines) if number not in cut))
+    return replace(function, lines=tuple(line for number, line in enumerate(function.lines) if number not in cut))
 
 
 def shrink(comparison: Comparison, function: Function, verdict: Verdict) -> tuple[Function, Verdict]:

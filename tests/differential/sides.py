@@ -1,6 +1,7 @@
-"""The two ways in which a batch becomes a program, and the running of that program."""
+"""The ways in which a batch becomes a program, and the running of that program."""
 import re
 import subprocess
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Optional
@@ -10,6 +11,8 @@ import toolbox
 HERE = Path(__file__).resolve().parent
 INCLUDES = [f"-I{toolbox.INCLUDE}", f"-I{HERE}"]
 WARNINGS = ["-Wall", "-Wextra", "-Wshadow", "-Wconversion", "-pedantic"]
+# The random source earns these itself, and g++ 12 cannot compile it natively to show which.
+NOT_FOR_GCC = ["-Wno-shadow", "-Wno-implicit-fallthrough", "-Wno-unused-but-set-variable"]
 SANITIZERS = [flag for flag in toolbox.SANITIZER_FLAGS if not flag.startswith("-g")]
 
 
@@ -43,47 +46,68 @@ class Side:
     compiler: str
     flags: list[str]
     runtime: Path
-    tool: Optional[Path] = None
+    is_lowered: bool = False
     _shared: list[toolbox.Word] = field(default_factory=list)
 
     def _command(self) -> list[str]:
-        return [self.compiler, "-O0", "-ferror-limit=0", "-pthread", *WARNINGS, *self.flags, *INCLUDES]
+        return [self.compiler, "-pthread", *WARNINGS, *self.flags, *INCLUDES]
 
-    def prepare(self, scratch: Path) -> None:
+    def prepare(self, scratch: Path, tool: Path) -> None:
         """Builds what all batches share."""
         if not self.runtime.exists():
             raise SetUpFailure(f"{self.runtime} is missing: build the tests first")
-        header = scratch / f"{self.name}.pch"
-        require(run_step(*self._command(), "-xc++-header", "-fpch-instantiate-templates", HERE / "support.hpp",
-                         "-o", header))
-        self._shared = ["-include-pch", header]
-        for source in sorted(HERE.glob("*.cpp")):
-            if self.tool and "MN_GENERATOR" in source.read_text():
-                require(self.lower(source, scratch / source.name))
-                source = scratch / source.name
-            self._shared.append(scratch / f"{self.name}-{source.stem}.o")
-            require(run_step(*self._command(), "-include-pch", header, "-c", source, "-o", self._shared[-1]))
+        self._shared = self._precompile(scratch / f"{self.name}.hpp")
+        # As one unit, so that the runtime's templates are compiled once.
+        source = scratch / f"{self.name}-support.cpp"
+        source.write_text("".join(f'#include "{part}"\n' for part in sorted(HERE.glob("*.cpp"))))
+        if self.is_lowered:
+            source, original = source.with_suffix(".lowered.cpp"), source
+            require(lower(tool, original, source))
+        require(run_step(*self._command(), *self._shared, "-c", source, "-o", source.with_suffix(".o")))
+        self._shared.append(source.with_suffix(".o"))
 
-    def lower(self, source: Path, output: Path) -> toolbox.Result:
-        assert self.tool
-        return run_step(self.tool, source, "-o", output, "--", "-std=c++17", "-w", "-ferror-limit=0", *INCLUDES)
+    def _precompile(self, header: Path) -> list[toolbox.Word]:
+        """Gives the flags that use it."""
+        header.write_text("#include <prelude.hpp>\n")
+        if self.compiler == toolbox.CLANG:
+            require(run_step(*self._command(), "-xc++-header", "-fpch-instantiate-templates", header,
+                             "-o", f"{header}.pch"))
+            return ["-include-pch", f"{header}.pch"]
+        require(run_step(*self._command(), "-xc++-header", header, "-o", f"{header}.gch"))
+        # The runtime turns this warning off with a pragma, which GCC forgets in a precompiled header.
+        return ["-Wno-subobject-linkage", "-include", header]
 
-    def build(self, source: Path, program: Path) -> toolbox.Result:
-        return run_step(*self._command(), source, *self._shared, self.runtime, *toolbox.FAST_LINKER, "-o", program)
+    def build(self, sources: Sequence[Path], program: Path) -> toolbox.Result:
+        return run_step(*self._command(), *sources, *self._shared, self.runtime, *toolbox.FAST_LINKER, "-o", program)
+
+
+def lower(tool: Path, source: Path, output: Path) -> toolbox.Result:
+    return run_step(tool, source, "-o", output, "--", "-std=c++17", "-w", "-ferror-limit=0", *INCLUDES)
 
 
 def native_side(is_sanitized: bool) -> Side:
+    flags = ["-std=c++20", "-ferror-limit=0"]
     if not is_sanitized:
-        return Side("native", toolbox.CLANG, ["-std=c++20", "-Wshadow-uncaptured-local"], toolbox.RUNTIME)
+        # The extra warnings are those that the lowered code gets under another name, or from g++.
+        return Side("native", toolbox.CLANG, [*flags, "-Wshadow-uncaptured-local", "-Wimplicit-fallthrough"],
+                    toolbox.RUNTIME)
     # The standard lets a coroutine's frame be aligned too little for its locals.
-    return Side("native-sanitized", toolbox.CLANG, ["-std=c++20", *SANITIZERS, "-fno-sanitize=alignment"],
+    return Side("native-sanitized", toolbox.CLANG, [*flags, *SANITIZERS, "-fno-sanitize=alignment"],
                 toolbox.SANITIZED_RUNTIME)
 
 
-def lowered_side(tool: Path, is_quick: bool) -> Side:
+LOWERED_SIDES = ["clang", "gcc", "gcc-O2"]
+
+
+def lowered_side(name: str, is_quick: bool) -> Side:
+    flags = ["-std=c++17", *(["-DNEVER_CLONE"] if is_quick else [])]
+    if name != "clang":
+        flags += [*NOT_FOR_GCC, "-O2" if name == "gcc-O2" else "-O0"]
+        return Side(name, toolbox.GCC, flags, toolbox.RUNTIME, is_lowered=True)
     if is_quick:
-        return Side("lowered", toolbox.CLANG, ["-std=c++17", "-DNEVER_CLONE"], toolbox.RUNTIME, tool)
-    return Side("lowered", toolbox.CLANG, ["-std=c++17", *SANITIZERS], toolbox.SANITIZED_RUNTIME, tool)
+        return Side(name, toolbox.CLANG, [*flags, "-ferror-limit=0"], toolbox.RUNTIME, is_lowered=True)
+    return Side(name, toolbox.CLANG, [*flags, "-ferror-limit=0", *SANITIZERS], toolbox.SANITIZED_RUNTIME,
+                is_lowered=True)
 
 
 def collect_logs(program: Path) -> Logs:

@@ -67,7 +67,7 @@ class Statements:
         returns = self.context.position.returns
         if not returns.has_result:
             return "LEAVE;" if self.context.chance(0.1) else "co_return;"
-        return self.expressions.full("co_return Quiet($);" if returns.element == "Quiet" else "co_return $;")
+        return self.expressions.full(f"co_return {self.expressions.value()};")
 
     def _last_uses(self) -> Lines:
         """Shows what the scope's variables hold, though not always: some should die before a suspension."""
@@ -98,6 +98,8 @@ class Statements:
                  (0.5, "static_cast<void>(@);"), (0.5, "Odd($) ? Note($) : Note($);")]
         if context.has(Use.PLACE):
             forms += [(3, "^ = $ % 100;"), (3, "^ += Log($);"), (1, "^++;"), (1, "(Odd($) ? ^ : ^) -= Log($);")]
+        if not context.position.is_template:
+            forms += [(0.7, "Filler{$}, $, $;"), (0.3, "Flag{$} || $;")]
         if context.position.has_pack:
             forms.append((2, "(Note(Int(pack)), ...);"))
         return [self.expressions.full(context.weighted(forms), is_sequenced=True, chance_to_suspend=0.35)]
@@ -110,8 +112,9 @@ class Statements:
                  (0.7, f"Odd($) ? (co_yield {operand}) : (co_yield {operand});"),
                  (0.7, f"(co_yield {operand}), (co_yield {operand});")]
         if position.has_pack:
-            forms.append((4, f"((co_yield {operand.replace('$', 'Int(pack)').replace('@', 'Traced(1)')}, "
-                             "Note(Int(pack))), ...);"))
+            each = "nullptr" if "co_" in operand else operand.replace("$", "Int(pack)").replace("@", "Traced(1)")
+            forms += [(4, f"((co_yield {each}, Note(Int(pack))), ...);"),
+                      (1, f"static_cast<void>((... && ((co_yield {each}), Odd(Log(Int(pack))))));")]
         if position.returns.is_routine:
             forms += [(4, f"co_await {operand};"), (4, "Note(co_await Ask($));")]
             if context.chance(0.06):
@@ -163,9 +166,25 @@ class Statements:
         return [*lines, "}"]
 
     def _if_constexpr(self) -> Lines:
-        conditions = ["kSize > 1", "std::is_class_v<Made>"] if self.context.position.is_template else ["kFixed<1> > 0"]
-        with self.context.scope():
-            return [f"if constexpr ({self.context.pick(conditions)}) {{", *self.block(), "} else {", *self.block(), "}"]
+        context, position = self.context, self.context.position
+        # Each branch begins with a line that need not compile where the branch is discarded.
+        choices = [("kFixed<1> > 0", "", "")]
+        if position.is_template:
+            choices = [("kSize > 1", "", ""), ("kSize > 0", "Note(6 / kSize);", ""),
+                       ("std::is_class_v<Made>", "Note(Int(Made($)));", "Note(Made($) % 7);")]
+        if position.has_pack:
+            choices.append(("sizeof...(pack) > 0", "Note((Int(pack) + ...));", ""))
+        condition, if_true, if_false = context.pick(choices)
+
+        def branch(first: str) -> Lines:
+            return [*indent([self.expressions.full(first)] if first else []), *self.block()]
+
+        with context.scope():
+            head = f"{self._initialiser()} " if context.chance(0.2) else ""
+            lines = [f"if constexpr ({head}{condition}) {{", *branch(if_true)]
+            if context.chance(0.7):
+                lines += ["} else {", *branch(if_false)]
+        return [*lines, "}"]
 
     def _preprocessor_branch(self) -> Lines:
         # One entry, so that the shrinker keeps the directives together.
@@ -213,7 +232,8 @@ class Statements:
             return context.spell(Use.CONTAINER), True
         if context.has(Use.TRACED) and context.chance(0.2):
             return f"Watch({context.spell(Use.TRACED)})", True
-        return context.pick(["Count($)", "Count($)", "Recipe($)", "Steps($)", "std::vector<int>{$, $}"]), True
+        return context.pick(["Count($)", "Count($)", "Recipe($)", "Steps($)", "std::vector<int>{$, $}",
+                             "Numbers{$, $}"]), True
 
     def _range_for(self) -> Lines:
         context = self.context
@@ -288,7 +308,8 @@ class Statements:
         context = self.context
         name = context.new_name()
         is_routine = context.position.returns.is_routine and context.position.can_suspend
-        returns = ReturnType("Routine" if is_routine else context.pick(["Enumerator", "Enumerable", "Machine"]), "int")
+        family = "Routine" if is_routine else context.pick(["Enumerator", "Enumerable", "Machine"])
+        returns = ReturnType(family, context.unique("Local") if context.chance(0.3) else "int")
         seen = context.visible(lambda variable: variable.capture != Capture.IMPOSSIBLE)
         position = Position(returns, is_template=context.position.is_template, in_macro=context.position.in_macro,
                             depth=DEEPEST - 2)
@@ -296,6 +317,9 @@ class Statements:
             parameter = context.new_name()
             context.declare(parameter, Capture.ANY_WAY, place="~")
             body = self.body(2)
+        lines = [f"auto {name} = [&](int {parameter}) MN_GENERATOR -> {returns} {{", *body, "};",
+                 f"Note(Int(co_await {name}(2)));" if is_routine else f"for (auto each : {name}(2)) Note(Int(each));"]
+        if returns.element != "int":
+            return [context.type_definition(returns.element), *lines]
         context.declare(name, Capture.BY_REFERENCE, **{"routine" if is_routine else "sequence": "~($)"})
-        use = f"Note(co_await {name}(2));" if is_routine else f"for (int each : {name}(2)) Note(each);"
-        return [f"auto {name} = [&](int {parameter}) MN_GENERATOR -> {returns} {{", *body, "};", use]
+        return lines

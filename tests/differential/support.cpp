@@ -16,9 +16,14 @@ constexpr int kMovedFrom = -999;
 int Small(int value) { return value % 100; }
 
 void MaybeThrow() {
-  if (run.throwPoints++ != run.throwAt) return;
+  const int point = run.throwPoints++;
+  if (point == run.plan.stopAt && run.scheduler != nullptr) {
+    std::puts("stop from inside");
+    run.scheduler->StopAllCoroutines();
+  }
+  if (point != run.plan.throwAt) return;
   std::puts("throw");
-  throw Oops{Small(run.throwAt)};
+  throw Oops{Small(point)};
 }
 
 void RequireAlive(const void* object, const void* self) {
@@ -95,7 +100,6 @@ const Traced& Traced::Self() const {
 
 Traced MakeTraced(int value) { return Traced(value); }
 int Use(const Traced& first, const Traced& second) { return Log(Sum(first.Get(), second.Get())); }
-int Defaulted(int value, const Traced& extra) { return extra.Plus(value); }
 
 Quiet::Quiet(int initial) : value_(Small(initial)) { run.liveObjects++; }
 Quiet::Quiet(const Quiet& other) : value_(other.Get()) { run.liveObjects++; }

@@ -81,7 +81,6 @@ namespace differential {
 
 Traced MakeTraced(int value);
 int Use(const Traced& first, const Traced& second);
-int Defaulted(int value, const Traced& extra = Traced(7));
 
 /// For parameters, yielded values and results, whose copies may differ: it is counted but logs nothing.
 class Quiet {

@@ -12,18 +12,16 @@ mn::Routine<> Greet() {
       switch (state) { case 0: break; case 1: goto enter_temp; default: return false; }
       state = -1;
       {
-        {
-          ::new (temp.Raw()) std::string("hello");
-        enter_temp:
-          mn::detail::Guard temp_guard(temp, state);
-          if (state > 0) goto resume_1;
-          current.AwaitChild(Say(temp.Forward()));
-          state = 1;
-          return true;
-        resume_1:
-          state = -1;
-          current.Rethrow();
-        }
+        ::new (temp.Raw()) std::string("hello");
+      enter_temp:
+        mn::detail::Guard temp_guard(temp, state);
+        if (state > 0) goto resume_1;
+        current.AwaitChild(Say(temp.Forward()));
+        state = 1;
+        return true;
+      resume_1:
+        state = -1;
+        current.Rethrow();
       }
       state = -2;
       return false;

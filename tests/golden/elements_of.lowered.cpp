@@ -12,21 +12,19 @@ mn::Enumerator<int> Outer() {
       switch (state) { case 0: break; case 1: goto enter_temp; default: return false; }
       state = -1;
       {
-        {
-          ::new (temp.Raw()) mn::Enumerator<int>(Inner());
-        enter_temp:
-          mn::detail::Guard temp_guard(temp, state);
-          if (state > 0) goto enter_elements;
-          ::new (elements.Raw()) mn::detail::NestedElements<int, mn::ElementsOf<mn::Enumerator<int>&&>>(mn::ElementsOf(temp.Forward()));
-        enter_elements:
-          mn::detail::Guard elements_guard(elements, state);
-          if (state > 0) goto resume_1;
-          while (elements->Next(current)) {
-            state = 1;
-            return true;
-          resume_1:
-            state = -1;
-          }
+        ::new (temp.Raw()) mn::Enumerator<int>(Inner());
+      enter_temp:
+        mn::detail::Guard temp_guard(temp, state);
+        if (state > 0) goto enter_elements;
+        ::new (elements.Raw()) mn::detail::NestedElements<int, mn::ElementsOf<mn::Enumerator<int>&&>>(mn::ElementsOf(temp.Forward()));
+      enter_elements:
+        mn::detail::Guard elements_guard(elements, state);
+        if (state > 0) goto resume_1;
+        while (elements->Next(current)) {
+          state = 1;
+          return true;
+        resume_1:
+          state = -1;
         }
       }
       state = -2;

@@ -13,21 +13,19 @@ mn::Enumerator<char> Letters() {
       switch (state) { case 0: break; case 1: goto enter_range; default: return false; }
       state = -1;
       {
-        {
-          ::new (range.Raw()) std::string(Name());
-        enter_range:
-          mn::detail::Guard range_guard(range, state);
-          if (state > 0) goto resume_1;
-          ::new (loop.Raw()) mn::detail::CursorOver<std::string>(*range);
-          for (; loop->More(*range); loop->Next()) {
-            char letter;
-            letter = loop->Get(*range);
-            current = letter;
-            state = 1;
-            return true;
-          resume_1:
-            state = -1;
-          }
+        ::new (range.Raw()) std::string(Name());
+      enter_range:
+        mn::detail::Guard range_guard(range, state);
+        if (state > 0) goto resume_1;
+        ::new (loop.Raw()) mn::detail::CursorOver<std::string>(*range);
+        for (; loop->More(*range); loop->Next()) {
+          char letter;
+          letter = loop->Get(*range);
+          current = letter;
+          state = 1;
+          return true;
+        resume_1:
+          state = -1;
         }
       }
       state = -2;

@@ -52,13 +52,12 @@ mn::Routine<bool> Door::Open() {
         current.Return(false);
         goto done;
       }
-      ::new (wait.Raw()) mn::WaitWhile<closure_type>(mn::WaitWhile(closure_factory()(self)));
-      current.Yield(wait.Forward());
+      current.Yield(wait, mn::WaitWhile(closure_factory()(self)));
       state = 3;
       return true;
     resume_3:
       state = -1;
-      current.Rethrow();
+      current.Rethrow(wait.Take());
       while (self->angle < 90) {
         self->angle += 45 * mn::Time().deltaTime;
         current.Yield(nullptr);

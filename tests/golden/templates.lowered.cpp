@@ -55,19 +55,17 @@ auto Map(Source source, Function function)
             auto& item = *item_;
             switch (state) { case 0: break; case 1: goto enter_item; default: return false; }
             state = -1;
+            while (source.MoveNext())
             {
-                while (source.MoveNext())
-                {
-                    ::new (item_.Raw()) item_type(source.Current());
-                enter_item:
-                    mn::detail::Guard item_guard(item_, state);
-                    if (state > 0) goto resume_1;
-                    current = function(item);
-                    state = 1;
-                    return true;
-                resume_1:
-                    state = -1;
-                }
+                ::new (item_.Raw()) item_type(source.Current());
+            enter_item:
+                mn::detail::Guard item_guard(item_, state);
+                if (state > 0) goto resume_1;
+                current = function(item);
+                state = 1;
+                return true;
+            resume_1:
+                state = -1;
             }
             state = -2;
             return false;

@@ -17,13 +17,12 @@ mn::Routine<> Until(const bool& ready) {
       auto& ready = *ready_;
       switch (state) { case 0: break; case 1: goto resume_1; default: return false; }
       state = -1;
-      ::new (wait.Raw()) mn::WaitUntil<closure_type>(mn::WaitUntil(closure_factory()(ready)));
-      current.Yield(wait.Forward());
+      current.Yield(wait, mn::WaitUntil(closure_factory()(ready)));
       state = 1;
       return true;
     resume_1:
       state = -1;
-      current.Rethrow();
+      current.Rethrow(wait.Take());
       state = -2;
       return false;
     }

@@ -26,14 +26,14 @@ TEST_CASE("an operand before a suspension is held, and a new child is handed ove
   CHECK(lowered.generators.front().plan == R"(  argument total: slot
   field noisy: slot, states 1-1
   field value: plain, states 1-1
-  body
+  body; 1-1 to enter_noisy
     block
       construct noisy:
-      gate enter_noisy, destroys noisy
+      gate enter_noisy, destroys noisy; resumes 1
       assign value: `Scale(2)`
-      evaluate current .AwaitChild( `Ask()` )
+      evaluate (AwaitChild current `Ask()`)
       suspend 1
-      evaluate `total =` @value `+` current . Result< type(result) >()
+      evaluate `total =` @value `+` (ChildResult current type(result))
 )");
 }
 

@@ -81,6 +81,7 @@ constexpr Sabotage kSabotages[] = {
     {"'temp' is not destroyed exactly once",
      [](Victim& v) {
        v["temp"].destructs = false;
+       v.GateOf("temp").isBarrier = true;
        v.GateOf("temp").guards.clear();
      }},
     {"'noisy' is not guarded from the moment",
@@ -100,6 +101,8 @@ constexpr Sabotage kSabotages[] = {
        const Victim::Place place = v.Suspending(1);
        std::iter_swap(place.step, place.step + 1);
      }},
+    {"'wait' has no guard, but outlives",
+     [](Victim& v) { Victim::Swap(v.Building("wait"), v.Building("early")); }},
     {"this has been left out", [](Victim& v) { v.Building("value").step->code = Code(); }},
 };
 
@@ -117,8 +120,10 @@ TEST_CASE("the verifier passes a right plan, and refuses each way of breaking it
       total = Scale(2) + co_await Ask();
       co_yield mn::WaitForFrames(Noisy().Get());
       Noisy last;
+      int early = 0;
       co_yield nullptr;
-      total += count;
+      co_yield mn::WhenAll(Ask());
+      total += count + early;
     })",
           [&](const Parsed& parsed) {
             const Generator& generator = parsed.generators.at(0);

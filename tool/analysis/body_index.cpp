@@ -171,13 +171,23 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
   bool VisitCallExpr(CallExpr* call) {
     const FunctionDecl* callee = call->getDirectCallee();
     if (!IsOwnCode() || callee == nullptr) return true;
+    IsSourceLocation(*call) ? index_.functionNames.push_back(call) : NoteLocatedCall(*call);
     const bool allocates = callee->getBuiltinID() != 0 && callee->getName().contains("alloca") &&
                            !callee->getName().contains("alloc_");
     if (allocates || callee->hasAttr<ReturnsTwiceAttr>()) index_.stackCalls.push_back(call);
     return true;
   }
 
+  bool VisitCXXConstructExpr(CXXConstructExpr* construction) {
+    if (IsOwnCode() && construction->getParenOrBraceRange().isValid()) NoteLocatedCall(*construction);
+    return true;
+  }
+
  private:
+  void NoteLocatedCall(const Expr& call) {
+    if (LocationDefaultedBy(call) != nullptr) index_.locatedCalls.push_back(&call);
+  }
+
   bool IsOwnCode() const { return lambdas_.empty() && !inClass_; }
 
   bool OpensScope(const Stmt& statement) const {

@@ -109,8 +109,10 @@ struct BodyIndex {
   std::vector<const clang::Expr*> suspendingExpressions;
   std::vector<const clang::CoreturnStmt*> returns;
   std::vector<const clang::CXXThrowExpr*> throws;
-  /// `__func__`, `__builtin_FUNCTION()` and their kin.
+  /// `__func__`, `std::source_location::current()` and their kin.
   std::vector<const clang::Expr*> functionNames;
+  /// Calls that are handed one of those as a default argument.
+  std::vector<const clang::Expr*> locatedCalls;
   /// GNU's `alignof(variable)`, where the variable has an alignment of its own.
   std::vector<const clang::Expr*> alignmentQueries;
   /// Calls that tie a function to its native stack frame: `alloca` and `setjmp`.

@@ -202,4 +202,9 @@ bool AppliesTimelessly(const Expr& operation) {
   return Judge(verdicts).Applies(operation);
 }
 
+bool HasTimedDefault(const Expr& call) {
+  return llvm::any_of(OperandsOf(call),
+                      [](const Expr* each) { return isa<CXXDefaultArgExpr>(each) && !IsTimeless(*each); });
+}
+
 }  // namespace mn::tool

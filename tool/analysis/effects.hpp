@@ -10,8 +10,7 @@
 //                     itself made of these. Being constexpr proves nothing: such a function may write.
 //   trivial member    A trivial constructor only copies bytes.
 //   standard value    A constructor or const member of a string or container of inert elements, which is
-//   given
-//                     no address but a literal's. The heap does not count, since C++ may elide allocations.
+//                     given only literals' addresses. The heap does not count: C++ may elide allocations.
 //   standard holder   Making a smart pointer or a function that is empty, or from what needs no code to copy.
 #pragma once
 
@@ -28,5 +27,8 @@ bool IsTimeless(const clang::Expr& expression);
 /// The same for what a conversion, a constructor or an operator does with its operands, whatever those are.
 /// It may read those that it is given by reference.
 bool AppliesTimelessly(const clang::Expr& operation);
+
+/// Whether `call` has a default argument that is not timeless.
+bool HasTimedDefault(const clang::Expr& call);
 
 }  // namespace mn::tool

@@ -1,5 +1,6 @@
 #include "analysis/escape.hpp"
 
+#include "analysis/effects.hpp"
 #include "analysis/expressions.hpp"
 #include "analysis/types.hpp"
 #include "clang/AST/ASTLambda.h"
@@ -221,8 +222,49 @@ class EscapeWalker {
            (call.object == nullptr || isPlainArgument(call.object));
   }
 
+  /// Whether making `wait` only stores its arguments.
+  bool OnlyStores(const Expr& wait) const {
+    const std::optional<CallShape> call =
+        ShapeOfCall(*AsWritten(&wait)->IgnoreParenCasts()->IgnoreImplicit());
+    if (!call || call->callee == nullptr) return false;
+    const FunctionDecl* definition =
+        function_.isInlined() || function_.isTemplated() || function_.isTemplateInstantiation()
+            ? DefinitionSeenEverywhere(*call->callee)
+            : call->callee->getDefinition();
+    const auto* method = dyn_cast<CXXMethodDecl>(call->callee);
+    const bool isGenerator = definition != nullptr && CoroutineBodyOf(*definition) != nullptr &&
+                             (method == nullptr || !method->isVirtual());
+    const auto isQuiet = [this](const Expr* operand) {
+      return operand == nullptr || (!operand->HasSideEffects(function_.getASTContext()) &&
+                                    (operand->isGLValue() || IsInert(operand->getType())));
+    };
+    return (isGenerator || (isa<CXXConstructorDecl>(call->callee) && IsInLibrary(method->getParent()))) &&
+           isQuiet(call->object) && llvm::all_of(call->arguments, isQuiet);
+  }
+
+  /// A group empties the waits that it is given. Keeping them would also make them in order, which matters
+  /// only if one could notice another.
+  void NoteConsumed(const CallShape& call) {
+    if (!IsInLibrary(call.callee) || call.callee->getIdentifier() == nullptr ||
+        !call.callee->getName().starts_with("When"))
+      return;
+    const auto matters = [this](const Expr* wait) { return !IsStableName(wait) && !OnlyStores(*wait); };
+    const auto made = llvm::count_if(
+        call.arguments, [](const Expr* wait) { return !IsStableName(wait) && !IsTimeless(*wait); });
+    if (made > 1 && llvm::any_of(call.arguments, matters)) return;
+    for (const Expr* wait : call.arguments) {
+      const QualType type = wait->getType();
+      const bool leavesNothing = !type.isConstQualified() && IsInLibrary(ClassOf(type)) &&
+                                 (GeneratorKindOf(type) == GeneratorKind::Routine ||
+                                  IsLibraryClass(type, "Coroutine") || !NeedsDestruction(type));
+      if (leavesNothing && wait->isXValue() && AsTemporary(wait) != nullptr)
+        escapes_.consumed.insert(AsTemporary(wait));
+    }
+  }
+
   void WalkCall(const Expr& expression, const CallShape& call, Address address) {
     if (call.callee == nullptr) return WalkOperands(expression, Address::Kept);
+    NoteConsumed(call);
 
     // A reference that comes back may be any of those that went in.
     const Address throughResult = expression.isGLValue() ? address : Address::Dropped;
@@ -282,6 +324,7 @@ class EscapeWalker {
 }  // namespace
 
 bool Escapes::MustKeep(const MaterializeTemporaryExpr& temporary) const {
+  if (consumed.contains(&temporary)) return false;
   if (DestructionIsObservable(temporary.getType())) return true;
   const CXXRecordDecl* record = temporary.getType()->getAsCXXRecordDecl();
   return temporaries.contains(&temporary) && (record == nullptr || !record->isEmpty());

@@ -6,9 +6,9 @@
 //   read              The built-in reading of a value, or discarding it, looks at the object and no more.
 //   trivial member    A trivial constructor or assignment only copies bytes.
 //   standard call     No type in the call has room for an address, or is one whose code is the user's.
-//   seen body         The callee is not virtual, is defined where it is first declared, and by these same
-//   rules
+//   seen body         The callee is not virtual, is defined where it is first declared, and by these rules
 //                     does not keep that parameter. What an object owns may still be handed out.
+//   consumed wait     A group moves a temporary wait of the library's into itself, and leaves nothing.
 //   copied operand    A suspension copies a value of the element type, a number, or a wait that is a number.
 #pragma once
 
@@ -33,6 +33,7 @@ struct Escapes {
   /// For a reference, this speaks of what it refers to.
   llvm::DenseSet<const clang::ValueDecl*> variables;
   TemporarySet temporaries;
+  TemporarySet consumed;
   bool self = false;
 
   /// Whether a program could tell if `temporary` ended before its full-expression did.

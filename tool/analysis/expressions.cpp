@@ -220,6 +220,40 @@ const ValueDecl* NamedBy(const Expr* expression) {
   return reference != nullptr ? reference->getDecl() : nullptr;
 }
 
+bool IsSourceLocation(const Expr& expression) {
+  const auto* call = dyn_cast<CallExpr>(&expression);
+  return call != nullptr && IsStandardClass(call->getType(), {"source_location"}) &&
+         call->getNumArgs() == 1 && isa<CXXDefaultArgExpr>(call->getArg(0)) &&
+         isa_and_nonnull<CXXMethodDecl>(call->getDirectCallee());
+}
+
+const Expr* LocationDefaultedBy(const Expr& call) {
+  const std::optional<CallShape> shape = ShapeOfCall(call);
+  if (!shape || shape->callee == nullptr || isa<CXXOperatorCallExpr>(call)) return nullptr;
+  const auto* const first = llvm::find_if(shape->arguments, llvm::IsaPred<CXXDefaultArgExpr>);
+  if (first == shape->arguments.end()) return nullptr;
+  const Expr* value = cast<CXXDefaultArgExpr>(*first)->getExpr()->IgnoreImplicit();
+  const auto* name = dyn_cast<SourceLocExpr>(value);
+  if (name != nullptr ? name->getIdentKind() != SourceLocIdentKind::Function : !IsSourceLocation(*value))
+    return nullptr;
+
+  const FunctionDecl& callee = *shape->callee;
+  const auto written = static_cast<unsigned>(first - shape->arguments.begin());
+  const auto isRival = [&](const NamedDecl* other) {
+    const FunctionDecl* function = other->getUnderlyingDecl()->getAsFunction();
+    if (function == nullptr ||
+        llvm::any_of(function->parameters(), [](const ParmVarDecl* each) { return each->isParameterPack(); }))
+      return true;
+    const auto* constructor = dyn_cast<CXXConstructorDecl>(function);
+    if (constructor != nullptr && constructor->isCopyOrMoveConstructor()) return false;
+    return function->getCanonicalDecl()->getLocation() != callee.getCanonicalDecl()->getLocation() &&
+           (function->getNumParams() > written || function->isVariadic());
+  };
+  return llvm::any_of(callee.getDeclContext()->getRedeclContext()->lookup(callee.getDeclName()), isRival)
+             ? nullptr
+             : value;
+}
+
 bool IsStableName(const Expr* expression) {
   expression = expression->IgnoreParens();
   if (const auto* cast = dyn_cast<ImplicitCastExpr>(expression)) {

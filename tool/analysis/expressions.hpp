@@ -85,6 +85,12 @@ bool CanBecomeInitCapture(const clang::LambdaCapture& capture, const clang::Lamb
 /// Whether the operand of a `co_yield` is an `mn::ElementsOf`.
 bool IsElementsOf(const clang::Expr& operand);
 
+/// Whether `expression` is `std::source_location::current()`.
+bool IsSourceLocation(const clang::Expr& expression);
+/// That, or `__builtin_FUNCTION()`, if it is the first default argument of `call`, and writing it out could
+/// not choose another function. Null otherwise.
+const clang::Expr* LocationDefaultedBy(const clang::Expr& call);
+
 /// The return type as written, before the name or after the arrow.
 clang::TypeLoc WrittenResultOf(const clang::FunctionDecl& function);
 

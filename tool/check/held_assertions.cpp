@@ -56,6 +56,13 @@ void HeldAssertions::HandleDiagnostic(DiagnosticsEngine::Level level, const Diag
     treatment_ = !compiler_.getSema().inTemplateInstantiation() ? Treatment::Hold
                  : Relocate(diagnostic)                         ? Treatment::Drop
                                                                 : Treatment::Pass;
+  } else if (diagnostic.getID() == diag::err_implied_std_coroutine_traits_promise_type_not_found) {
+    treatment_ = Treatment::Drop;
+    otherErrors_.push_back(diagnostic.getLocation());
+    relocated_.push_back(
+        {diagnostic.getLocation(), diagnostic.getLocation(),
+         "a generator cannot have this return type; return mn::Enumerator<T>, mn::Enumerable<T> or "
+         "mn::Machine<T> to yield values, or mn::Routine<R> to wait and give a result"});
   } else if (level != DiagnosticsEngine::Note) {
     treatment_ = Treatment::Pass;
     if (level >= DiagnosticsEngine::Error) otherErrors_.push_back(diagnostic.getLocation());

@@ -56,10 +56,11 @@ class OrderCheck {
 
   void CheckAllocation(const CXXNewExpr& creation) {
     const FunctionDecl* allocator = creation.getOperatorNew();
-    if (allocator == nullptr || allocator->isReplaceableGlobalAllocationFunction() ||
-        allocator->isReservedGlobalPlacementOperator()) {
+    if (allocator == nullptr || allocator->isReservedGlobalPlacementOperator()) return;
+    // The frame can keep what the usual global function gives.
+    if (allocator->isReplaceableGlobalAllocationFunction() && creation.getNumPlacementArgs() == 0 &&
+        !creation.isArray() && !isa_and_nonnull<CXXMethodDecl>(creation.getOperatorDelete()))
       return;
-    }
     diagnostics_.Error(
         creation.getBeginLoc(),
         "%q0 must be called before the suspension in this initialiser; await into a local first")

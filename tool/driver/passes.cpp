@@ -6,6 +6,7 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "driver/body_skipper.hpp"
+#include "driver/compiler_guise.hpp"
 #include "driver/edits.hpp"
 #include "driver/failure.hpp"
 #include "driver/mirror.hpp"
@@ -24,23 +25,48 @@ void RequireCxx17(clang::CompilerInstance& compiler) {
                                                  "generators need C++17 or later; pass -std=c++17"));
 }
 
+/// What one parse leads to.
+struct Round {
+  Guise guise = Guise::Clang;
+  bool askedForCompiler = false;
+  bool isClean = false;
+  bool madeProgress = false;
+  LoweringResult result{};
+  Unit unit{};
+};
+
 class LoweringAction : public clang::ASTFrontendAction {
  public:
-  LoweringAction(UnitRecorder& recorder, const LoweringOptions& options, LoweringResult& result)
-      : recorder_(recorder), options_(options), result_(result) {}
+  LoweringAction(UnitRecorder& recorder, const LoweringOptions& options, Round& round)
+      : recorder_(recorder), options_(options), round_(round) {}
 
  private:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef /*input*/) override {
     RequireCxx17(compiler);
     recorder_.Watch(compiler.getPreprocessor());
-    return SkipLibraryBodies(compiler, MakeLoweringConsumer(compiler, options_, result_));
+    WearGuise(compiler.getPreprocessor(), round_.guise, round_.askedForCompiler);
+    return SkipLibraryBodies(compiler, MakeLoweringConsumer(compiler, options_, round_.result));
   }
 
   UnitRecorder& recorder_;
   const LoweringOptions& options_;
-  LoweringResult& result_;
+  Round& round_;
 };
+
+/// What only GCC reads may be beyond Clang, so those errors are not shown. GCC then meets an `#error`.
+Round RunRound(const Frontend& frontend, const LoweringOptions& options, const FileOverlay& overlay,
+               Guise guise) {
+  Round round{guise};
+  UnitRecorder recorder(frontend.Command().directory);
+  clang::DiagnosticConsumer silent;
+  round.isClean = frontend.Run(std::make_unique<LoweringAction>(recorder, options, round), overlay,
+                               guise == Guise::Gcc ? &silent : nullptr);
+  if (!round.isClean) round.result = {};
+  round.madeProgress = !round.result.edits.empty();
+  round.unit = std::move(recorder).Finish(std::move(round.result.edits));
+  return round;
+}
 
 class CheckingAction : public clang::ASTFrontendAction {
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
@@ -75,15 +101,13 @@ std::vector<GeneratorSummary> ParseAndLower(const Frontend& frontend, LoweringOp
   std::vector<GeneratorSummary> summaries;
   FileOverlay overlay;
   for (;; options.isFirstPass = false) {
-    UnitRecorder recorder(frontend.Command().directory);
-    LoweringResult result;
-    const bool isClean =
-        frontend.Run(std::make_unique<LoweringAction>(recorder, options, result), overlay, nullptr);
-    if (!isClean) result.edits.clear();
-    const bool madeProgress = !result.edits.empty();
-    unit = std::move(recorder).Finish(std::move(result.edits));
-    if (!isClean) throw SourceError();
-    if (result.needsAnotherPass && !madeProgress) throw std::logic_error("a pass lowered nothing");
+    Round round = RunRound(frontend, options, overlay, Guise::Clang);
+    LoweringResult& result = round.result;
+    unit = std::move(round.unit);
+    if (!round.isClean) throw SourceError();
+    if (result.needsAnotherPass && !round.madeProgress) throw std::logic_error("a pass lowered nothing");
+    if (round.askedForCompiler && HasConditionalGenerators(unit))
+      MergeGccEdits(unit, RunRound(frontend, options, overlay, Guise::Gcc).unit);
 
     RefuseForcedGenerators(unit);
     const bool areIncludesKnown = ApplyEditsToUnit(unit);

@@ -16,6 +16,9 @@ struct ByteRange {
 struct TextEdit {
   ByteRange range;
   std::string text;
+  /// The lines that `text` begins and ends on, if it must keep them.
+  unsigned firstLine = 0;
+  unsigned lastLine = 0;
 };
 
 /// An #include that the preprocessor acted on, whether or not a guard then kept it out of the file.

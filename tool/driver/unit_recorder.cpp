@@ -88,7 +88,7 @@ Unit UnitRecorder::Finish(std::vector<FileEdit> edits) && {
     const auto place = places_.find(edit.file);
     if (place == places_.end()) throw WrongCall("a generator cannot be defined on the command line");
     Inclusion& inclusion = unit_.files[place->second.file].inclusions[place->second.inclusion];
-    inclusion.edits.push_back({{edit.begin, edit.end}, std::move(edit.text)});
+    inclusion.edits.push_back({{edit.begin, edit.end}, std::move(edit.text), edit.firstLine, edit.lastLine});
   }
   return std::move(unit_);
 }

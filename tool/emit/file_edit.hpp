@@ -12,6 +12,9 @@ struct FileEdit {
   unsigned begin = 0;
   unsigned end = 0;
   std::string text;
+  /// The lines that `text` begins and ends on, if it must keep them.
+  unsigned firstLine = 0;
+  unsigned lastLine = 0;
 };
 
 }  // namespace mn::tool

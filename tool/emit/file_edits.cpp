@@ -134,7 +134,12 @@ FileEdit WriteCluster(const Cluster& cluster, const TokenStream& tokens, bool li
     writer.Directives(("#if __COUNTER__" + region.LineEnd() + "#endif").str());
   }
   writer.At(positionAt(region.End() - 1));
-  return {region.File(), region.Begin(), region.End(), std::move(writer).Finish()};
+  return {region.File(),
+          region.Begin(),
+          region.End(),
+          std::move(writer).Finish(),
+          lineDirectives ? positionAt(region.Begin()).line : 0,
+          lineDirectives ? positionAt(region.End() - 1).line : 0};
 }
 
 FileEdit Erase(const Call& call, const TokenStream& tokens) {

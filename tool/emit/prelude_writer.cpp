@@ -66,7 +66,7 @@ class PreludeWriter {
     const llvm::SaveAndRestore placement(code_.copier.placement, Placement::Moved);
     code_.WritePacked(item_.packing, [&] {
       code_.writer.StartLine(indent);
-      if (entity_.declaration != nullptr || entity_.role == Role::Closure) {
+      if (!entity_.scope.Empty()) {
         code_.writer.At(code_.copier.PositionOf(entity_.scope.first));
       }
       code_.WriteAligned(line);

@@ -8,7 +8,7 @@ using namespace clang;
 namespace {
 
 constexpr llvm::StringRef kWrongBranch =
-    "#error \"movenext lowered another branch of this #if; test the compiler outside the generator\"";
+    "#error \"movenext could not lower this branch of the #if; move the test outside the generator\"";
 
 struct RawToken {
   unsigned offset = 0;

@@ -134,6 +134,10 @@ Code StepWriter::Constructed(const Step& step, const Code& captures) const {
     case Construction::Return:
       built = Glue(storage, ".Construct(", captures, "() -> ", result, " { return ", step.code, "; })");
       break;
+    case Construction::Yield:
+      return Code(Form::Yield, NameOf(plan_.current), Code(Form::List, storage, step.code));
+    case Construction::Await:
+      return Code(Form::Await, NameOf(plan_.current), Code(Form::List, storage, step.code));
     case Construction::Bind: built = Glue(storage, ".Bind(", step.code, ")"); break;
     case Construction::CopyArray:
       built = Glue(code_.detail, "CopyArray(", storage, ", ", step.code, ")");

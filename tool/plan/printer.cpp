@@ -25,6 +25,8 @@ const char* WordFor(Storage storage) {
 
 const char* WordFor(Construction construction) {
   if (construction == Construction::Assign) return "assign";
+  if (construction == Construction::Yield) return "yield";
+  if (construction == Construction::Await) return "await";
   return construction == Construction::Bind ? "bind" : "construct";
 }
 

@@ -21,7 +21,8 @@ SourceLocation AnchorOf(const Expr& operation) {
     return binary->isAssignmentOp() ? binary->getOperatorLoc() : SourceLocation();
   if (const auto* unary = dyn_cast<UnaryOperator>(&operation))
     return unary->isIncrementDecrementOp() ? unary->getOperatorLoc() : SourceLocation();
-  return isa<CXXNewExpr, CXXDeleteExpr, CXXThrowExpr>(operation) ? operation.getBeginLoc() : SourceLocation();
+  if (isa<CXXNewExpr>(operation)) return operation.getEndLoc();
+  return isa<CXXDeleteExpr, CXXThrowExpr>(operation) ? operation.getBeginLoc() : SourceLocation();
 }
 
 class EffectCheck {

@@ -118,6 +118,8 @@ class LateWorkCheck {
     const std::size_t start = late_.size();
     const bool hasSteps = WalkOperands(expression);
     CheckOperands(expression);
+    if (hasSteps && OrderIsOpen(expression) && HasTimedDefault(expression))
+      CheckAheadOfDefault(start, expression);
     if (IsSuspension(&expression) ||
         (isa<StmtExpr>(expression) &&
          instance_.index.Suspends(instance_.tokens.RangeOfExpression(expression)))) {
@@ -155,6 +157,17 @@ class LateWorkCheck {
     }
     llvm::append_range(late_, otherBranch);
     return hasSteps;
+  }
+
+  /// GCC would evaluate the default argument of `call` before what is left of the written ones.
+  void CheckAheadOfDefault(std::size_t start, const Expr& call) {
+    const auto isCall = [](const LateWork& work) {
+      return work.operation != nullptr && work.object == nullptr && isa<CallExpr>(work.operation);
+    };
+    if (llvm::any_of(llvm::drop_begin(late_, start), isCall)) {
+      instance_.Refuse(call.getExprLoc(), "this call has a default argument that must be evaluated last",
+                       "await into a local first");
+    }
   }
 
   /// Refuses an operand whose stored form does not serve `user` as the original would.

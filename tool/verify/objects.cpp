@@ -16,6 +16,7 @@ struct Moment {
 struct Life {
   unsigned constructions = 0;
   unsigned guards = 0;
+  bool isTaken = false;
   std::optional<Moment> built;
   std::optional<Moment> firstUse;
   Moment lastUse;
@@ -49,6 +50,13 @@ std::vector<Life> LivesIn(const Verification& verification) {
           lives[id].guardBegins = now;
           guarded.push_back(id);
         }
+        break;
+      case Event::Kind::Take:
+        // It guards a wait from the step that builds it, since only the suspension comes between.
+        lives[event.id].guards++;
+        lives[event.id].isTaken = true;
+        lives[event.id].guardBegins = lives[event.id].built.value_or(now);
+        lives[event.id].guardEnds = now;
         break;
       case Event::Kind::Suspend: now.statesBefore++; break;
       case Event::Kind::Token: break;
@@ -137,7 +145,7 @@ class ObjectCheck {
     const bool destructs = entity.destructs ||
                            (!entity.type.isNull() && !entity.isReference && !entity.type->isDependentType() &&
                             entity.type.isDestructedType() != QualType::DK_none);
-    if (life.guards != (destructs ? 1 : 0))
+    if (life.guards != (destructs || life.isTaken ? 1 : 0))
       return verification_.Report(entity, "is not destroyed exactly once");
     if (!destructs) return;
 
@@ -148,6 +156,8 @@ class ObjectCheck {
     if (life.guardBegins.event < built.event ? entity.storage != Storage::MaybeSlot
                                              : built.statesBefore != life.guardBegins.statesBefore)
       return verification_.Report(entity, "is not guarded from the moment that it is built");
+    if (life.isTaken && life.guardEnds.statesBefore != built.statesBefore + 1)
+      return verification_.Report(entity, "has no guard, but outlives its own suspension");
     const int first =
         isExpansion ? std::max(entity.firstState, built.statesBefore + 1) : built.statesBefore + 1;
     const int last = life.guardEnds.statesBefore;

@@ -33,6 +33,11 @@ class Tracer : public CodeWalker {
     }
   }
 
+  void OnForm(const Piece& form) override {
+    CodeWalker::OnForm(form);
+    if (form.Is(Form::Take)) events.push_back({Event::Kind::Take, events.back().id});
+  }
+
   void OnPiece(const Piece& piece) override {
     if (piece.kind == Piece::Kind::Name || piece.kind == Piece::Kind::Field) {
       events.push_back({Event::Kind::Mention, piece.id});

@@ -14,6 +14,7 @@ struct Event {
     Token,      ///< The user's token `id`.
     Mention,    ///< Of the name or the storage of entity `id`.
     Construct,  ///< Entity `id` is complete.
+    Take,       ///< Entity `id` is destroyed at the end of this expression.
     Enter,      ///< Gate `id` is in force to the end of the scope.
     Suspend,    ///< In state `id`.
   };

@@ -6,6 +6,7 @@
 #include "detail/naming.hpp"
 #include "detail/pack.hpp"
 #include "detail/storage.hpp"
+#include "detail/unbuilt_new.hpp"
 #include "elements_of.hpp"
 #include "enumerable.hpp"
 #include "enumerator.hpp"

@@ -136,24 +136,42 @@ class ReferencePlanner {
     }
   }
 
+  /// A constant in front of the class, where `value` still names the user's function.
+  EntityId HoistLocation(Form declaration, const Code& value, llvm::StringRef label, TokenRange scope = {}) {
+    const EntityId id = planning_.AddEntity(Role::Constant, label, index_.tokens.first);
+    planning_[id].statement = Code(declaration, NameOf(id), value);
+    planning_[id].scope = scope;
+    planning_.mustHoist.push_back(id);
+    return id;
+  }
+
+  EntityId HoistFunctionName(const Expr& name, TokenRange use) {
+    if (IsSourceLocation(name)) return HoistLocation(Form::CopyOfConstant, Code(Form::Here), "here", use);
+    const bool isWord = isa<PredefinedExpr>(name);
+    const std::string spelling = isWord ? tokens_.Spelling(use) : "";
+    const auto [known, isNew] = functionNames_.try_emplace(spelling);
+    if (isNew) {
+      known->second =
+          isWord ? HoistLocation(Form::FunctionName, Word(spelling), "function_name")
+                 : HoistLocation(Form::CopyOfConstant, Code(Form::FunctionNameCall), "function_name");
+    }
+    return known->second;
+  }
+
   void PlanFunctionNames() {
-    llvm::StringMap<EntityId> hoisted;
     for (const Expr* name : index_.functionNames) {
       const TokenRange range = planning_.RangeOf(*name);
       // In `assert` the name only goes into a message, which is not worth expanding the macro for.
-      if (tokens_.Sources().isInSystemMacro(name->getBeginLoc()) &&
-          tokens_.Is(range.first, tok::kw___PRETTY_FUNCTION__)) {
-        continue;
-      }
-      const std::string spelling = tokens_.Spelling(range);
-      const auto [entry, isNew] = hoisted.try_emplace(spelling, plan_.entities.size());
-      if (isNew) {
-        const EntityId id = planning_.AddEntity(Role::Constant, "function_name", index_.tokens.first);
-        planning_[id].statement = Code(isa<PredefinedExpr>(name) ? Form::FunctionName : Form::CopyOfConstant,
-                                       NameOf(id), Word(spelling));
-        planning_.mustHoist.push_back(id);
-      }
-      planning_.Replace(range, NameOf(entry->second));
+      if (!tokens_.Sources().isInSystemMacro(name->getBeginLoc()) ||
+          !tokens_.Is(range.first, tok::kw___PRETTY_FUNCTION__))
+        planning_.Replace(range, NameOf(HoistFunctionName(*name, range)));
+    }
+    for (const Expr* call : index_.locatedCalls) {
+      const TokenRange range = planning_.RangeOf(*call);
+      const Code argument = NameOf(HoistFunctionName(*LocationDefaultedBy(*call), range));
+      const bool isFirst =
+          llvm::is_contained({tok::l_paren, tok::l_brace, tok::comma}, tokens_[range.last - 1].kind);
+      plan_.tokenEdits[range.last].prefix = isFirst ? argument : Code(Form::List, Code(), argument);
     }
   }
 
@@ -325,6 +343,7 @@ class ReferencePlanner {
   const TokenStream& tokens_;
   const BodyIndex& index_;
   std::vector<TokenIndex> thisTokens_;
+  llvm::StringMap<EntityId> functionNames_;
   llvm::DenseMap<const LambdaExpr*, std::string> copyNames_;
   std::vector<std::pair<TokenRange, const LambdaExpr*>> closures_;
 };

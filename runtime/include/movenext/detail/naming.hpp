@@ -121,8 +121,4 @@ constexpr T& Unread() noexcept {
   return unbuilt<std::remove_reference_t<T>>.object;
 }
 
-/// Lets an array or function type stand where only a simple name can.
-template <class T>
-using Identity = T;
-
 }  // namespace mn::detail

@@ -31,6 +31,23 @@ void DestroyObject(T& object) noexcept(std::is_nothrow_destructible_v<T>) {
   }
 }
 
+/// Lets an array or function type stand where only a simple name can.
+template <class T>
+using Identity = T;
+
+template <class T>
+struct Slot;
+
+/// Destroys a slot's content at the end of the expression.
+template <class T>
+struct Taken {
+  MN_DETAIL_INLINE ~Taken() noexcept(noexcept(slot->Destroy())) {
+    if (slot != nullptr) slot->Destroy();
+  }
+
+  Slot<T>* slot;
+};
+
 /// Room for one T, which is built with `::new (slot.Raw()) T(...)`. The slot itself is plain bytes.
 template <class T>
 struct Slot {
@@ -47,6 +64,7 @@ struct Slot {
   MN_DETAIL_INLINE T* operator->() noexcept { return static_cast<T*>(Raw()); }
   /// The content as the expression that it was built from.
   MN_DETAIL_INLINE T&& Forward() noexcept { return static_cast<T&&>(**this); }
+  MN_DETAIL_INLINE Taken<T> Take() noexcept { return {this}; }
 
   /// Builds the content from `make()`: copy-initialisation, which placement new cannot spell.
   template <class Make>
@@ -77,6 +95,7 @@ struct ReferenceSlot {
   }
   MN_DETAIL_INLINE Target& operator*() const noexcept { return *target; }
   MN_DETAIL_INLINE Reference Forward() const noexcept { return static_cast<Reference>(*target); }
+  MN_DETAIL_INLINE Taken<Reference> Take() noexcept { return {static_cast<Slot<Reference>*>(this)}; }
 
   template <class Make>
   MN_DETAIL_INLINE void* Construct(Make make) {

@@ -4,12 +4,15 @@
 //     current.Await(w); state = 2; return true; resume_2: current.Result(w);    // co_await w
 //     current.Return(value);                                                    // co_return value
 //
+// A wait with no name is kept in a slot, which needs no guard if nothing else of its expression follows:
+//
+//     current.Await(wait, w); state = 3; return true; resume_3: current.Result(wait.Take());
+//
 // It always suspends: the scheduler resumes it at once if the wait is already over. `w` stays where it is
 // until after the resume, but for two kinds that the frame need not keep:
 //
-// - `nullptr`, or a class with a member type `CopiedWait`, is read at once and cannot fail. Its result, if it
-// has
-//   one, is Overshoot().
+// - `nullptr`, or a class with a member type `CopiedWait`, is read at once and cannot fail. Its result, if
+//   it has one, is Overshoot().
 // - A Routine that has just been made is handed over by YieldChild or AwaitChild. Its result is Result<R>().
 #pragma once
 
@@ -17,6 +20,7 @@
 #include <utility>
 
 #include "routine_block.hpp"
+#include "storage.hpp"
 #include "wait_traits.hpp"
 
 namespace mn::detail {
@@ -41,6 +45,16 @@ struct Waiting : Returning<R> {
   template <class W>
   MN_DETAIL_INLINE void Await([[maybe_unused]] W&& wait) const {
     if constexpr (!std::is_null_pointer_v<std::remove_reference_t<W>>) Ask(detail::RequestFor(wait), true);
+  }
+
+  template <class W, class Given>
+  MN_DETAIL_INLINE void Yield(Slot<W>& slot, Given&& wait) const {
+    Keep(slot, static_cast<W&&>(wait), false);
+  }
+
+  template <class W, class Given>
+  MN_DETAIL_INLINE void Await(Slot<W>& slot, Given&& wait) const {
+    Keep(slot, static_cast<W&&>(wait), true);
   }
 
   template <class Child>
@@ -71,7 +85,25 @@ struct Waiting : Returning<R> {
     return detail::ResultOf(wait, *currentRun);
   }
 
+  template <class W>
+  MN_DETAIL_INLINE void Rethrow(Taken<W>&& /*wait*/) const {
+    Rethrow();
+  }
+
+  template <class W>
+  MN_DETAIL_INLINE AwaitResult<W> Result(Taken<W>&& wait) const {
+    return Result(**wait.slot);
+  }
+
  private:
+  template <class W>
+  static void Keep(Slot<W>& slot, Identity<W>&& wait, bool awaits) {
+    ::new (slot.Raw()) Placed<W>(static_cast<W&&>(wait));
+    Taken<W> unlessAsked{&slot};
+    Ask(detail::RequestFor(*slot), awaits);
+    unlessAsked.slot = nullptr;
+  }
+
   static void Ask(const Request& request, bool awaits) {
     Run& run = *currentRun;
     run.request = request;

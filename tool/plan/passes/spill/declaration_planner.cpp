@@ -184,6 +184,7 @@ void DeclarationPlanner::Build(EntityId id, const Initialiser& init, Steps& step
       expressions_.SplitKeepingAll(*init.resolved, *owner, inner);
     } else if (!init.tokens.Empty() && init.resolved != nullptr) {
       expressions_.NoteTarget(*init.resolved, entity.type);
+      if (!owner) expressions_.NoteWhole(*init.resolved);
       expressions_.SplitInitialiser(*init.resolved, owner, inner);
     }
     const VarDecl* variable = entity.Variable();

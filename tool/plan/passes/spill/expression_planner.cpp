@@ -4,6 +4,7 @@
 #include "analysis/expressions.hpp"
 #include "clang/AST/ASTContext.h"
 #include "llvm/Support/SaveAndRestore.h"
+#include "plan/passes/spill/unresolved.hpp"
 
 namespace mn::tool {
 using namespace clang;
@@ -53,6 +54,10 @@ void ExpressionPlanner::Split(const Expr& expression, bool keep, Steps& steps) {
     if (!expansion_ || rules_.Suspends(expression)) HoldEach(*expansion->getPattern(), steps);
   } else if (const auto* list = dyn_cast<CXXStdInitializerListExpr>(&expression)) {
     SplitList(*list, keep, steps);
+  } else if (const auto* creation = dyn_cast<CXXNewExpr>(&expression);
+             creation != nullptr && creation->getNumPlacementArgs() == 0 && !creation->isArray() &&
+             rules_.Suspends(*creation)) {
+    SplitNew(*creation, keep, steps);
   } else if (const auto* block = dyn_cast<StmtExpr>(&expression)) {
     SplitStatementExpression(*block, steps);
   } else if (isa<BinaryConditionalOperator, ChooseExpr, GenericSelectionExpr>(expression)) {
@@ -146,9 +151,7 @@ void ExpressionPlanner::SplitOperands(const Expr& expression, bool keep, Steps& 
 
   // So could a default argument, which stays in the residue.
   const bool spillsLast =
-      OrderIsOpen(expression) &&
-      llvm::any_of(llvm::drop_begin(operands, last + 1),
-                   [](const Expr* later) { return isa<CXXDefaultArgExpr>(later) && !IsTimeless(*later); }) &&
+      OrderIsOpen(expression) && (HasTimedDefault(expression) || MayHaveTimedDefault(expression)) &&
       (operands[last]->isGLValue() || CanBeMovedInto(operands[last]->getType(), expression));
 
   for (std::size_t position = 0; position <= last; position++) {
@@ -211,6 +214,25 @@ void ExpressionPlanner::SplitBranches(const Expr& parent, const Expr& condition,
   }
 }
 
+//     new T(co_await Ask())        ::new (memory.Raw()) UnbuiltNew<T*>; ...suspend...
+//                                  memory->Keep(::new (memory->Raw()) T(result))
+void ExpressionPlanner::SplitNew(const CXXNewExpr& creation, bool keep, Steps& steps) {
+  const TokenRange range = planning_.RangeOf(creation);
+  const EntityId memory = Hold({"memory",
+                                "allocated before its initialiser suspends",
+                                {},
+                                TypeRule::Given,
+                                Construction::Place,
+                                {},
+                                range.last,
+                                {}},
+                               steps);
+  SplitOperands(creation, keep, steps);
+  planning_[memory].expression = Code(Form::UnbuiltNew, TypeOf(TypeOfExpression(creation, "made")));
+  const TokenRange object{range.first + (creation.isGlobalNew() ? 2 : 1), range.last};
+  planning_.Replace(range, Code(Form::BuiltInAllocation, FieldOf(memory), planning_.Source(object)));
+}
+
 void ExpressionPlanner::SplitList(const CXXStdInitializerListExpr& list, bool keep, Steps& steps) {
   const Expr& array = *list.getSubExpr();
   const bool kept = (keep || TemporaryRules::IsExtended(array)) && rules_.Kept(array, list);
@@ -225,6 +247,7 @@ void ExpressionPlanner::SplitDefaultArguments(const Expr& call, llvm::ArrayRef<c
   const TokenStream& tokens = planning_.tokens;
   const auto* construction = dyn_cast<CXXConstructExpr>(&call);
   const bool hasBrackets = construction == nullptr || construction->getParenOrBraceRange().isValid();
+  plan_.tokenEdits.erase(closer);
   // An empty one stands for those that are written.
   std::vector<Code> arguments(
       llvm::is_contained({tok::l_paren, tok::l_brace, tok::comma}, tokens[closer - 1].kind) ? 0 : 1);
@@ -301,6 +324,7 @@ Code ExpressionPlanner::EvaluateCondition(const Expr& condition, bool isSwitch, 
   Steps inner;
   {
     const ScopeRecorder::Opened scope(scopes_);
+    NoteWhole(condition);
     Split(condition, false, inner);
     const Piece residue = planning_.Source(condition);
     planning_[id].expression = Code(residue);

@@ -38,6 +38,8 @@ class ExpressionPlanner {
   /// The same, where all of its temporaries are extended.
   void SplitKeepingAll(const clang::Expr& init, GateId owner, Steps& steps);
 
+  /// Says that no more of the full-expression follows `expression`.
+  void NoteWhole(const clang::Expr& expression);
   /// Says what `init` initialises, which its unresolved braces do not show.
   void NoteTarget(const clang::Expr& init, clang::QualType target);
 
@@ -103,6 +105,7 @@ class ExpressionPlanner {
   bool SplitsAsBranch(const clang::Expr* branch, const clang::Expr& parent, bool keep);
   void SplitBranches(const clang::Expr& parent, const clang::Expr& condition, const clang::Expr* ifTrue,
                      const clang::Expr* ifFalse, bool keep, Steps& steps);
+  void SplitNew(const clang::CXXNewExpr& creation, bool keep, Steps& steps);
   void SplitList(const clang::CXXStdInitializerListExpr& list, bool keep, Steps& steps);
   void SplitDefaultArguments(const clang::Expr& call, llvm::ArrayRef<const clang::Expr*> defaults,
                              Steps& steps);
@@ -114,6 +117,8 @@ class ExpressionPlanner {
   void PlanYield(const clang::Expr& suspension, Steps& steps);
   void PlanElements(const clang::Expr& suspension, const clang::Expr& operand, Steps& steps);
   void PlanWait(const clang::Expr& suspension, Steps& steps);
+  bool NeedsNoGuard(const clang::Expr& suspension, const clang::Expr& wait) const;
+  void PlanUnguardedWait(const clang::Expr& suspension, const clang::Expr& wait, Steps& steps);
   Code ResultOfChild(const clang::Expr& child);
   /// `condition` as the head of a step can use it: inside an expansion, by way of a flag.
   Code Test(const Code& condition, TokenIndex position, Steps& steps);
@@ -140,6 +145,8 @@ class ExpressionPlanner {
   std::optional<GateId> extendedOwner_;
   /// A temporary after which nothing is left to run, so that those inside it need not be kept.
   const clang::MaterializeTemporaryExpr* wholeInitialiser_ = nullptr;
+  /// A suspension after which nothing can throw, or be built, before its result is taken.
+  const clang::Expr* lastOfExpression_ = nullptr;
   /// The storage of the expansion being planned.
   std::optional<EntityId> expansion_;
 };

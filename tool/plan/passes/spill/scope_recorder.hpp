@@ -30,6 +30,8 @@ class ScopeRecorder {
   void StartBuilding(EntityId entity) { Note({Scope::Item::Kind::Building, entity}); }
   /// `entity` is alive from here to the end of the scope. Adds its guard, and `bindings`, to `steps`.
   void Begin(EntityId entity, Steps& steps, Code bindings = Code());
+  /// The same, for an entity that the code itself destroys.
+  void BeginUnguarded(EntityId entity) { Note({Scope::Item::Kind::Alive, entity}); }
   /// The same, for an entity that lives as long as `gate`, which was opened ahead of it to hold its guard.
   void BeginUnder(GateId gate, EntityId entity);
 

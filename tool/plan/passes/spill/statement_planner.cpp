@@ -126,6 +126,7 @@ bool StatementPlanner::Plan(const Stmt& statement) {
     PlanAsOne(*attributed->getSubStmt());
   } else if (const auto* expression = dyn_cast<Expr>(&statement)) {
     Steps steps;
+    expressions_.NoteWhole(*expression);
     expressions_.Discard(*expression, false, steps);
     return ReplaceScoped(statement, std::move(steps));
   } else {
@@ -294,6 +295,7 @@ bool StatementPlanner::PlanReturn(const CoreturnStmt& end) {
     expressions_.Discard(*operand, false, steps);
   } else if (operand != nullptr) {
     expressions_.NoteTarget(*operand, result);
+    expressions_.NoteWhole(*operand);
     expressions_.Split(*operand, false, steps);
     Step returning = Step::Evaluate(Code(Form::Return, NameOf(plan_.current), ResultOf(end)));
     if (MayBeReference(result) && operand->isTypeDependent() && !isa<InitListExpr>(operand) &&

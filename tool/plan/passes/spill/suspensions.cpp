@@ -1,4 +1,5 @@
 // The part of ExpressionPlanner that plans `co_yield` and `co_await` themselves.
+#include "analysis/class_kinds.hpp"
 #include "analysis/expressions.hpp"
 #include "clang/AST/ASTContext.h"
 #include "plan/passes/spill/expression_planner.hpp"
@@ -82,9 +83,11 @@ void ExpressionPlanner::PlanWait(const Expr& suspension, Steps& steps) {
   const bool yields = isa<CoyieldExpr>(suspension);
   const bool isCopied = IsCopiedWait(operand.getType());
   const bool isChild = !isCopied && IsHandedOverWait(operand);
+  const bool needsNoGuard = NeedsNoGuard(suspension, operand);
   Split(operand, true, steps);
 
   if (!isCopied && !isChild && !IsStableName(&operand) && !IsSettled(operand)) {
+    if (needsNoGuard) return PlanUnguardedWait(suspension, operand, steps);
     if (operand.isGLValue() || operand.isTypeDependent()) {
       SpillAddress(operand, "wait", steps);
     } else {
@@ -103,6 +106,53 @@ void ExpressionPlanner::PlanWait(const Expr& suspension, Steps& steps) {
   planning_.Replace(planning_.RangeOf(suspension), isChild    ? ResultOfChild(operand)
                                                    : isCopied ? Code(Form::Overshoot, current)
                                                               : Code(Form::Result, current, wait));
+}
+
+void ExpressionPlanner::NoteWhole(const Expr& expression) {
+  const Expr* inner = AsWritten(&expression)->IgnoreParens();
+  lastOfExpression_ = inner;
+  if (inner->isTypeDependent()) return;
+  if (const auto* unary = dyn_cast<UnaryOperator>(inner)) return NoteWhole(*unary->getSubExpr());
+  const auto* binary = dyn_cast<BinaryOperator>(inner);
+  if (binary == nullptr) return;
+  if (binary->isAssignmentOp() && IsStableName(binary->getLHS())) NoteWhole(*binary->getRHS());
+  if (binary->isComparisonOp() && IsStableName(binary->getRHS()->IgnoreImpCasts()))
+    NoteWhole(*binary->getLHS());
+  if (binary->isComparisonOp() && isa<IntegerLiteral>(binary->getRHS()->IgnoreImpCasts()))
+    NoteWhole(*binary->getLHS());
+}
+
+// One of the library's waits is moved into its slot, and anything with an address is referred to.
+bool ExpressionPlanner::NeedsNoGuard(const Expr& suspension, const Expr& wait) const {
+  if (&suspension != lastOfExpression_ || reserved_ || expansion_ || wait.isTypeDependent()) return false;
+  const CXXRecordDecl* record = wait.getType()->getAsCXXRecordDecl();
+  return wait.isGLValue() || (record != nullptr && IsInRuntime(*record) && !wait.getType().hasQualifiers() &&
+                              CanBeMovedInto(wait.getType(), suspension));
+}
+
+//     co_await w      current.Await(wait, w); ...suspend...      and the residue is
+//     current.Result(wait.Take())
+void ExpressionPlanner::PlanUnguardedWait(const Expr& suspension, const Expr& wait, Steps& steps) {
+  const bool yields = isa<CoyieldExpr>(suspension);
+  const EntityId id = TypeOfExpression(wait, "wait");
+  Entity& entity = planning_[id];
+  entity.role = Role::Generated;
+  entity.storage = Storage::Slot;
+  entity.reason = "what the routine waits on";
+  entity.isReference = wait.isGLValue();
+  if (entity.isReference) entity.type = planning_.Ast().getReferenceQualifiedType(&wait);
+  entity.destructs = NeedsDestruction(entity.type);
+  plan_.heldTemporaries.push_back(planning_.RangeOf(wait));
+  steps.push_back(Step::Construct(id, yields ? Construction::Yield : Construction::Await, entity.expression));
+  scopes_.BeginUnguarded(id);
+  Settle(wait, Held(id));
+  steps.push_back(Step::Of(Step::Kind::Suspend, scopes_.AddSuspension(suspension)));
+
+  const Code taken(Form::Take, FieldOf(id));
+  if (!yields)
+    return planning_.Replace(planning_.RangeOf(suspension), Code(Form::Result, NameOf(plan_.current), taken));
+  steps.push_back(Step::Evaluate(Code(Form::Rethrow, NameOf(plan_.current), taken)));
+  Settle(suspension, Code(Form::Nothing));
 }
 
 Code ExpressionPlanner::ResultOfChild(const Expr& child) {

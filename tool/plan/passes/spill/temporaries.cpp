@@ -1,5 +1,6 @@
 #include "plan/passes/spill/temporaries.hpp"
 
+#include "analysis/class_kinds.hpp"
 #include "analysis/expressions.hpp"
 #include "clang/Sema/Initialization.h"
 #include "clang/Sema/Sema.h"
@@ -25,9 +26,12 @@ bool IsFreeOperator(const CallExpr& call) {
 bool ExtraMoveIsInvisible(QualType type) {
   const CXXRecordDecl* record = ElementOf(type)->getAsCXXRecordDecl();
   if (record == nullptr || !record->hasDefinition()) return true;
-  if (IsInLibrary(record) || IsStandardClass(type, {"unique_ptr", "shared_ptr", "weak_ptr", "function"}))
+  if (GeneratorKindOf(type)
+          ? GeneratorKindOf(type) != GeneratorKind::Machine
+          : IsSelfContainedHandle(type) ||
+                IsStandardClass(type, {"unique_ptr", "shared_ptr", "weak_ptr", "function", "vector"}))
     return true;
-  if (IsStandardClass(type, {"array", "optional", "pair", "tuple", "variant"})) {
+  if (IsInRuntime(*record) || IsStandardClass(type, {"array", "optional", "pair", "tuple", "variant"})) {
     return llvm::all_of(TypeArgumentsOf(type), ExtraMoveIsInvisible);
   }
   if (IsStandardValue(type)) return true;

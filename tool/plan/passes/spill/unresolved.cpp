@@ -1,5 +1,6 @@
 #include "plan/passes/spill/unresolved.hpp"
 
+#include "analysis/effects.hpp"
 #include "analysis/expressions.hpp"
 #include "analysis/types.hpp"
 #include "clang/AST/ASTContext.h"
@@ -115,6 +116,24 @@ bool CopiesElements(QualType target) {
                   (part->isScalarType() || MayBeReference(part) || CopiesElements(part) ||
                    IsStandardClass(part, {"basic_string"}));
          });
+}
+
+bool MayHaveTimedDefault(const Expr& call) {
+  const auto* written = dyn_cast<CallExpr>(&call);
+  if (written == nullptr || !IsUnresolved(call)) return false;
+  const auto hasOne = [&](const NamedDecl* candidate) {
+    const FunctionDecl* function =
+        candidate != nullptr ? candidate->getUnderlyingDecl()->getAsFunction() : nullptr;
+    if (function == nullptr || function->getNumParams() <= written->getNumArgs()) return false;
+    return llvm::any_of(
+        function->parameters().drop_front(written->getNumArgs()), [](const ParmVarDecl* each) {
+          return each->hasDefaultArg() &&
+                 (each->hasUninstantiatedDefaultArg() || each->hasUnparsedDefaultArg() ||
+                  each->getDefaultArg()->isInstantiationDependent() || !IsTimeless(*each->getDefaultArg()));
+        });
+  };
+  const auto* overloads = dyn_cast<OverloadExpr>(written->getCallee()->IgnoreParenImpCasts());
+  return overloads != nullptr ? llvm::any_of(overloads->decls(), hasOne) : hasOne(written->getDirectCallee());
 }
 
 bool IsPassedByValue(const Expr& argument, const Expr& call) {

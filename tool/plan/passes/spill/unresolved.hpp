@@ -19,6 +19,9 @@ clang::QualType ParameterFor(const clang::Expr& argument, const clang::Expr& par
 /// Whether `argument` is copied, whichever function `call` turns out to call.
 bool IsPassedByValue(const clang::Expr& argument, const clang::Expr& call);
 
+/// Whether a function that the unresolved `call` may call has a default argument that is not timeless.
+bool MayHaveTimedDefault(const clang::Expr& call);
+
 /// Adds the scalar temporaries that `expression` may turn out to be a reference to, as `std::max(x, 0)` may.
 void FindReferredScalars(const clang::Expr& expression, llvm::DenseSet<const clang::Expr*>& found);
 

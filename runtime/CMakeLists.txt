@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS src/*/*.cpp)
 add_library(movenext_objects OBJECT ${sources})
 set_target_properties(movenext_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_features(movenext_objects PRIVATE cxx_std_17)

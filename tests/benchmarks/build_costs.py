@@ -50,6 +50,39 @@ def generators(count: int) -> str:
 """ for index in range(count))
 
 
+GAME = """#include <string>
+#include <vector>
+struct Enemy { int health = 10; double x = 0; std::string name; std::vector<int> path; };
+void Say(const std::string& text);
+bool Sees(const Enemy& enemy);
+"""
+
+BODIES = ["""  for (int step = 0; step < count; step++) {
+    enemy.x += mn::Time().deltaTime;
+    co_yield nullptr;
+  }
+  co_yield mn::WaitForSeconds(0.5);
+""", """  std::string line = enemy.name + " wakes";
+  co_yield mn::WaitForSeconds(count);
+  Say(line);
+  co_yield mn::WaitUntil([&] { return Sees(enemy); });
+""", """  std::vector<int> path = enemy.path;
+  for (int stop : path) {
+    enemy.x = stop;
+    co_yield mn::WaitForFrames(count);
+  }
+""", """  mn::Finally rest{[&] { enemy.health = count; }};
+  co_await PREVIOUS(enemy, count - 1);
+  while (Sees(enemy)) co_yield nullptr;
+"""]
+
+
+def routines(count: int) -> str:
+    return "".join(f"MN_GENERATOR mn::Routine<> Script{index}(Enemy& enemy, int count) {{\n  enemy.health += {index};\n"
+                   f"{BODIES[index % len(BODIES)].replace('PREVIOUS', f'Script{index - 1}')}}}\n"
+                   for index in range(count))
+
+
 def plain_functions(count: int) -> str:
     return "".join(f"""int Rank{index}(std::vector<std::string> names) {{
   std::map<std::string, int> ranks;
@@ -73,6 +106,28 @@ def lowering_rows(tool: Path, folder: Path, repeats: int) -> list[Row]:
         rows.append(Row(name, title, "ms", f"tool, Clang {toolbox.CLANG_MAJOR}", target,
                         best_milliseconds(commands, repeats)))
     return rows
+
+
+def compile_rows(tool: Path, compiler: str, level: str, folder: Path, repeats: int) -> list[Row]:
+    """The baseline is the same source, built with the compiler's own coroutines."""
+    source, lowered = folder / "routines.cpp", folder / "routines.lowered.cpp"
+    source.write_text(RUNTIME_INCLUDE + GAME + routines(40))
+    cost_of([tool, source, "-o", lowered, "--", "-std=c++17", *FLAGS])
+
+    def compiling(standard: str, file: Path, output: str) -> Command:
+        return [compiler, f"-std={standard}", level, *FLAGS, "-c", file, "-o", folder / output]
+
+    times = best_milliseconds({"output": compiling("c++17", lowered, "ours.o"),
+                               "step": [tool, "compile", "--", *compiling("c++17", source, "step.o")],
+                               "native": compiling("c++20", source, "native.o")}, repeats)
+    ours, native = ((folder / name).stat().st_size / 1024 for name in ("ours.o", "native.o"))
+    build = f"{Path(compiler).name} {level}"
+    return [Row("compile", "Compile the output for 40 routines", "ms", build, 0.8,
+                {"movenext": times["output"], "C++20": times["native"]}),
+            Row("compile_step", "Lower and compile 40 routines", "ms", build, 0,
+                {"movenext": times["step"], "C++20": times["native"]}),
+            Row("compile_size", "The object file of 40 routines", "KiB", build, 0.67,
+                {"movenext": ours, "C++20": native})]
 
 
 def include_rows(compiler: str, build: str, folder: Path, repeats: int) -> list[Row]:

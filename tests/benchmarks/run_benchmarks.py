@@ -14,7 +14,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
 import toolbox  # noqa: E402
-from build_costs import include_rows, lowering_rows  # noqa: E402
+from build_costs import compile_rows, include_rows, lowering_rows  # noqa: E402
 from results import Row, markdown_tables, save  # noqa: E402
 
 HERE = Path(__file__).resolve().parent
@@ -39,7 +39,7 @@ def measure_build(compiler: str, level: str, lowered: list[Path], options: argpa
         folder = Path(temporary)
         command = [compiler, level, *FLAGS, *ALIGNMENT, *toolbox.WARNINGS, "-pthread"]
         # The runtime is built as the benchmark is, as in a project that adds it as a subdirectory.
-        runtime_sources = [] if options.check else sorted((toolbox.ROOT / "runtime" / "src").glob("*.cpp"))
+        runtime_sources = [] if options.check else sorted((toolbox.ROOT / "runtime" / "src").rglob("*.cpp"))
         output_of(*command, "-c", HERE / "harness.cpp", *runtime_sources, cwd=folder)
         objects = [*sorted(folder.glob("*.o")), *([toolbox.RUNTIME] if options.check else [])]
         for source in lowered:
@@ -79,6 +79,9 @@ def measure(options: argparse.Namespace, folder: Path) -> list[Row]:
     slow_repeats = max(1, options.repeats // 10)
     if "lowering" in options.row:
         rows += lowering_rows(options.tool, folder, slow_repeats)
+    if "compile" in options.row:
+        rows += [row for level in options.level for compiler in options.compiler
+                 for row in compile_rows(options.tool, compiler, f"-{level}", folder, slow_repeats)]
     if "include" in options.row:
         for compiler in options.compiler:
             rows += include_rows(compiler, f"{Path(compiler).name} -O2", folder, slow_repeats)
@@ -94,7 +97,7 @@ def describe_machine(compilers: list[str]) -> dict[str, str]:
 
 
 def parse_options() -> argparse.Namespace:
-    all_rows = [*SOURCES, "lowering", "include"]
+    all_rows = [*SOURCES, "lowering", "compile", "include"]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--row", action="append", choices=all_rows, help="default: all")
     parser.add_argument("--compiler", action="append", help="default: g++ and clang++-22")

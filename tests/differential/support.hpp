@@ -54,8 +54,8 @@ class Traced {
   int value;
 
  private:
-  template <class T, class Known>
-  friend struct mn::detail::Anatomy;
+  template <class T, class Facts>
+  friend struct mn::detail::Row;
 
   explicit Traced(const Traced* original);
 
@@ -67,14 +67,19 @@ class Traced {
 
 /// Most functions hold a Traced, which the language must not copy. The runtime is shown how, or few would
 /// clone.
-template <class Known>
-struct mn::detail::Anatomy<differential::Traced, Known> {
-  static constexpr Traits kTraits = kNotBytes | kPiecewise | kImmovable | kMoveMayThrow;
+template <class Facts>
+struct mn::detail::Row<differential::Traced, Facts> {
+  using Traced = differential::Traced;
 
-  template <bool kMove>
-  static void Build(void* to, const differential::Traced& from) {
-    ::new (to) differential::Traced(&from);
+  static void Copy(void* to, const void* from, Copier& /*copier*/) {
+    ::new (to) Traced(static_cast<const Traced*>(from));
   }
+
+  static constexpr Type kType = [] {
+    Type type{Type::Kind::Record, kPiecewise};
+    type.copy = &Copy;
+    return WithOwnMove<Traced, false>(type);
+  }();
 };
 
 namespace differential {

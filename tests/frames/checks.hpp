@@ -30,7 +30,7 @@ inline void CheckClonesEverywhere(mn::Enumerator<int> (*make)()) {
   REQUIRE(expected.size() > 1);
   Numbers numbers;
   for (mn::Enumerator<int> generator = make(); generator.MoveNext();) {
-    REQUIRE(generator.CanClone());
+    CHECK(generator.CanClone());
     mn::Enumerator<int> clone = generator.Clone();
     Rest(generator);
     generator = std::move(clone);
@@ -72,7 +72,7 @@ struct Counted {
   static inline long copiesLeft = -1;
 };
 
-/// Owns memory that cannot be seen from outside.
+/// Its memory is private, but it is copied member by member.
 class Inventory {
  public:
   explicit Inventory(Numbers items = {}) : items_(std::move(items)) {}
@@ -84,4 +84,12 @@ class Inventory {
 
  private:
   Numbers items_;
+};
+
+/// Has a copy constructor of its own, so where the memory of a copy is cannot be known.
+struct Vault : Inventory {
+  explicit Vault(Numbers items = {}) : Inventory(std::move(items)) {}
+  Vault(const Vault& other) : Inventory(other), copies(other.copies + 1) {}
+  Vault& operator=(const Vault&) = delete;
+  int copies = 0;
 };

@@ -97,6 +97,11 @@ MN_GENERATOR Ints InChildsFunction() {
   while (child.MoveNext()) co_yield count;
 }
 
+MN_GENERATOR Ints InDelegatesFunction() {
+  int count = 0;
+  co_yield mn::ElementsOf(Call([&] { return ++count; }));
+}
+
 MN_GENERATOR Ints Erase(int& count) {
   std::function<int()> next;
   next = [&] { return ++count; };
@@ -117,9 +122,23 @@ class Watchers {
   std::vector<int*> watched_;
 };
 
-MN_GENERATOR Ints InClosedClass() {
+MN_GENERATOR Ints InPrivateMember() {
   int count = 0;
   Watchers watchers;
+  watchers.Add(count);
+  while (watchers.Bump() < 3) co_yield count;
+}
+
+struct CountedWatchers : Watchers {
+  CountedWatchers() = default;
+  CountedWatchers(const CountedWatchers& other) : Watchers(other), copies(other.copies + 1) {}
+  CountedWatchers& operator=(const CountedWatchers&) = delete;
+  int copies = 0;
+};
+
+MN_GENERATOR Ints InClosedClass() {
+  int count = 0;
+  CountedWatchers watchers;
   watchers.Add(count);
   while (watchers.Bump() < 3) co_yield count;
 }
@@ -154,8 +173,9 @@ MN_GENERATOR Ints AsKey() {
   while (++**places.begin() < 3) co_yield count;
 }
 
-MN_GENERATOR Ints IntoClosedClass() {
-  Inventory inventory({1, 2});
+template <class Owner>
+MN_GENERATOR Ints Into() {
+  Owner inventory({1, 2});
   int& first = inventory.At(0);
   while (++first < 4) co_yield inventory.At(0);
 }
@@ -167,9 +187,20 @@ MN_GENERATOR Ints Items(Inventory& inventory) {
   }
 }
 
-MN_GENERATOR Ints ChildIntoClosedClass() {
-  Inventory inventory({1, 2});
+template <class Owner>
+MN_GENERATOR Ints ChildInto() {
+  Owner inventory({1, 2});
   co_yield mn::ElementsOf(Items(inventory));
+}
+
+MN_GENERATOR Ints ChildIntoVault() {
+  Vault vault({1, 2});
+  co_yield mn::ElementsOf(Items(vault));
+}
+
+MN_GENERATOR Ints LendsSealedElement() {
+  Vault vault({1, 2});
+  co_yield mn::ElementsOf(Erase(vault.At(0)));
 }
 
 struct Context {
@@ -181,9 +212,16 @@ MN_GENERATOR Ints ItemsThrough(Context& context) {
   while (++first < 4) co_yield first;
 }
 
+template <class Owner>
 MN_GENERATOR Ints ChildTwoStepsAway() {
-  Inventory inventory({1, 2});
+  Owner inventory({1, 2});
   Context context{&inventory};
+  co_yield mn::ElementsOf(ItemsThrough(context));
+}
+
+MN_GENERATOR Ints VaultTwoStepsAway() {
+  Vault vault({1, 2});
+  Context context{&vault};
   co_yield mn::ElementsOf(ItemsThrough(context));
 }
 
@@ -216,7 +254,7 @@ MN_GENERATOR Ints IntoHashTable() {
   while (++value < 3) co_yield table[1];
 }
 
-// The implicit copy of each of these would point into its original.
+// The implicit copy of each of these would point into its original, unless it is repointed.
 
 struct Hooked {
   int count = 0;
@@ -275,9 +313,8 @@ TEST_CASE("IsCopyable overrules the tool") {
 }
 
 TEST_CASE("the address of a local is refused where it cannot be changed") {
-  CheckRefused(InFunction, "next");
   CheckRefused(InChildsFunction, "child");
-  CheckRefused(LentAndErased, "next");
+  CheckRefused(InDelegatesFunction, "(temporary)");
   CheckRefused(InClosedClass, "watchers");
   CheckRefused(BehindSharedPointer, "link");
   CheckRefused(InAny, "place");
@@ -286,18 +323,30 @@ TEST_CASE("the address of a local is refused where it cannot be changed") {
 }
 
 TEST_CASE("an address in memory that a local owns is refused where the copy's cannot be found") {
-  CheckRefused(IntoClosedClass, "first");
-  CheckRefused(ChildIntoClosedClass, "item");
-  CheckRefused(ChildTwoStepsAway, "first");
+  CheckRefused(Into<Vault>, "first");
+  CheckRefused(ChildIntoVault, "item");
+  CheckRefused(VaultTwoStepsAway, "first");
+  CheckRefused(ChildInto<Vault>, "(temporary)");
+  CheckRefused(ChildTwoStepsAway<Vault>, "(temporary)");
+  CheckRefused(LendsSealedElement, "(temporary)");
   CheckRefused(IntoHandWrittenOwner, "cell");
   CheckRefused(IntoDeque, "item");
-  CheckRefused(IntoHashTable, "value");
+}
+
+TEST_CASE("the same addresses are repointed where all the code that copies them is known") {
+  CheckClonesEverywhere(InFunction);
+  CheckClonesEverywhere(LentAndErased);
+  CheckClonesEverywhere(InPrivateMember);
+  CheckClonesEverywhere(Into<Inventory>);
+  CheckClonesEverywhere(ChildInto<Inventory>);
+  CheckClonesEverywhere(ChildTwoStepsAway<Inventory>);
+  CheckClonesEverywhere(IntoHashTable);
+  CheckClonesEverywhere(Draw<Deck>);
 }
 
 TEST_CASE("an object that has stored its own address is refused") {
   CheckRefused(Draw<Hooked>, "source");
   CheckRefused(Draw<HookedLater>, "source");
-  CheckRefused(Draw<Deck>, "source");
 }
 
 TEST_CASE("the same children clone when what they were lent is outside") {

@@ -228,7 +228,8 @@ TEST_CASE("children are cloned, and follow what they were lent") { CheckClonesEv
 TEST_CASE("a template clones for each of its arguments") {
   CheckClonesEverywhere([] { return Each(Numbers{1, 2}, Enemy{"bat", {}, nullptr}); });
   CheckClonesEverywhere([] { return Each(std::array<int, 2>{3, 4}); });
-  CHECK_FALSE(Stepped(Each(Inventory({1, 2})), 1).CanClone());
+  CHECK(Rest(Stepped(Each(Inventory({1, 2})), 1).Clone()) == Numbers{3});
+  CHECK_FALSE(Stepped(Each(Vault({1, 2})), 1).CanClone());
 }
 
 TEST_CASE("a yielded reference leads into the clone") {

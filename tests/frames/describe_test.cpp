@@ -106,8 +106,8 @@ TEST_CASE("anything else shows its type") {
   CHECK(Hold(Numbers()).Describe().c_str() == doctest::Contains("value = <std::vector<int"));
 }
 
-TEST_CASE("a machine that is held shows the type that was written") {
-  CHECK(mn::Inspect(Hold(Count(1))).at(0).locals.at(0).type.c_str() == doctest::Contains("mn::Machine<int>"));
+TEST_CASE("a template that holds a machine shows it as one, and not as its generated class") {
+  CHECK(mn::Inspect(Hold(Count(1))).at(0).locals.at(0).type == "mn::Machine<int>");
 }
 
 TEST_CASE("a generator's stack goes on into those that it holds") {

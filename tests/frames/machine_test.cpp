@@ -1,4 +1,5 @@
 // Copying and moving a Machine by value.
+#include <any>
 #include <deque>
 #include <functional>
 #include <memory>
@@ -67,10 +68,16 @@ MN_GENERATOR mn::Machine<int> Guarded(int& fired) {
   times = 10;
 }
 
-MN_GENERATOR mn::Machine<int> Erased() {
+MN_GENERATOR mn::Machine<int> InFunction() {
   int count = 0;
   const std::function<int()> next = [&] { return ++count; };
   while (count < 3) co_yield next();
+}
+
+MN_GENERATOR mn::Machine<int> Erased() {
+  int count = 0;
+  const std::any next = &count;
+  while (count < 3) co_yield ++*std::any_cast<int*>(next);
 }
 
 struct Pinned {
@@ -141,6 +148,7 @@ TEST_CASE("a machine can be copied, moved and assigned at every yield") {
   CheckCopiesAndMoves([] { return Owning("ab"); });
   CheckCopiesAndMoves([] { return Lending(); });
   CheckCopiesAndMoves([] { return MovedByCopy(); });
+  CheckCopiesAndMoves([] { return InFunction(); });
 }
 
 TEST_CASE("what only moves is moved") {

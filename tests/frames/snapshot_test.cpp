@@ -155,22 +155,42 @@ MN_GENERATOR mn::Routine<> CountsDown() {
 }
 
 MN_GENERATOR mn::Routine<> LendsSealed(bool toChild) {
-  Inventory inventory({9});
+  Vault inventory({9});
   if (toChild) co_await Hurt(inventory.At(0), 1);
   co_yield nullptr;
 }
 
 MN_GENERATOR mn::Routine<> LendsSealedToStranger() {
-  Inventory inventory({9});
+  Vault inventory({9});
   mn::StartCoroutine(Hurt(inventory.At(0), 1));
   co_yield mn::WaitForFrames(2);
 }
 
+std::function<bool()> IsOverTest(int& item) {
+  return [&item] { return ++item > 1; };
+}
+
 MN_GENERATOR mn::Routine<> HidesBuffer() {
   Numbers items{0};
-  int& item = items[0];
-  const std::function<bool()> isOver = [&] { return ++item > 1; };
+  const std::function<bool()> isOver = IsOverTest(items[0]);
   co_await mn::WaitUntil(isOver);
+}
+
+MN_GENERATOR mn::Routine<> Until(std::function<bool()> isOver) {
+  while (!isOver()) co_yield nullptr;
+}
+
+MN_GENERATOR mn::Routine<> HidesBufferInChild() {
+  Numbers items{0};
+  co_await Until(IsOverTest(items[0]));
+}
+
+MN_GENERATOR mn::Routine<> ShowsBuffer(Numbers& seen) {
+  Numbers items{0};
+  int& item = items[0];
+  const std::function<bool()> isOver = [&] { return ++item > 3; };
+  co_await mn::WaitUntil(isOver);
+  seen.push_back(items[0]);
 }
 
 template <class R>
@@ -247,8 +267,21 @@ TEST_CASE_FIXTURE(Fixture, "an address that could not be put back is refused") {
   scene.StartCoroutine(LendsSealedToStranger());
   CHECK(Refusal() == doctest::Contains("snapshot of LendsSealedToStranger"));
   Play(2);
+  scene.StartCoroutine(HidesBufferInChild());
+  CHECK(Refusal() == doctest::Contains("snapshot of HidesBufferInChild"));
+  Play(2);
   scene.StartCoroutine(HidesBuffer());
   CHECK(Refusal() == doctest::Contains("HidesBuffer: 'isOver'"));
+}
+
+TEST_CASE_FIXTURE(Fixture, "a std::function with a closure of the body is repointed, and so is its copy") {
+  Numbers seen;
+  scene.StartCoroutine(ShowsBuffer(seen));
+  const mn::Snapshot snapshot = scene.TakeSnapshot();
+  Play(5);
+  scene.Restore(snapshot);
+  Play(5);
+  CHECK(seen == Numbers{4, 4});
 }
 
 TEST_CASE_FIXTURE(Fixture, "a refill that is refused keeps what the snapshot had") {

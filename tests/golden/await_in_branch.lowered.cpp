@@ -26,12 +26,16 @@ mn::Routine<int> Choose(bool asks) {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Choose", "await_in_branch.cpp", {4, 5});
-        layout.Local("(flag)", &Choose_Machine::flag, 1, 1);
-        layout.Parameter("asks", &Choose_Machine::asks);
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 3, 0>{
+        "Choose", "await_in_branch.cpp", {4, 5}, {
+          table::Local("(flag)", "", MN_DETAIL_FIELD(Choose_Machine, flag), 1, 1),
+          table::Parameter("asks", "bool", MN_DETAIL_FIELD(Choose_Machine, asks)),
+          table::Result(MN_DETAIL_FIELD(Choose_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [&] { return Choose_Machine{asks}; }};

@@ -24,10 +24,14 @@ mn::Routine<> Offer() {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Offer", "await_in_condition.cpp", {5, 6});
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 1, 0>{
+        "Offer", "await_in_condition.cpp", {5, 6}, {
+          table::Result(MN_DETAIL_FIELD(Offer_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [] { return Offer_Machine{}; }};

@@ -25,10 +25,14 @@ mn::Routine<> Repeat() {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Repeat", "await_in_loop_head.cpp", {5, 6});
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 1, 0>{
+        "Repeat", "await_in_loop_head.cpp", {5, 6}, {
+          table::Result(MN_DETAIL_FIELD(Repeat_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [] { return Repeat_Machine{}; }};

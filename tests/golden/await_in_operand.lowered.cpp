@@ -24,11 +24,15 @@ mn::Routine<int> Sum() {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Sum", "await_in_operand.cpp", {5, 6});
-        layout.Local("(value)", &Sum_Machine::value, 1, 1);
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 2, 0>{
+        "Sum", "await_in_operand.cpp", {5, 6}, {
+          table::Local("(value)", "", MN_DETAIL_FIELD(Sum_Machine, value), 1, 1),
+          table::Result(MN_DETAIL_FIELD(Sum_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [] { return Sum_Machine{}; }};

@@ -27,12 +27,19 @@ mn::Routine<> Greet() {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Greet", "await_with_temporary.cpp", {5, 6});
-        layout.Local("(temp)", &Greet_Machine::temp, 1, 1);
-        layout.ClosedClass("allocator", mn::detail::ClassKind::Copyable);
-      };
+    void DestroyLocals(int at) {
+      if (at == 1) this->temp.Destroy();
+    }
+
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 2, 0>{
+        "Greet", "await_with_temporary.cpp", {5, 6}, {
+          table::Local("(temp)", "", MN_DETAIL_FIELD(Greet_Machine, temp), 1, 1, table::kLent),
+          table::Result(MN_DETAIL_FIELD(Greet_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [] { return Greet_Machine{}; }};

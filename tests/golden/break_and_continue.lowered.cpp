@@ -23,12 +23,16 @@ mn::Enumerator<int> Odd(int limit) {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Odd", "break_and_continue.cpp", {3, 7});
-        layout.Local("n", &Odd_Machine::n, 1, 1);
-        layout.Parameter("limit", &Odd_Machine::limit);
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 3, 0>{
+        "Odd", "break_and_continue.cpp", {3, 7}, {
+          table::Local("n", "int", MN_DETAIL_FIELD(Odd_Machine, n), 1, 1),
+          table::Parameter("limit", "int", MN_DETAIL_FIELD(Odd_Machine, limit)),
+          table::Current("int", MN_DETAIL_FIELD(Odd_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [&] { return Odd_Machine{limit}; }};

@@ -30,10 +30,14 @@ mn::Enumerator<int> Explained() {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Explained", "comments.cpp", {3, 5, 8});
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<3, 1, 0>{
+        "Explained", "comments.cpp", {3, 5, 8}, {
+          table::Current("int", MN_DETAIL_FIELD(Explained_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [] { return Explained_Machine{}; }};

@@ -28,10 +28,14 @@ mn::Enumerator<int> Limits() {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Limits", "constant_local.cpp", {3, 5, 6});
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<3, 1, 0>{
+        "Limits", "constant_local.cpp", {3, 5, 6}, {
+          table::Current("int", MN_DETAIL_FIELD(Limits_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [] { return Limits_Machine{}; }};

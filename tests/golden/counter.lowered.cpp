@@ -20,11 +20,15 @@ mn::Enumerator<int> GetCounter() {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("GetCounter", "counter.cpp", {3, 4});
-        layout.Local("count", &GetCounter_Machine::count, 1, 1);
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 2, 0>{
+        "GetCounter", "counter.cpp", {3, 4}, {
+          table::Local("count", "int", MN_DETAIL_FIELD(GetCounter_Machine, count), 1, 1),
+          table::Current("int", MN_DETAIL_FIELD(GetCounter_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [] { return GetCounter_Machine{}; }};

@@ -33,11 +33,15 @@ mn::Enumerator<int> GetCounter() {
     }
 
 #line 1 "<movenext>"
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("GetCounter", "counter_line_directives.cpp", {3, 4});
-        layout.Local("count", &GetCounter_Machine::count, 1, 1);
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 2, 0>{
+        "GetCounter", "counter_line_directives.cpp", {3, 4}, {
+          table::Local("count", "int", MN_DETAIL_FIELD(GetCounter_Machine, count), 1, 1),
+          table::Current("int", MN_DETAIL_FIELD(GetCounter_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
 #line 5 "counter_line_directives.cpp"

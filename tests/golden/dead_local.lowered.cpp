@@ -22,10 +22,14 @@ mn::Enumerator<int> Rolls() {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Rolls", "dead_local.cpp", {4, 7});
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 1, 0>{
+        "Rolls", "dead_local.cpp", {4, 7}, {
+          table::Current("int", MN_DETAIL_FIELD(Rolls_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [] { return Rolls_Machine{}; }};

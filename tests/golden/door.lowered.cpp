@@ -50,11 +50,15 @@ mn::Routine<> Door::Open() {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Open", "door.cpp", {10, 11, 12, 15});
-        layout.Self(&Open_Machine::self);
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<4, 2, 0>{
+        "Open", "door.cpp", {10, 11, 12, 15}, {
+          table::Self("this", "Door *", MN_DETAIL_FIELD(Open_Machine, self)),
+          table::Result(MN_DETAIL_FIELD(Open_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [&] { return Open_Machine{this}; }};

@@ -20,11 +20,15 @@ mn::Enumerator<int> Maybe(bool skip) {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Maybe", "early_return.cpp", {3, 5});
-        layout.Parameter("skip", &Maybe_Machine::skip);
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 2, 0>{
+        "Maybe", "early_return.cpp", {3, 5}, {
+          table::Parameter("skip", "bool", MN_DETAIL_FIELD(Maybe_Machine, skip)),
+          table::Current("int", MN_DETAIL_FIELD(Maybe_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [&] { return Maybe_Machine{skip}; }};

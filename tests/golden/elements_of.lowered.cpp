@@ -31,13 +31,21 @@ mn::Enumerator<int> Outer() {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Outer", "elements_of.cpp", {4, 5});
-        layout.Local("(elements)", &Outer_Machine::elements, 1, 1);
-        layout.Local("(temp)", &Outer_Machine::temp, 1, 1);
-        layout.PointsInside();
-      };
+    void DestroyLocals(int at) {
+      if (at == 1) this->elements.Destroy();
+      if (at == 1) this->temp.Destroy();
+    }
+
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 3, 0>{
+        "Outer", "elements_of.cpp", {4, 5}, {
+          table::Local("(elements)", "", MN_DETAIL_FIELD(Outer_Machine, elements), 1, 1, table::kFromLocal | table::kLent),
+          table::Local("(temp)", "", MN_DETAIL_FIELD(Outer_Machine, temp), 1, 1, table::kFromLocal | table::kLent),
+          table::Current("int", MN_DETAIL_FIELD(Outer_Machine, current)),
+        }, {}, /*pointsInside=*/true};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [] { return Outer_Machine{}; }};

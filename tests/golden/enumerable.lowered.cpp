@@ -21,12 +21,16 @@ mn::Enumerable<int> Range(int from, int to) {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Range", "enumerable.cpp", {3, 4});
-        layout.Parameter("from", &Range_Machine::from);
-        layout.Parameter("to", &Range_Machine::to);
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 3, 0>{
+        "Range", "enumerable.cpp", {3, 4}, {
+          table::Parameter("from", "int", MN_DETAIL_FIELD(Range_Machine, from)),
+          table::Parameter("to", "int", MN_DETAIL_FIELD(Range_Machine, to)),
+          table::Current("int", MN_DETAIL_FIELD(Range_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [&] { return Range_Machine{from, to}; }};

@@ -21,11 +21,15 @@ mn::Enumerator<int> Watched() {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Watched", "escaping_local.cpp", {4, 7});
-        layout.Local("value", &Watched_Machine::value, 1, 1);
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 2, 0>{
+        "Watched", "escaping_local.cpp", {4, 7}, {
+          table::Local("value", "int", MN_DETAIL_FIELD(Watched_Machine, value), 1, 1),
+          table::Current("int", MN_DETAIL_FIELD(Watched_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [] { return Watched_Machine{}; }};

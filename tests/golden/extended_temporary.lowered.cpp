@@ -36,13 +36,20 @@ mn::Enumerator<char> Ends() {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Ends", "extended_temporary.cpp", {5, 7, 8});
-        layout.Local("name", &Ends_Machine::name_, 1, 2);
-        layout.Local("(temp)", &Ends_Machine::temp, 1, 2);
-        layout.PointsInside();
-      };
+    void DestroyLocals(int at) {
+      if (at >= 1 && at <= 2) this->temp.Destroy();
+    }
+
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<3, 3, 0>{
+        "Ends", "extended_temporary.cpp", {5, 7, 8}, {
+          table::Local("name", "const std::string &", MN_DETAIL_FIELD(Ends_Machine, name_), 1, 2),
+          table::Local("(temp)", "", MN_DETAIL_FIELD(Ends_Machine, temp), 1, 2),
+          table::Current("char", MN_DETAIL_FIELD(Ends_Machine, current)),
+        }, {}, /*pointsInside=*/true};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [] { return Ends_Machine{}; }};

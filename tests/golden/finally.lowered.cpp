@@ -31,11 +31,19 @@ mn::Enumerator<int> Open() {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Open", "finally.cpp", {4, 6});
-        layout.Local("closer", &Open_Machine::closer_, 1, 1);
-      };
+    void DestroyLocals(int at) {
+      if (at == 1) this->closer_.Destroy();
+    }
+
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 2, 0>{
+        "Open", "finally.cpp", {4, 6}, {
+          table::Local<table::Closure<closure_type, 1, 0>>("closer", "mn::Finally<(lambda)>", MN_DETAIL_FIELD(Open_Machine, closer_), 1, 1),
+          table::Current("int", MN_DETAIL_FIELD(Open_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [] { return Open_Machine{}; }};

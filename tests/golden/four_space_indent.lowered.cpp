@@ -22,11 +22,15 @@ mn::Enumerator<int> Wide()
             return false;
         }
 
-        static constexpr auto Layout() {
-            return [](auto& layout) {
-                layout.Function("Wide", "four_space_indent.cpp", {4, 7});
-                layout.Local("n", &Wide_Machine::n, 1, 1);
-            };
+        static constexpr auto FrameTable() {
+            namespace table = mn::detail::table;
+            MN_DETAIL_BEGIN_OFFSETS
+            return table::Frame<2, 2, 0>{
+                "Wide", "four_space_indent.cpp", {4, 7}, {
+                    table::Local("n", "int", MN_DETAIL_FIELD(Wide_Machine, n), 1, 1),
+                    table::Current("int", MN_DETAIL_FIELD(Wide_Machine, current)),
+                }};
+            MN_DETAIL_END_OFFSETS
         }
     };
     return {std::in_place, [] { return Wide_Machine{}; }};

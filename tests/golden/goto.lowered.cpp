@@ -20,11 +20,15 @@ mn::Enumerator<int> Retry(int tries) {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Retry", "goto.cpp", {3, 5});
-        layout.Parameter("tries", &Retry_Machine::tries);
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 2, 0>{
+        "Retry", "goto.cpp", {3, 5}, {
+          table::Parameter("tries", "int", MN_DETAIL_FIELD(Retry_Machine, tries)),
+          table::Current("int", MN_DETAIL_FIELD(Retry_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [&] { return Retry_Machine{tries}; }};

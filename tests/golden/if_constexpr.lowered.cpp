@@ -29,10 +29,14 @@ mn::Enumerator<int> Volume() {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Volume", "if_constexpr.cpp", {4, 6, 8});
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<3, 1, 0>{
+        "Volume", "if_constexpr.cpp", {4, 6, 8}, {
+          table::Current("int", MN_DETAIL_FIELD(Volume_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [] { return Volume_Machine{}; }};

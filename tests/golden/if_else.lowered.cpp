@@ -31,11 +31,15 @@ mn::Enumerator<int> Sign(int n) {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Sign", "if_else.cpp", {3, 5, 7});
-        layout.Parameter("n", &Sign_Machine::n);
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<3, 2, 0>{
+        "Sign", "if_else.cpp", {3, 5, 7}, {
+          table::Parameter("n", "int", MN_DETAIL_FIELD(Sign_Machine, n)),
+          table::Current("int", MN_DETAIL_FIELD(Sign_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [&] { return Sign_Machine{n}; }};

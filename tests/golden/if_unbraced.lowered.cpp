@@ -20,11 +20,15 @@ mn::Enumerator<int> Positive(int n) {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Positive", "if_unbraced.cpp", {3, 4});
-        layout.Parameter("n", &Positive_Machine::n);
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 2, 0>{
+        "Positive", "if_unbraced.cpp", {3, 4}, {
+          table::Parameter("n", "int", MN_DETAIL_FIELD(Positive_Machine, n)),
+          table::Current("int", MN_DETAIL_FIELD(Positive_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [&] { return Positive_Machine{n}; }};

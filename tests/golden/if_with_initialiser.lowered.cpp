@@ -34,11 +34,15 @@ mn::Enumerator<int> Twice() {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Twice", "if_with_initialiser.cpp", {4, 6, 7});
-        layout.Local("roll", &Twice_Machine::roll, 1, 2);
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<3, 2, 0>{
+        "Twice", "if_with_initialiser.cpp", {4, 6, 7}, {
+          table::Local("roll", "int", MN_DETAIL_FIELD(Twice_Machine, roll), 1, 2),
+          table::Current("int", MN_DETAIL_FIELD(Twice_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [] { return Twice_Machine{}; }};

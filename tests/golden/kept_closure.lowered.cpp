@@ -38,12 +38,16 @@ mn::Enumerator<int> Scaled(int by) {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Scaled", "kept_closure.cpp", {3, 5, 6});
-        layout.Local("scale", &Scaled_Machine::scale_, 1, 2);
-        layout.Parameter("by", &Scaled_Machine::by_);
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<3, 3, 0>{
+        "Scaled", "kept_closure.cpp", {3, 5, 6}, {
+          table::Local<table::Closure<closure_type, 4, 0>>("scale", "(lambda)", MN_DETAIL_FIELD(Scaled_Machine, scale_), 1, 2),
+          table::Parameter("by", "int", MN_DETAIL_FIELD(Scaled_Machine, by_)),
+          table::Current("int", MN_DETAIL_FIELD(Scaled_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [&] { return Scaled_Machine{by}; }};

@@ -20,11 +20,15 @@ auto countdown = [](int from) -> mn::Enumerator<int> {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("operator()", "lambda.cpp", {3, 4});
-        layout.Parameter("from", &Lambda_Machine::from);
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 2, 0>{
+        "operator()", "lambda.cpp", {3, 4}, {
+          table::Parameter("from", "int", MN_DETAIL_FIELD(Lambda_Machine, from)),
+          table::Current("int", MN_DETAIL_FIELD(Lambda_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [&] { return Lambda_Machine{from}; }};

@@ -33,11 +33,15 @@ mn::Enumerator<int> Corner() {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Corner", "local_type.cpp", {3, 8, 9});
-        layout.Local("corner", &Corner_Machine::corner_, 1, 2);
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<3, 2, 0>{
+        "Corner", "local_type.cpp", {3, 8, 9}, {
+          table::Local("corner", "Point", MN_DETAIL_FIELD(Corner_Machine, corner_), 1, 2),
+          table::Current("int", MN_DETAIL_FIELD(Corner_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [] { return Corner_Machine{}; }};

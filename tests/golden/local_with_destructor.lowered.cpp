@@ -28,12 +28,19 @@ mn::Enumerator<int> Locked() {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Locked", "local_with_destructor.cpp", {7, 9});
-        layout.Local("lock", &Locked_Machine::lock_, 1, 1);
-        layout.ClosedClass("Lock", mn::detail::ClassKind::Copyable);
-      };
+    void DestroyLocals(int at) {
+      if (at == 1) this->lock_.Destroy();
+    }
+
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 2, 0>{
+        "Locked", "local_with_destructor.cpp", {7, 9}, {
+          table::Local<table::Plain<Lock, table::kWritten>>("lock", "Lock", MN_DETAIL_FIELD(Locked_Machine, lock_), 1, 1),
+          table::Current("int", MN_DETAIL_FIELD(Locked_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [] { return Locked_Machine{}; }};

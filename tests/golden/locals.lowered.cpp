@@ -31,13 +31,17 @@ auto Fibonacci(int count) {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Fibonacci", "locals.cpp", {7, 11});
-        layout.Local("b", &Fibonacci_Machine::b, 1, 1);
-        layout.Local("a", &Fibonacci_Machine::a, 1, 1);
-        layout.Parameter("count", &Fibonacci_Machine::count);
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 4, 0>{
+        "Fibonacci", "locals.cpp", {7, 11}, {
+          table::Local("b", "int", MN_DETAIL_FIELD(Fibonacci_Machine, b), 1, 1),
+          table::Local("a", "int", MN_DETAIL_FIELD(Fibonacci_Machine, a), 1, 1),
+          table::Parameter("count", "int", MN_DETAIL_FIELD(Fibonacci_Machine, count)),
+          table::Current("int", MN_DETAIL_FIELD(Fibonacci_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return mn::detail::MakeMachine<int>([&] { return Fibonacci_Machine{count}; });
@@ -80,15 +84,22 @@ mn::Enumerator<std::string> Greetings(std::vector<std::string> names) {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Greetings", "locals.cpp", {18, 22});
-        layout.Local("name", &Greetings_Machine::name_, 1, 1);
-        layout.Local("(loop)", &Greetings_Machine::loop, 1, 1);
-        layout.Local("greeting", &Greetings_Machine::greeting_, 1, 1);
-        layout.Parameter("names", &Greetings_Machine::names);
-        layout.PointsInside();
-      };
+    void DestroyLocals(int at) {
+      if (at == 1) this->greeting_.Destroy();
+    }
+
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 5, 0>{
+        "Greetings", "locals.cpp", {18, 22}, {
+          table::Local("name", "const std::string &", MN_DETAIL_FIELD(Greetings_Machine, name_), 1, 1),
+          table::Local<table::Class<__gnu_cxx::__normal_iterator<std::basic_string<char>*, std::vector<std::basic_string<char>>>, 8, 0, table::At<0, table::Pointer>>>("(loop)", "", MN_DETAIL_FIELD(Greetings_Machine, loop), 1, 1, table::kFromLocal),
+          table::Local("greeting", "std::string", MN_DETAIL_FIELD(Greetings_Machine, greeting_), 1, 1),
+          table::Parameter<table::Standard<table::kVector, std::vector<std::basic_string<char>>>>("names", "std::vector<std::string>", MN_DETAIL_FIELD(Greetings_Machine, names)),
+          table::Current("std::string", MN_DETAIL_FIELD(Greetings_Machine, current)),
+        }, {}, /*pointsInside=*/true};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [&] { return Greetings_Machine{std::move(names)}; }};
@@ -131,13 +142,17 @@ mn::Enumerator<int> UpAndDown(int top) {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("UpAndDown", "locals.cpp", {27, 28, 29});
-        layout.Local("i", &UpAndDown_Machine::i_2, 2, 2);
-        layout.Local("i", &UpAndDown_Machine::i, 1, 1);
-        layout.Parameter("top", &UpAndDown_Machine::top);
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<3, 4, 0>{
+        "UpAndDown", "locals.cpp", {27, 28, 29}, {
+          table::Local("i", "int", MN_DETAIL_FIELD(UpAndDown_Machine, i_2), 2, 2),
+          table::Local("i", "int", MN_DETAIL_FIELD(UpAndDown_Machine, i), 1, 1),
+          table::Parameter("top", "int", MN_DETAIL_FIELD(UpAndDown_Machine, top)),
+          table::Current("int", MN_DETAIL_FIELD(UpAndDown_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [&] { return UpAndDown_Machine{top, 0, {}, {}}; }};
@@ -185,12 +200,20 @@ mn::Enumerator<int> Guarded(int (*read)()) {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Guarded", "locals.cpp", {32, 35, 36});
-        layout.Local("done", &Guarded_Machine::done_, 1, 2);
-        layout.Parameter("read", &Guarded_Machine::read);
-      };
+    void DestroyLocals(int at) {
+      if (at >= 1 && at <= 2) this->done_.Destroy();
+    }
+
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<3, 3, 0>{
+        "Guarded", "locals.cpp", {32, 35, 36}, {
+          table::Local<table::Closure<closure_type, 1, 0>>("done", "mn::Finally<(lambda)>", MN_DETAIL_FIELD(Guarded_Machine, done_), 1, 2),
+          table::Parameter("read", "int (*)()", MN_DETAIL_FIELD(Guarded_Machine, read)),
+          table::Current("int", MN_DETAIL_FIELD(Guarded_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [&] { return Guarded_Machine{read}; }};

@@ -20,11 +20,15 @@ auto Naturals() {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Naturals", "machine.cpp", {3, 4});
-        layout.Local("n", &Naturals_Machine::n, 1, 1);
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 2, 0>{
+        "Naturals", "machine.cpp", {3, 4}, {
+          table::Local("n", "int", MN_DETAIL_FIELD(Naturals_Machine, n), 1, 1),
+          table::Current("int", MN_DETAIL_FIELD(Naturals_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return mn::detail::MakeMachine<int>([] { return Naturals_Machine{}; });

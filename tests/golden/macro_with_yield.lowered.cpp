@@ -18,10 +18,14 @@ mn::Enumerator<int> Given() {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Given", "macro_with_yield.cpp", {4, 5});
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 1, 0>{
+        "Given", "macro_with_yield.cpp", {4, 5}, {
+          table::Current("int", MN_DETAIL_FIELD(Given_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [] { return Given_Machine{}; }};

@@ -19,11 +19,15 @@ struct Counter {
         return false;
       }
 
-      static constexpr auto Layout() {
-        return [](auto& layout) {
-          layout.Function("Next", "member.cpp", {4, 5});
-          layout.Self(&Next_Machine::self);
-        };
+      static constexpr auto FrameTable() {
+        namespace table = mn::detail::table;
+        MN_DETAIL_BEGIN_OFFSETS
+        return table::Frame<2, 2, 0>{
+          "Next", "member.cpp", {4, 5}, {
+            table::Self("this", "Counter *", MN_DETAIL_FIELD(Next_Machine, self)),
+            table::Current("int", MN_DETAIL_FIELD(Next_Machine, current)),
+          }};
+        MN_DETAIL_END_OFFSETS
       }
     };
     return {std::in_place, [&] { return Next_Machine{this}; }};

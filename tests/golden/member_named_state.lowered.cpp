@@ -19,11 +19,15 @@ struct Light {
         return false;
       }
 
-      static constexpr auto Layout() {
-        return [](auto& layout) {
-          layout.Function("States", "member_named_state.cpp", {4, 5});
-          layout.Self(&States_Machine::self);
-        };
+      static constexpr auto FrameTable() {
+        namespace table = mn::detail::table;
+        MN_DETAIL_BEGIN_OFFSETS
+        return table::Frame<2, 2, 0>{
+          "States", "member_named_state.cpp", {4, 5}, {
+            table::Self("this", "const Light *", MN_DETAIL_FIELD(States_Machine, self)),
+            table::Current("int", MN_DETAIL_FIELD(States_Machine, current)),
+          }};
+        MN_DETAIL_END_OFFSETS
       }
     };
     return {std::in_place, [&] { return States_Machine{this}; }};

@@ -24,13 +24,17 @@ mn::Enumerator<int> Cells(int side) {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Cells", "nested_loops.cpp", {3, 5});
-        layout.Local("x", &Cells_Machine::x, 1, 1);
-        layout.Local("y", &Cells_Machine::y, 1, 1);
-        layout.Parameter("side", &Cells_Machine::side);
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 4, 0>{
+        "Cells", "nested_loops.cpp", {3, 5}, {
+          table::Local("x", "int", MN_DETAIL_FIELD(Cells_Machine, x), 1, 1),
+          table::Local("y", "int", MN_DETAIL_FIELD(Cells_Machine, y), 1, 1),
+          table::Parameter("side", "int", MN_DETAIL_FIELD(Cells_Machine, side)),
+          table::Current("int", MN_DETAIL_FIELD(Cells_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [&] { return Cells_Machine{side}; }};

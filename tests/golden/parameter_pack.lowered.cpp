@@ -23,11 +23,23 @@ mn::Enumerator<int> Total(Numbers... numbers) {
       return this->numbers_.Apply([&](auto&... numbers) { return this->Run(*numbers...); });
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Total", "parameter_pack.cpp", {4, 5});
-        layout.Parameter("numbers", &Total_Machine::numbers_);
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 2, 7>{
+        "Total", "parameter_pack.cpp", {4, 5}, {
+          table::Parameter<table::Dependent>("numbers", "Numbers", MN_DETAIL_FIELD(Total_Machine, numbers_), table::kLent),
+          table::Current("int", MN_DETAIL_FIELD(Total_Machine, current)),
+        }, {{
+          {table::Loan::Kind::Address, "numbers", 0, 0, 1, 1, /*isOfTarget=*/true},
+          {table::Loan::Kind::Address, "(temporary)", table::Loan::kUnnamed, table::Loan::kAny, 1, 1},
+          {table::Loan::Kind::Buffer, "(temporary)", table::Loan::kUnnamed, 0, 1, 1},
+          {table::Loan::Kind::Sealed, "(temporary)", table::Loan::kUnnamed, 0, 1, 1},
+          {table::Loan::Kind::Address, "(temporary)", table::Loan::kUnnamed, 0, 1, 1, /*isOfTarget=*/true},
+          {table::Loan::Kind::Sealed, "(temporary)", table::Loan::kUnnamed, 0, 1, 1, /*isOfTarget=*/true},
+          {table::Loan::Kind::Buffer, "(temporary)", table::Loan::kUnnamed, 0, 1, 1, /*isOfTarget=*/true},
+        }}, /*pointsInside=*/true};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [&] { return Total_Machine{mn::detail::ParameterPack<Numbers...>(std::in_place, std::forward<decltype(numbers)>(numbers)...)}; }};

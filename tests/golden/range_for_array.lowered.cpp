@@ -26,13 +26,16 @@ mn::Enumerator<int> Primes() {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Primes", "range_for_array.cpp", {3, 5});
-        layout.Local("(loop)", &Primes_Machine::loop, 1, 1);
-        layout.Local("primes", &Primes_Machine::primes_, 1, 1);
-        layout.PointsInside();
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 3, 0>{
+        "Primes", "range_for_array.cpp", {3, 5}, {
+          table::Local("(loop)", "", MN_DETAIL_FIELD(Primes_Machine, loop), 1, 1),
+          table::Local("primes", "int[3]", MN_DETAIL_FIELD(Primes_Machine, primes_), 1, 1),
+          table::Current("int", MN_DETAIL_FIELD(Primes_Machine, current)),
+        }, {}, /*pointsInside=*/true};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [] { return Primes_Machine{}; }};

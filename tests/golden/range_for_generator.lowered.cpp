@@ -22,12 +22,15 @@ mn::Enumerator<int> Doubled(mn::Enumerator<int> source) {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Doubled", "range_for_generator.cpp", {3, 4});
-        layout.Parameter("source", &Doubled_Machine::source);
-        layout.PointsInside();
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 2, 0>{
+        "Doubled", "range_for_generator.cpp", {3, 4}, {
+          table::Parameter("source", "mn::Enumerator<int>", MN_DETAIL_FIELD(Doubled_Machine, source)),
+          table::Current("int", MN_DETAIL_FIELD(Doubled_Machine, current)),
+        }, {}, /*pointsInside=*/true};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [&] { return Doubled_Machine{std::move(source)}; }};

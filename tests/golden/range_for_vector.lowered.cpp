@@ -26,13 +26,18 @@ mn::Enumerator<int> Each(const std::vector<int>& all) {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Each", "range_for_vector.cpp", {4, 5});
-        layout.Local("(loop)", &Each_Machine::loop, 1, 1);
-        layout.Parameter("all", &Each_Machine::all_);
-        layout.Borrows("(loop)", mn::detail::Loan::SealedBuffer, 1, 1, &Each_Machine::all_);
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 3, 1>{
+        "Each", "range_for_vector.cpp", {4, 5}, {
+          table::Local<table::Class<__gnu_cxx::__normal_iterator<const int*, std::vector<int>>, 8, 0, table::At<0, table::Pointer>>>("(loop)", "", MN_DETAIL_FIELD(Each_Machine, loop), 1, 1, table::kFromParameter),
+          table::Parameter("all", "const std::vector<int> &", MN_DETAIL_FIELD(Each_Machine, all_)),
+          table::Current("int", MN_DETAIL_FIELD(Each_Machine, current)),
+        }, {{
+          {table::Loan::Kind::Sealed, "(loop)", table::Loan::kUnnamed, 1, 1, 1, /*isOfTarget=*/true},
+        }}};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [&] { return Each_Machine{all}; }};

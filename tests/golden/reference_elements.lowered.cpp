@@ -31,12 +31,16 @@ mn::Enumerator<int&> Both(int& first, int& second) {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Both", "reference_elements.cpp", {3, 4, 5});
-        layout.Parameter("first", &Both_Machine::first_);
-        layout.Parameter("second", &Both_Machine::second_);
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<3, 3, 0>{
+        "Both", "reference_elements.cpp", {3, 4, 5}, {
+          table::Parameter("first", "int &", MN_DETAIL_FIELD(Both_Machine, first_)),
+          table::Parameter("second", "int &", MN_DETAIL_FIELD(Both_Machine, second_)),
+          table::Current("int &", MN_DETAIL_FIELD(Both_Machine, current), table::kFromParameter),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [&] { return Both_Machine{first, second}; }};

@@ -30,11 +30,15 @@ mn::Enumerator<int> Scores() {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Scores", "reference_local.cpp", {4, 6, 7});
-        layout.Local("score", &Scores_Machine::score_, 1, 2);
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<3, 2, 0>{
+        "Scores", "reference_local.cpp", {4, 6, 7}, {
+          table::Local("score", "int &", MN_DETAIL_FIELD(Scores_Machine, score_), 1, 2),
+          table::Current("int", MN_DETAIL_FIELD(Scores_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [] { return Scores_Machine{}; }};

@@ -73,13 +73,16 @@ mn::Routine<bool> Door::Open() {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Open", "routines.cpp", {15, 16, 17, 19, 22});
-        layout.Local("(wait)", &Open_Machine::wait, 3, 3);
-        layout.Self(&Open_Machine::self_);
-        layout.ClosedClass("", mn::detail::ClassKind::Copyable, 8, "p");
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<5, 3, 0>{
+        "Open", "routines.cpp", {15, 16, 17, 19, 22}, {
+          table::Local<table::Captures<closure_type, table::Pointer>>("(wait)", "", MN_DETAIL_FIELD(Open_Machine, wait), 3, 3, table::kFromParameter),
+          table::Self("this", "Door *", MN_DETAIL_FIELD(Open_Machine, self_)),
+          table::Result(MN_DETAIL_FIELD(Open_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [&] { return Open_Machine{this}; }};

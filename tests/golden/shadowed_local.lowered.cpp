@@ -49,12 +49,16 @@ mn::Enumerator<int> Both() {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Both", "shadowed_local.cpp", {3, 6, 7, 11, 12});
-        layout.Local("n", &Both_Machine::n_2, 3, 4);
-        layout.Local("n", &Both_Machine::n, 1, 2);
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<5, 3, 0>{
+        "Both", "shadowed_local.cpp", {3, 6, 7, 11, 12}, {
+          table::Local("n", "long", MN_DETAIL_FIELD(Both_Machine, n_2), 3, 4),
+          table::Local("n", "int", MN_DETAIL_FIELD(Both_Machine, n), 1, 2),
+          table::Current("int", MN_DETAIL_FIELD(Both_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [] { return Both_Machine{}; }};

@@ -18,10 +18,14 @@ mn::Enumerator<int> Ids() {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Ids", "static_local.cpp", {3, 5});
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 1, 0>{
+        "Ids", "static_local.cpp", {3, 5}, {
+          table::Current("int", MN_DETAIL_FIELD(Ids_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [] { return Ids_Machine{}; }};

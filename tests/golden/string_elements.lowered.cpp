@@ -18,11 +18,14 @@ mn::Enumerator<std::string> Words() {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Words", "string_elements.cpp", {4, 5});
-        layout.ClosedClass("allocator", mn::detail::ClassKind::Copyable);
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 1, 0>{
+        "Words", "string_elements.cpp", {4, 5}, {
+          table::Current("std::string", MN_DETAIL_FIELD(Words_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [] { return Words_Machine{}; }};

@@ -31,12 +31,15 @@ mn::Enumerator<int> Sides() {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Sides", "structured_binding.cpp", {5, 7, 8});
-        layout.Local("[width, height]", &Sides_Machine::bound, 1, 2);
-        layout.PointsInside();
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<3, 2, 0>{
+        "Sides", "structured_binding.cpp", {5, 7, 8}, {
+          table::Local("[width, height]", "std::pair<int, int>", MN_DETAIL_FIELD(Sides_Machine, bound), 1, 2),
+          table::Current("int", MN_DETAIL_FIELD(Sides_Machine, current)),
+        }, {}, /*pointsInside=*/true};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [] { return Sides_Machine{}; }};

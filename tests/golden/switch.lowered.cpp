@@ -33,11 +33,15 @@ mn::Enumerator<char> Spell(int n) {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Spell", "switch.cpp", {3, 6, 9});
-        layout.Parameter("n", &Spell_Machine::n);
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<3, 2, 0>{
+        "Spell", "switch.cpp", {3, 6, 9}, {
+          table::Parameter("n", "int", MN_DETAIL_FIELD(Spell_Machine, n)),
+          table::Current("char", MN_DETAIL_FIELD(Spell_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [&] { return Spell_Machine{n}; }};

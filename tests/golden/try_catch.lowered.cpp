@@ -25,10 +25,14 @@ mn::Enumerator<int> Safe() {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Safe", "try_catch.cpp", {4, 6});
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 1, 0>{
+        "Safe", "try_catch.cpp", {4, 6}, {
+          table::Current("int", MN_DETAIL_FIELD(Safe_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [] { return Safe_Machine{}; }};

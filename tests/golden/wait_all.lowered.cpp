@@ -18,11 +18,15 @@ mn::Routine<> Fade(double seconds) {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Fade", "wait_all.cpp", {3, 3});
-        layout.Parameter("seconds", &Fade_Machine::seconds);
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 2, 0>{
+        "Fade", "wait_all.cpp", {3, 3}, {
+          table::Parameter("seconds", "double", MN_DETAIL_FIELD(Fade_Machine, seconds)),
+          table::Result(MN_DETAIL_FIELD(Fade_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [&] { return Fade_Machine{seconds}; }};
@@ -49,12 +53,20 @@ mn::Routine<> Both(double seconds) {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Both", "wait_all.cpp", {5, 6});
-        layout.Local("(wait)", &Both_Machine::wait, 1, 1);
-        layout.Parameter("seconds", &Both_Machine::seconds);
-      };
+    void DestroyLocals(int at) {
+      if (at == 1) this->wait.Destroy();
+    }
+
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 3, 0>{
+        "Both", "wait_all.cpp", {5, 6}, {
+          table::Local("(wait)", "", MN_DETAIL_FIELD(Both_Machine, wait), 1, 1, table::kLent),
+          table::Parameter("seconds", "double", MN_DETAIL_FIELD(Both_Machine, seconds)),
+          table::Result(MN_DETAIL_FIELD(Both_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [&] { return Both_Machine{seconds}; }};

@@ -20,10 +20,14 @@ mn::Routine<> Parent() {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Parent", "wait_child_result.cpp", {5, 6});
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 1, 0>{
+        "Parent", "wait_child_result.cpp", {5, 6}, {
+          table::Result(MN_DETAIL_FIELD(Parent_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [] { return Parent_Machine{}; }};

@@ -17,10 +17,14 @@ mn::Routine<> Skip() {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Skip", "wait_frames.cpp", {3, 4});
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 1, 0>{
+        "Skip", "wait_frames.cpp", {3, 4}, {
+          table::Result(MN_DETAIL_FIELD(Skip_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [] { return Skip_Machine{}; }};

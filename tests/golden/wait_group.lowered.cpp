@@ -23,12 +23,20 @@ mn::Routine<> Race(mn::Signal& stop) {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Race", "wait_group.cpp", {4, 5});
-        layout.Local("(wait)", &Race_Machine::wait, 1, 1);
-        layout.Parameter("stop", &Race_Machine::stop_);
-      };
+    void DestroyLocals(int at) {
+      if (at == 1) this->wait.Destroy();
+    }
+
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 3, 0>{
+        "Race", "wait_group.cpp", {4, 5}, {
+          table::Local("(wait)", "", MN_DETAIL_FIELD(Race_Machine, wait), 1, 1, table::kFromParameter | table::kLent),
+          table::Parameter("stop", "mn::Signal &", MN_DETAIL_FIELD(Race_Machine, stop_)),
+          table::Result(MN_DETAIL_FIELD(Race_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [&] { return Race_Machine{stop}; }};

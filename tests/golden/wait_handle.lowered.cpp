@@ -21,11 +21,15 @@ mn::Routine<int> Join(mn::Coroutine<int> other) {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Join", "wait_handle.cpp", {3, 4});
-        layout.Parameter("other", &Join_Machine::other);
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 2, 0>{
+        "Join", "wait_handle.cpp", {3, 4}, {
+          table::Parameter("other", "mn::Coroutine<int>", MN_DETAIL_FIELD(Join_Machine, other)),
+          table::Result(MN_DETAIL_FIELD(Join_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [&] { return Join_Machine{std::move(other)}; }};

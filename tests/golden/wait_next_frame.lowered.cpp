@@ -19,10 +19,14 @@ mn::Routine<> Spin() {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Spin", "wait_next_frame.cpp", {3, 4});
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 1, 0>{
+        "Spin", "wait_next_frame.cpp", {3, 4}, {
+          table::Result(MN_DETAIL_FIELD(Spin_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [] { return Spin_Machine{}; }};

@@ -20,10 +20,14 @@ mn::Routine<double> Late() {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Late", "wait_overshoot.cpp", {3, 4});
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 1, 0>{
+        "Late", "wait_overshoot.cpp", {3, 4}, {
+          table::Result(MN_DETAIL_FIELD(Late_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [] { return Late_Machine{}; }};

@@ -17,10 +17,14 @@ mn::Routine<> Pause() {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Pause", "wait_seconds.cpp", {3, 4});
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 1, 0>{
+        "Pause", "wait_seconds.cpp", {3, 4}, {
+          table::Result(MN_DETAIL_FIELD(Pause_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [] { return Pause_Machine{}; }};

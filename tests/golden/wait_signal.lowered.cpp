@@ -20,11 +20,15 @@ mn::Routine<> Listen(mn::Signal& signal) {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Listen", "wait_signal.cpp", {3, 4});
-        layout.Parameter("signal", &Listen_Machine::signal_);
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 2, 0>{
+        "Listen", "wait_signal.cpp", {3, 4}, {
+          table::Parameter("signal", "mn::Signal &", MN_DETAIL_FIELD(Listen_Machine, signal_)),
+          table::Result(MN_DETAIL_FIELD(Listen_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [&] { return Listen_Machine{signal}; }};

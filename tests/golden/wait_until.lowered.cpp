@@ -27,13 +27,16 @@ mn::Routine<> Until(const bool& ready) {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Until", "wait_until.cpp", {3, 4});
-        layout.Local("(wait)", &Until_Machine::wait, 1, 1);
-        layout.Parameter("ready", &Until_Machine::ready_);
-        layout.ClosedClass("", mn::detail::ClassKind::Copyable, 8, "r");
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 3, 0>{
+        "Until", "wait_until.cpp", {3, 4}, {
+          table::Local<table::Captures<closure_type, table::Reference>>("(wait)", "", MN_DETAIL_FIELD(Until_Machine, wait), 1, 1, table::kFromParameter),
+          table::Parameter("ready", "const bool &", MN_DETAIL_FIELD(Until_Machine, ready_)),
+          table::Result(MN_DETAIL_FIELD(Until_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [&] { return Until_Machine{ready}; }};

@@ -21,11 +21,15 @@ mn::Enumerator<int> Halves(int n) {
       return false;
     }
 
-    static constexpr auto Layout() {
-      return [](auto& layout) {
-        layout.Function("Halves", "while.cpp", {3, 5});
-        layout.Parameter("n", &Halves_Machine::n);
-      };
+    static constexpr auto FrameTable() {
+      namespace table = mn::detail::table;
+      MN_DETAIL_BEGIN_OFFSETS
+      return table::Frame<2, 2, 0>{
+        "Halves", "while.cpp", {3, 5}, {
+          table::Parameter("n", "int", MN_DETAIL_FIELD(Halves_Machine, n)),
+          table::Current("int", MN_DETAIL_FIELD(Halves_Machine, current)),
+        }};
+      MN_DETAIL_END_OFFSETS
     }
   };
   return {std::in_place, [&] { return Halves_Machine{n}; }};

@@ -151,6 +151,17 @@ class Enable(ProjectTest):
             self.write("game/main.cpp", COUNTER.replace("co_yield count;", f"co_yield count;\n{{ {mistake} }}"))
             self.fail_with(1, r"game/main\.cpp:9:\d+: error: ", "cmake", "--build", "build")
 
+    def test_require_copyable(self) -> None:
+        self.write("game/main.cpp", """
+            #include <memory>
+            #include <movenext/movenext.hpp>
+            MN_GENERATOR mn::Routine<> Own() { auto owned = std::make_unique<int>(); co_yield nullptr; }
+            int main() {}
+            """)
+        self.write_project("add_executable(game main.cpp)\nmovenext_enable(game REQUIRE_COPYABLE)")
+        self.configure(f"-DMOVENEXT_TOOL={TOOL}")
+        self.fail_with(1, r"main.cpp:3:\d+: error: .*'owned'", "cmake", "--build", "build")
+
     def test_no_line_directives(self) -> None:
         self.write("game/main.cpp", COUNTER)
         self.write_project("add_executable(game main.cpp)\nmovenext_enable(game NO_LINE_DIRECTIVES)")

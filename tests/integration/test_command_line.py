@@ -14,6 +14,11 @@ class Calls(ScratchTest):
         self.assertIn("movenext explain INPUT", self.succeed(TOOL, "--help"))
         self.assertRegex(self.succeed(TOOL, "--version"), r"^movenext \d+\.\d+\.\d+ \(Clang \d+")
 
+    def test_gccs_own_coroutines_may_be_switched_on_in_cpp17(self) -> None:
+        source = self.write("main.cpp", "#include <coroutine>\nstd::coroutine_handle<> unused;\n" + COUNTER)
+        self.assertEqual(self.build_and_run("-fcoroutines", self.lower(source, "-fcoroutines")),
+                         self.build_and_run(self.lower(self.write("plain.cpp", COUNTER))))
+
     def test_wrong_calls_give_status_2(self) -> None:
         self.write("main.cpp", COUNTER)
         self.fail_with(2, "no input", TOOL)
@@ -180,7 +185,7 @@ class Flags(ScratchTest):
     def test_libcxx(self) -> None:
         self.write("main.cpp", COUNTER + "#ifndef _LIBCPP_VERSION\n#error not libc++\n#endif\n")
         lowered = self.lower("main.cpp", "-stdlib=libc++")
-        runtime = sorted((INCLUDE.parent / "src").glob("*.cpp"))
+        runtime = sorted((INCLUDE.parent / "src").rglob("*.cpp"))
         self.assertEqual(self.build_and_run(lowered, *runtime, "-stdlib=libc++", compiler=CLANG), "0 1 2 ")
 
 

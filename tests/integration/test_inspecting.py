@@ -27,6 +27,10 @@ class Explain(ScratchTest):
         super().setUp()
         self.write("main.cpp", EXPLAINED.encode("latin-1"))
 
+    def test_the_plan_lists_fields_and_suspensions(self) -> None:
+        self.assertRegex(self.succeed(TOOL, "explain", "main.cpp", "--format", "plan"),
+                         r"(?s)Steps.*count.*suspend 1.*suspend 2")
+
     def test_json_agrees_with_the_compiled_program(self) -> None:
         steps, = json.loads(self.succeed(TOOL, "explain", "main.cpp", "--format", "json"))["generators"]
         self.assertEqual((steps["name"], steps["file"], steps["line"]), ("Steps", "main.cpp", 4))

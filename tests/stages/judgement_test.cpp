@@ -149,6 +149,7 @@ TEST_CASE("an address is forgotten only by a rule") {
   EscapeAnalysis analysis;
   CheckLocals(R"(
     #include <algorithm>
+    #include <map>
     int* kept;
     void Unseen(const int&);
     inline int Reads(const int& n) { return n; }
@@ -158,7 +159,10 @@ TEST_CASE("an address is forgotten only by a rule") {
     struct Plain { int n; };
     struct Listed { Listed() { kept = &n; } int n; };
     struct Base { virtual void See(const int&) {} };
-    MN_GENERATOR mn::Enumerator<int> Locals(Base& base) {
+    struct Order { bool operator()(const int&, const int&) const; };
+    MN_GENERATOR mn::Enumerator<int> Locals(Base& base, std::map<int, Listed>& map, std::map<int, int, Order>& ordered) {
+      int yesLookedUp = 1, noCompared = 1;
+      co_yield map[yesLookedUp].n + ordered[noCompared];
       int yesRead = 1, yesStandard = 1, yesSeen = 1, yesYielded = 1;
       Plain yesCopied{}, copy = yesCopied;
       co_yield yesRead + std::max(yesStandard, 2) + Reads(yesSeen) + copy.n;

@@ -129,8 +129,8 @@ TEST_CASE("the verifier passes a right plan, and refuses each way of breaking it
             const Generator& generator = parsed.generators.at(0);
             const BodyIndex index = IndexBody(parsed.tokens, *generator.function);
             EscapeAnalysis escapes;
-            const Plan right = PlanGenerator(generator, index, parsed.tokens, escapes, parsed.sema,
-                                             parsed.diagnostics, false);
+            const Plan right =
+                PlanGenerator(generator, index, parsed.tokens, escapes, parsed.sema, parsed.diagnostics, {});
             const auto flawsOf = [&](const Plan& plan) {
               std::string text;
               for (const Flaw& flaw :

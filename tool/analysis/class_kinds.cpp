@@ -3,7 +3,6 @@
 #include "analysis/types.hpp"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
-#include "clang/AST/RecordLayout.h"
 
 namespace mn::tool {
 using namespace clang;
@@ -18,89 +17,6 @@ bool IsStandardIterator(const CXXRecordDecl& record) {
          (declaresCategory(&record) ||
           !record.forallBases([&](const CXXRecordDecl* base) { return !declaresCategory(base); }));
 }
-
-class WordMapper {
- public:
-  explicit WordMapper(const ASTContext& context)
-      : context_(context), wordSize_(context.getTypeSizeInChars(context.VoidPtrTy).getQuantity()) {}
-
-  void MapRecord(const CXXRecordDecl& record, std::int64_t offset, bool isPinned) {
-    if (record.getNumVBases() != 0 || record.isInvalidDecl()) {
-      failed = true;
-      return;
-    }
-    // Which member of a union is there is unknown, and a written copy constructor may keep track of its
-    // pointers.
-    isPinned |= record.isUnion() || (WrittenCopyOf(record) != nullptr && !IsInStandardLibrary(record));
-    const ASTRecordLayout& layout = context_.getASTRecordLayout(&record);
-    for (const CXXBaseSpecifier& base : record.bases()) {
-      Map(base.getType(), offset + layout.getBaseClassOffset(RecordOf(base.getType())).getQuantity(),
-          isPinned);
-    }
-    for (const FieldDecl* field : record.fields()) {
-      if (field->isBitField() || field->getType()->isIncompleteType()) continue;
-      const std::int64_t at =
-          offset + context_.toCharUnitsFromBits(layout.getFieldOffset(field->getFieldIndex())).getQuantity();
-      if (IsRawStorage(*field)) {
-        const std::int64_t size = context_.getTypeSizeInChars(field->getType()).getQuantity();
-        for (std::int64_t part = 0; part + wordSize_ <= size && !failed; part += wordSize_)
-          Mark(at + part, '?');
-      } else {
-        Map(field->getType(), at, isPinned);
-      }
-    }
-    // Another compiler may order a closure's captures differently, so its numbers are watched too.
-    if (!record.isLambda() || words.empty()) return;
-    for (const FieldDecl* field : record.fields()) {
-      if (!field->getType()->isScalarType() || CanHoldAddress(field->getType())) continue;
-      const std::int64_t at =
-          offset + context_.toCharUnitsFromBits(layout.getFieldOffset(field->getFieldIndex())).getQuantity();
-      Mark(at - (at % wordSize_), '?');
-    }
-  }
-
-  std::string words;
-  bool failed = false;
-
- private:
-  static constexpr std::int64_t kMostWords = 256;
-
-  void Map(QualType type, std::int64_t offset, bool isPinned) {
-    if (const ConstantArrayType* array = context_.getAsConstantArrayType(type)) {
-      const QualType element = array->getElementType();
-      const std::int64_t stride = context_.getTypeSizeInChars(element).getQuantity();
-      for (std::int64_t index = 0; index < array->getSize().getSExtValue() && !failed; index++) {
-        const unsigned before = marks_;
-        Map(element, offset + (index * stride), isPinned);
-        if (marks_ == before) return;
-      }
-    } else if (type->isReferenceType() || (type->isPointerType() && !type->isFunctionPointerType())) {
-      Mark(offset, isPinned ? '?' : type->isReferenceType() ? 'r' : 'p');
-    } else if (const CXXRecordDecl* record = RecordOf(type); record != nullptr && !KeepsToItself(type)) {
-      MapRecord(*record, offset, isPinned);
-    }
-  }
-
-  /// Whether all the pointers in such an object are its own business.
-  static bool KeepsToItself(QualType type) {
-    return IsStandardContainer(type) || IsSmartPointer(type) || IsTypeErased(type) ||
-           IsSelfContainedHandle(type) || GeneratorKindOf(type) ||
-           (IsStandardWrapper(type) && !CanHoldAddress(type));
-  }
-
-  void Mark(std::int64_t offset, char letter) {
-    marks_++;
-    failed |= offset % wordSize_ != 0 || offset / wordSize_ >= kMostWords;
-    if (failed) return;
-    const auto index = static_cast<std::size_t>(offset / wordSize_);
-    if (words.size() <= index) words.resize(index + 1, '.');
-    words[index] = letter;
-  }
-
-  const ASTContext& context_;
-  std::int64_t wordSize_;
-  unsigned marks_ = 0;
-};
 
 }  // namespace
 
@@ -184,18 +100,10 @@ const CXXConstructorDecl* WrittenCopyOf(const CXXRecordDecl& record) {
 
 bool IsRawStorage(const FieldDecl& field) {
   const QualType element = ElementOf(field.getType());
+  const ASTContext& context = field.getASTContext();
   return field.getType()->isConstantArrayType() && (element->isCharType() || element->isStdByteType()) &&
+         context.getTypeSize(field.getType()) >= context.getTypeSize(context.VoidPtrTy) &&
          (field.hasAttr<AlignedAttr>() || field.getParent()->isUnion());
-}
-
-std::optional<std::string> WordsOf(const CXXRecordDecl& record) {
-  const ASTContext& context = record.getASTContext();
-  WordMapper mapper(context);
-  mapper.MapRecord(record, 0, false);
-  const bool isPacked =
-      !mapper.failed && !mapper.words.empty() &&
-      context.getASTRecordLayout(&record).getAlignment() < context.getTypeAlignInChars(context.VoidPtrTy);
-  return mapper.failed || isPacked ? std::nullopt : std::optional(mapper.words);
 }
 
 }  // namespace mn::tool

@@ -19,7 +19,7 @@ bool IsInRuntime(const clang::Decl& declaration);
 bool IsStandardContainer(clang::QualType type);
 /// A standard class that keeps its type arguments within itself, or in a container that it is given.
 bool IsStandardWrapper(clang::QualType type);
-/// A standard view or iterator, in which the runtime finds the pointer by itself.
+/// A standard view or iterator.
 bool IsStandardView(clang::QualType type);
 bool IsSmartPointer(clang::QualType type);
 /// A standard class that can hold a value of any type.
@@ -37,8 +37,5 @@ const clang::CXXConstructorDecl* WrittenCopyOf(const clang::CXXRecordDecl& recor
 
 /// Whether a field is bytes in which objects of any type may be built.
 bool IsRawStorage(const clang::FieldDecl& field);
-
-/// The letters for LayoutReader::ClosedClass, or nothing if no letters could say where its addresses are.
-std::optional<std::string> WordsOf(const clang::CXXRecordDecl& record);
 
 }  // namespace mn::tool

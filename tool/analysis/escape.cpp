@@ -222,15 +222,31 @@ class EscapeWalker {
            (call.object == nullptr || isPlainArgument(call.object));
   }
 
+  static bool LooksUpKey(const CallShape& call) {
+    if (call.object == nullptr || call.arguments.size() != 1) return false;
+    const QualType map = call.object->IgnoreParenImpCasts()->getType();
+    const bool looksUp = call.callee->getOverloadedOperator() == OO_Subscript ||
+                         (call.callee->getIdentifier() != nullptr &&
+                          llvm::is_contained<std::initializer_list<llvm::StringRef>>({"at", "find", "count"},
+                                                                                     call.callee->getName()));
+    if (!looksUp || !IsStandardClass(map, {"map", "unordered_map"})) return false;
+    const auto parts = TypeArgumentsOf(map);
+    const auto isStandard = [](QualType part) {
+      return IsStandardClass(part, {"less", "greater", "hash", "equal_to", "allocator"});
+    };
+    return (parts.front()->isBuiltinType() ||
+            (IsStandardClass(parts.front(), {"basic_string"}) && IsInert(parts.front()))) &&
+           ElementOf(call.arguments.front()->getType()) == ElementOf(parts.front()) &&
+           llvm::all_of(llvm::drop_begin(parts, 2), isStandard);
+  }
+
   /// Whether making `wait` only stores its arguments.
   bool OnlyStores(const Expr& wait) const {
     const std::optional<CallShape> call =
         ShapeOfCall(*AsWritten(&wait)->IgnoreParenCasts()->IgnoreImplicit());
     if (!call || call->callee == nullptr) return false;
     const FunctionDecl* definition =
-        function_.isInlined() || function_.isTemplated() || function_.isTemplateInstantiation()
-            ? DefinitionSeenEverywhere(*call->callee)
-            : call->callee->getDefinition();
+        IsShared(function_) ? DefinitionSeenEverywhere(*call->callee) : call->callee->getDefinition();
     const auto* method = dyn_cast<CXXMethodDecl>(call->callee);
     const bool isGenerator = definition != nullptr && CoroutineBodyOf(*definition) != nullptr &&
                              (method == nullptr || !method->isVirtual());
@@ -289,6 +305,7 @@ class EscapeWalker {
     } else if (const auto* plainCall = dyn_cast<CallExpr>(&expression)) {
       Walk(plainCall->getCallee(), Address::Dropped);
     }
+    if (LooksUpKey(call)) return Walk(call.arguments.front(), Address::Dropped);
     for (const auto [index, argument] : llvm::enumerate(call.arguments)) {
       const bool dropped = callee != nullptr && argument->isGLValue() && !owns(argument) &&
                            index < call.callee->getNumParams() &&

@@ -6,7 +6,9 @@
 //   read              The built-in reading of a value, or discarding it, looks at the object and no more.
 //   trivial member    A trivial constructor or assignment only copies bytes.
 //   standard call     No type in the call has room for an address, or is one whose code is the user's.
-//   seen body         The callee is not virtual, is defined where it is first declared, and by these rules
+//   looked-up key     A standard map with the standard comparison or hash copies a plain key, or only
+//   compares it. seen body         The callee is not virtual, is defined where it is first declared, and by
+//   these rules
 //                     does not keep that parameter. What an object owns may still be handed out.
 //   consumed wait     A group moves a temporary wait of the library's into itself, and leaves nothing.
 //   copied operand    A suspension copies a value of the element type, a number, or a wait that is a number.

@@ -1,7 +1,9 @@
 #include "analysis/expressions.hpp"
 
 #include "analysis/types.hpp"
+#include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/Basic/SourceManager.h"
 
 namespace mn::tool {
 using namespace clang;
@@ -220,6 +222,28 @@ const ValueDecl* NamedBy(const Expr* expression) {
   return reference != nullptr ? reference->getDecl() : nullptr;
 }
 
+std::vector<QualType> TypesKeptFor(const Expr& elementsOf) {
+  std::vector<QualType> types;
+  const CXXRecordDecl* operand = elementsOf.getType()->getAsCXXRecordDecl();
+  if (operand == nullptr || operand->isDependentContext()) return types;
+  ASTContext& context = operand->getASTContext();
+  const auto* detail =
+      operand->getDeclContext()->lookup(&context.Idents.get("detail")).find_first<NamespaceDecl>();
+  const auto* progress = detail->lookup(&context.Idents.get("Elements")).find_first<ClassTemplateDecl>();
+  for (const ClassTemplateSpecializationDecl* each : progress->specializations()) {
+    if (!each->hasDefinition() ||
+        !context.hasSameUnqualifiedType(each->getTemplateArgs()[1].getAsType(), elementsOf.getType()))
+      continue;
+    for (const FieldDecl* field : each->fields()) {
+      if (field->getName() != "cursor") continue;
+      for (const CXXBaseSpecifier& base : field->getType()->getAsCXXRecordDecl()->bases())
+        llvm::append_range(types, TypeArgumentsOf(base.getType()));
+    }
+    break;
+  }
+  return types;
+}
+
 bool IsSourceLocation(const Expr& expression) {
   const auto* call = dyn_cast<CallExpr>(&expression);
   return call != nullptr && IsStandardClass(call->getType(), {"source_location"}) &&
@@ -328,6 +352,12 @@ const FunctionDecl* DefinitionSeenEverywhere(const FunctionDecl& function) {
     return nullptr;
   const FunctionDecl* definition = nullptr;
   return function.hasBody(definition) && !definition->isDependentContext() ? definition : nullptr;
+}
+
+bool IsShared(const FunctionDecl& generator) {
+  const SourceManager& sources = generator.getASTContext().getSourceManager();
+  return !sources.isWrittenInMainFile(sources.getExpansionLoc(generator.getEndLoc())) ||
+         generator.isTemplated() || generator.isTemplateInstantiation() || generator.isInlineSpecified();
 }
 
 const Stmt* CoroutineBodyOf(const FunctionDecl& function) {

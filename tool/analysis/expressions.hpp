@@ -85,6 +85,9 @@ bool CanBecomeInitCapture(const clang::LambdaCapture& capture, const clang::Lamb
 /// Whether the operand of a `co_yield` is an `mn::ElementsOf`.
 bool IsElementsOf(const clang::Expr& operand);
 
+/// The iterators that the runtime keeps while it yields such an operand.
+std::vector<clang::QualType> TypesKeptFor(const clang::Expr& elementsOf);
+
 /// Whether `expression` is `std::source_location::current()`.
 bool IsSourceLocation(const clang::Expr& expression);
 /// That, or `__builtin_FUNCTION()`, if it is the first default argument of `call`, and writing it out could
@@ -100,6 +103,9 @@ bool IsOfStandardLibrary(const clang::FunctionDecl& function);
 /// The definition of `function`, if every translation unit that can call it sees that: it is defined where it
 /// is first declared, or is a standard template. Null otherwise.
 const clang::FunctionDecl* DefinitionSeenEverywhere(const clang::FunctionDecl& function);
+
+/// Whether other translation units may have `generator` too, and so must come to the same plan.
+bool IsShared(const clang::FunctionDecl& generator);
 
 /// The written body of a coroutine: a block or a function-try-block. Null if `function` is not one.
 const clang::Stmt* CoroutineBodyOf(const clang::FunctionDecl& function);

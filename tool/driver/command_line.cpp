@@ -55,6 +55,7 @@ bool TakeOptionOfMode(llvm::ArrayRef<std::string>& words, CommandLine& line) {
     if (format) line.format = ParseFormat(*format);
     return format.has_value();
   }
+  if (TakeSwitch(words, "--require-copyable")) return line.requiresCopyable = true;
   if (TakeSwitch(words, "--no-line-directives")) {
     line.lineDirectives = false;
     return true;
@@ -117,9 +118,9 @@ const char* HelpText() {
   return R"(Rewrites MN_GENERATOR functions into plain C++17 state machines.
 
 usage:
-  movenext INPUT -o OUTPUT [--depfile FILE] [--no-line-directives] [-p BUILD_DIR] [-- COMPILER_FLAGS]
+  movenext INPUT -o OUTPUT [--depfile FILE] [OPTIONS] [-p BUILD_DIR] [-- COMPILER_FLAGS]
   movenext explain INPUT [--format text|json|dot|plan] [-p BUILD_DIR] [-- COMPILER_FLAGS]
-  movenext compile [--no-line-directives] [--unloadable] [--via LAUNCHER] -- COMPILER FLAGS -c INPUT -o OBJECT
+  movenext compile [OPTIONS] [--unloadable] [--via LAUNCHER] -- COMPILER FLAGS -c INPUT -o OBJECT
 
 The first form lowers one translation unit. Compile OUTPUT with the flags of INPUT. Headers that define
 generators are lowered into the folder OUTPUT.headers.
@@ -130,6 +131,7 @@ options:
   -o OUTPUT              where to write the lowered source
   --depfile FILE         write a Make rule that lists every file read
   --no-line-directives   leave out #line, so that errors and debuggers show the generated code
+  --require-copyable     refuse a routine that a snapshot could refuse
   -p BUILD_DIR           take INPUT's flags from BUILD_DIR/compile_commands.json
   --format FORMAT        text (the default), json, dot for Graphviz, or plan for the steps of the lowering
   --unloadable           give GCC -fno-gnu-unique, so that the code can be unloaded

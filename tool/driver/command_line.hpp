@@ -17,6 +17,7 @@ struct CommandLine {
   std::string depfile;
   std::string buildDirectory;
   bool lineDirectives = true;
+  bool requiresCopyable = false;
   /// Adds a flag of GCC's that editors and linters would choke on, if it stood in the compile database.
   bool isUnloadable = false;
   ExplainFormat format = ExplainFormat::Text;

@@ -48,7 +48,8 @@ void Lower(const CommandLine& line, const Installation& installation) {
     Scan scan = holdsMark ? Scan{ScanVerdict::MayHoldGenerator, {}} : ScanForGenerators(frontend);
     unit = std::move(scan.unit);
     // The scan is silent, so its errors too are left for the parse to print.
-    if (scan.verdict != ScanVerdict::HoldsNone) ParseAndLower(frontend, {line.lineDirectives, false}, unit);
+    if (scan.verdict != ScanVerdict::HoldsNone)
+      ParseAndLower(frontend, {line.lineDirectives, false, line.requiresCopyable}, unit);
     if (scan.verdict == ScanVerdict::HoldsNone && scan.usesGenerators) ParseAndCheck(frontend);
     output.Write(unit, MirrorUnit(unit, line.output, line.lineDirectives),
                  DependenciesOf(line, unit, installation));

@@ -33,7 +33,7 @@ int RunCompiler(const std::vector<std::string>& launcher, const std::vector<std:
 }
 
 /// Leaves `unit` with no lowered file if the compiler can have the source as it is.
-void LowerIfNeeded(const CompileCommand& command, const Installation& installation, bool lineDirectives,
+void LowerIfNeeded(const CompileCommand& command, const Installation& installation, const CommandLine& line,
                    Unit& unit) {
   const bool holdsMark = PlainlyHoldsMark(ReadInput(command.input));
   std::vector<ParseFlag> flags = SelectParseFlags(command);
@@ -41,7 +41,8 @@ void LowerIfNeeded(const CompileCommand& command, const Installation& installati
   const Frontend frontend(command, installation, flags);
   const Scan scan = holdsMark ? Scan{ScanVerdict::MayHoldGenerator, {}} : ScanForGenerators(frontend);
   // Errors in a unit without generators are the compiler's to judge. It may well see none.
-  if (scan.verdict == ScanVerdict::MayHoldGenerator) ParseAndLower(frontend, {lineDirectives, false}, unit);
+  if (scan.verdict == ScanVerdict::MayHoldGenerator)
+    ParseAndLower(frontend, {line.lineDirectives, false, line.requiresCopyable}, unit);
   if (scan.verdict == ScanVerdict::HoldsNone && scan.usesGenerators) ParseAndCheck(frontend);
 }
 
@@ -93,7 +94,7 @@ int LowerAndCompile(const CommandLine& line, const Installation& installation) {
   CompilerDepfiles depfiles(files.dependencies.depfiles);
   Unit unit;
   try {
-    LowerIfNeeded(command, installation, line.lineDirectives, unit);
+    LowerIfNeeded(command, installation, line, unit);
     if (llvm::any_of(unit.files, [](const SourceFile& file) { return file.isLowered; })) {
       output.Write(unit, MirrorUnit(unit, lowered, line.lineDirectives), "");
       *sourceWord = lowered;

@@ -56,8 +56,9 @@ class LoweringAction : public clang::ASTFrontendAction {
 
 /// What only GCC reads may be beyond Clang, so those errors are not shown. GCC then meets an `#error`.
 Round RunRound(const Frontend& frontend, const LoweringOptions& options, const FileOverlay& overlay,
-               Guise guise) {
+               Guise guise, const UnitFacts& earlier) {
   Round round{guise};
+  round.result.unitFacts = earlier;
   UnitRecorder recorder(frontend.Command().directory);
   clang::DiagnosticConsumer silent;
   round.isClean = frontend.Run(std::make_unique<LoweringAction>(recorder, options, round), overlay,
@@ -100,14 +101,15 @@ void ParseAndCheck(const Frontend& frontend) {
 std::vector<GeneratorSummary> ParseAndLower(const Frontend& frontend, LoweringOptions options, Unit& unit) {
   std::vector<GeneratorSummary> summaries;
   FileOverlay overlay;
+  UnitFacts facts;
   for (;; options.isFirstPass = false) {
-    Round round = RunRound(frontend, options, overlay, Guise::Clang);
+    Round round = RunRound(frontend, options, overlay, Guise::Clang, facts);
     LoweringResult& result = round.result;
     unit = std::move(round.unit);
     if (!round.isClean) throw SourceError();
     if (result.needsAnotherPass && !round.madeProgress) throw std::logic_error("a pass lowered nothing");
     if (round.askedForCompiler && HasConditionalGenerators(unit))
-      MergeGccEdits(unit, RunRound(frontend, options, overlay, Guise::Gcc).unit);
+      MergeGccEdits(unit, RunRound(frontend, options, overlay, Guise::Gcc, {}).unit);
 
     RefuseForcedGenerators(unit);
     const bool areIncludesKnown = ApplyEditsToUnit(unit);
@@ -116,8 +118,13 @@ std::vector<GeneratorSummary> ParseAndLower(const Frontend& frontend, LoweringOp
       if (file.isLowered) overlay[file.name] = file.text;
       file.isLowered = overlay.count(file.name) != 0;
     }
-    if (!result.needsAnotherPass && areIncludesKnown) return summaries;
+    facts = std::move(result.unitFacts);
+    if (!result.needsAnotherPass && areIncludesKnown) break;
   }
+  const std::string ending = facts.Text();
+  unit.files.front().text += ending;
+  unit.files.front().isLowered |= !ending.empty();
+  return summaries;
 }
 
 }  // namespace mn::tool

@@ -3,7 +3,7 @@
 //       struct Count_Machine {
 //         arguments, state, current, locals
 //         bool MoveNext() { bindings, switch, body }
-//         static constexpr auto Layout() { ... }
+//         static constexpr auto FrameTable() { ... }
 //       };
 //       return {std::in_place, [&] { return Count_Machine{arguments}; }};
 //     }
@@ -47,7 +47,7 @@ class ClassWriter {
     WriteMoveNext();
     writer_.NewLine(0);
     writer_.NewLine(0);
-    WriteLayout(code_, tokens_, Depth(2));
+    WriteFrameTable(code_, tokens_, Depth(2));
     Line(1, "};");
   }
 

@@ -1,17 +1,12 @@
 #include "emit/code_writer.hpp"
 
+#include "emit/forms.hpp"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace mn::tool {
 using llvm::SaveAndRestore;
 
 namespace {
-
-constexpr llvm::StringRef kSpellings[] = {
-#define FORM(name, spelling) spelling,
-#include "plan/forms.def"
-#undef FORM
-};
 
 std::optional<TokenIndex> FirstTokenOf(const Code& code) {
   for (const Piece& piece : code.Pieces()) {
@@ -114,6 +109,8 @@ void CodeWriter::WriteSpelling(llvm::StringRef text) {
   while (!text.empty()) {
     if (text.consume_front("mn::detail::")) {
       spelled += detail;
+    } else if (text.consume_front("table::")) {
+      spelled += plan.tableName + "::";
     } else if (text.consume_front("std::")) {
       spelled += standard;
     } else {
@@ -125,17 +122,9 @@ void CodeWriter::WriteSpelling(llvm::StringRef text) {
 }
 
 void CodeWriter::OnForm(const Piece& form) {
-  for (llvm::StringRef rest = kSpellings[form.id]; !rest.empty();) {
-    const auto [text, after] = rest.split('$');
-    WriteSpelling(text);
-    if (after.starts_with("*")) {
-      llvm::interleave(
-          form.operands, [this](const Code& each) { Walk(each); }, [this] { WriteSpelling(", "); });
-    } else if (!after.empty()) {
-      Walk(form.operands.at(after.front() - '0'));
-    }
-    rest = after.substr(1);
-  }
+  SpellForm(
+      form, [this](llvm::StringRef text) { WriteSpelling(text); },
+      [this](const Code& operand) { Walk(operand); });
 }
 
 void CodeWriter::OnPiece(const Piece& piece) {

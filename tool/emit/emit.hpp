@@ -11,7 +11,7 @@ void WriteFunctionBody(const Plan& plan, const TokenStream& tokens, SourceCopier
 /// Writes what the class needs in front of it, each item on lines of its own at `indent`.
 void WritePrelude(CodeWriter& code, unsigned indent);
 
-/// Writes the member that tells the runtime about the fields, at `indent`.
-void WriteLayout(CodeWriter& code, const TokenStream& tokens, unsigned indent);
+/// Writes the members that tell the runtime about the fields, at `indent`.
+void WriteFrameTable(CodeWriter& code, const TokenStream& tokens, unsigned indent);
 
 }  // namespace mn::tool

@@ -11,6 +11,7 @@ function(add_stages group)
 endfunction()
 
 add_stages(analysis source analysis)
+add_stages(copying copying plan/passes/copying)
 add_stages(find find check lowering)
 add_stages(lifetime lifetime)
 add_stages(plan plan plan/passes)

@@ -9,6 +9,7 @@
 #include "emit/file_edits.hpp"
 #include "plan/planner.hpp"
 #include "plan/summarise.hpp"
+#include "verify/copyable.hpp"
 #include "verify/instance.hpp"
 #include "verify/verify.hpp"
 
@@ -89,8 +90,10 @@ class LoweringConsumer : public ASTConsumer {
           i + 1 < generators.size() && generators[i].tokens.Contains(generators[i + 1].tokens);
       holdsAnother ? Postpone(generators[i]) : Lower(generators[i]);
     }
+    if (options_.requiresCopyable) RequireCopyable(changes_.plans, diagnostics_);
     if (HasErrors()) return;
 
+    for (const Plan& plan : changes_.plans) result_.unitFacts.Add(plan.copying);
     for (const Mark& mark : tokens_.Marks())
       (postponedHeads_.contains(mark.next) ? changes_.keptMarks : changes_.erasedMarks).push_back(mark);
     result_.edits = EmitEdits(changes_, tokens_, options_.lineDirectives);
@@ -125,7 +128,7 @@ class LoweringConsumer : public ASTConsumer {
     if (!isClean()) return;
 
     Plan plan = PlanGenerator(generator, index, tokens_, escapes_, compiler_.getSema(), diagnostics_,
-                              options_.lineDirectives);
+                              {options_.lineDirectives, options_.summarise || options_.requiresCopyable});
     if (isClean() && tokens_.TakeMiss()) {
       diagnostics_.Error(generator.function->getLocation(),
                          "this generator uses syntax that movenext cannot follow");

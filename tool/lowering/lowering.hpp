@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "emit/file_edit.hpp"
+#include "emit/unit_facts.hpp"
 #include "plan/summary.hpp"
 
 namespace clang {
@@ -18,6 +19,8 @@ struct LoweringOptions {
   bool lineDirectives = true;
   /// Whether to fill in LoweringResult::summaries.
   bool summarise = false;
+  /// Whether to refuse a routine that a snapshot could refuse.
+  bool requiresCopyable = false;
   /// A later pass sees generated code, whose lifetimes the first has already judged.
   bool isFirstPass = true;
 };
@@ -25,6 +28,8 @@ struct LoweringOptions {
 struct LoweringResult {
   std::vector<FileEdit> edits;
   std::vector<GeneratorSummary> summaries;
+  /// Those of this pass are added to what is there.
+  UnitFacts unitFacts;
   /// Generators that hold other generators are lowered from the inside out. When this is set, apply the
   /// edits in memory, parse again, and lower what is left.
   bool needsAnotherPass = false;

@@ -1,11 +1,11 @@
-// What a frame's Layout() says about copying it, and what `explain` says.
+// What a frame's table says about copying it, and what `explain` says.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "analysis/class_facts.hpp"
 #include "plan/entity.hpp"
 
 namespace mn::tool {
@@ -18,17 +18,57 @@ struct StateRange {
   bool Contains(int state) const { return first <= state && state <= last; }
 };
 
-/// As in the runtime's detail/layout.hpp.
-enum class LoanKind { HiddenAddress, HiddenBuffer, SealedBuffer };
-
-/// In `states`, `holder` may have an address that a copy could not repoint.
+/// In `states`, a field may have an address that a copy could not repoint. See the runtime's Loan.
 struct Loan {
-  std::string holder;
-  LoanKind kind = LoanKind::HiddenAddress;
+  enum class Kind { Address, Buffer, Sealed, Number };
+  enum class Holder { Field, Unnamed, Any };
+
+  Kind kind = Kind::Address;
   StateRange states;
-  std::string lender;
-  /// The argument that the address came through. Without one it is of the frame's own.
-  std::optional<EntityId> source;
+  std::string name;
+  Holder holderKind = Holder::Any;
+  EntityId holder = 0;
+  std::optional<EntityId> lender;
+  bool isOfTarget = false;
+};
+
+struct FieldFacts {
+  std::string typeName;
+  /// About the classes in it.
+  std::vector<Code> classes;
+  bool isDependent = false;
+  // Where its addresses may come from, and whether another frame may point into its memory.
+  bool isFromLocal = false;
+  bool isFromParameter = false;
+  bool isFromOutside = false;
+  bool isLent = false;
+};
+
+/// A fact about a class that an instantiation holds, for the end of the translation unit.
+struct UnitFact {
+  Code type;
+  Code fact;
+  std::string name;
+};
+
+/// The same for a class that has no name there. All that have one size must share their fact.
+struct UnnamedFact {
+  std::int64_t size = 0;
+  bool isBytes = false;
+  bool copies = false;
+  std::vector<std::pair<std::int64_t, bool>> pointers;  ///< Each offset, and whether it is a reference's.
+};
+
+/// Why a snapshot could be refused, unless `callee` is in sight and meets `need`.
+struct SnapshotRisk {
+  enum class Need { Nothing, CalleeCopies, CalleeShowsAddresses, CalleeStaysOutside };
+
+  StateRange states;
+  std::string reason;
+  /// It is a risk only in a frame that is held, and so is copied to another address.
+  bool needsMove = false;
+  Need need = Need::Nothing;
+  const clang::FunctionDecl* callee = nullptr;
 };
 
 /// Something that stops a copy in `states`, or may.
@@ -41,9 +81,19 @@ struct CopyLimit {
 struct CopyFacts {
   bool pointsInside = false;
   bool dropsNames = false;
-  std::vector<ClassFacts> classes;
+  std::map<EntityId, FieldFacts> fields;
   std::vector<Loan> loans;
+  std::vector<UnitFact> unitFacts;
+  std::vector<UnnamedFact> unnamedFacts;
+
+  // Found only when they are asked for, and never written.
   std::vector<CopyLimit> limits;
+  std::vector<SnapshotRisk> risks;
+  /// Whether it may hide, or keep one into sealed memory, an address that it got through a parameter.
+  bool hidesGiven = false;
+  bool keepsGivenBuffer = false;
+  /// The generators that it hands such an address on to. Null stands for one that is not known.
+  std::vector<const clang::FunctionDecl*> passesGiven;
 };
 
 /// What Describe() and NotCopyable call an entity: the user's name for it, or else a hint in brackets.

@@ -73,6 +73,8 @@ struct Entity {
   Code spelledType;
   /// Whether `spelledType` ends in array bounds or the like, so that no name can simply follow it.
   bool typeNeedsWrapping = false;
+  /// The classes in it, where it has no `type`.
+  std::vector<clang::QualType> heldTypes;
   /// An `alignas(...)` for its storage.
   Code alignment;
 

@@ -186,6 +186,13 @@ struct PreludeItem {
   std::optional<unsigned> packing;
 };
 
+struct PlanOptions {
+  /// Puts printable names before plain code.
+  bool forDebugger = false;
+  /// Finds the limits and risks of CopyFacts too.
+  bool judgesCopies = false;
+};
+
 struct Plan {
   const clang::FunctionDecl* function = nullptr;
   GeneratorKind kind = GeneratorKind::Enumerator;
@@ -250,7 +257,8 @@ struct Plan {
   std::string stateName = "state";
   std::string currentName = "current";
   std::string selectorName;
-  std::string layoutName;
+  std::string tableName;
+  std::string disposedStateName;
   /// Whether a scope round the function gives `mn` or `std` another meaning.
   bool hidesRuntime = false;
   bool hidesStandard = false;

@@ -6,10 +6,10 @@ namespace mn::tool {
 using namespace clang;
 
 Plan PlanGenerator(const Generator& generator, const BodyIndex& index, const TokenStream& tokens,
-                   EscapeAnalysis& escapes, Sema& sema, Diagnostics& diagnostics, bool forDebugger) {
+                   EscapeAnalysis& escapes, Sema& sema, Diagnostics& diagnostics, PlanOptions options) {
   const FunctionDecl& function = *generator.function;
   Planning planning(tokens, sema, diagnostics, generator, index, escapes);
-  planning.forDebugger = forDebugger;
+  planning.options = options;
   planning.plan.function = &function;
   planning.plan.kind = generator.kind;
   planning.plan.body = index.tokens;
@@ -22,7 +22,7 @@ Plan PlanGenerator(const Generator& generator, const BodyIndex& index, const Tok
   const unsigned errors = diagnostics.ErrorCount();
   for (void (*pass)(Planning&) :
        {NameClass, CollectArguments, CollectLocals, PlanReferences, Spill, Hoist, FindResumePaths,
-        PlanPrelude, PlanFrame, PlanCopying, FindStepCaptures, AssignNames}) {
+        PlanCopying, PlanPrelude, PlanFrame, FindStepCaptures, AssignNames}) {
     pass(planning);
     if (diagnostics.ErrorCount() != errors) break;
   }

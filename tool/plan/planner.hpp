@@ -12,9 +12,8 @@ class Sema;
 namespace mn::tool {
 
 /// Decides how `generator` is lowered. A template is planned from its text alone, so that every translation
-/// unit gets the same class. If it reports an error the plan means nothing. `forDebugger` puts printable
-/// names before plain code.
+/// unit gets the same class. If it reports an error the plan means nothing.
 Plan PlanGenerator(const Generator& generator, const BodyIndex& index, const TokenStream& tokens,
-                   EscapeAnalysis& escapes, clang::Sema& sema, Diagnostics& diagnostics, bool forDebugger);
+                   EscapeAnalysis& escapes, clang::Sema& sema, Diagnostics& diagnostics, PlanOptions options);
 
 }  // namespace mn::tool

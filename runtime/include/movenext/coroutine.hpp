@@ -5,11 +5,11 @@
 #include <type_traits>
 #include <utility>
 
-#include "detail/describing.hpp"
 #include "detail/error_handler.hpp"
-#include "detail/quiet.hpp"
+#include "detail/frames/describing.hpp"
+#include "detail/frames/quiet.hpp"
 #include "detail/routine_block.hpp"
-#include "detail/wait_traits.hpp"
+#include "detail/waits/wait_traits.hpp"
 #include "lock.hpp"
 
 namespace mn {
@@ -105,7 +105,7 @@ class Coroutine : public detail::Handle {
   /// and InvalidOperation if it has not ended.
   std::add_lvalue_reference_t<const R> Value() const {
     [[maybe_unused]] void* block = ResultBlock();
-    if constexpr (!std::is_void_v<R>) return detail::ResultSlot<R>::In(block).box->value;
+    if constexpr (!std::is_void_v<R>) return *detail::ResultSlot<R>::In(block).value;
   }
 
  private:
@@ -139,18 +139,10 @@ class ScopedCoroutine {
 
 namespace detail {
 
-template <class R, class Known>
-struct Anatomy<Coroutine<R>, Known> : SelfContained<Coroutine<R>> {};
-
-template <class Known>
-struct Anatomy<ScopedCoroutine, Known> {
-  static constexpr Traits kTraits = kNotBytes | kPiecewise;
-
-  template <bool kMove>
-  static void Build(void* to, const ScopedCoroutine& from) {
-    ::new (to) ScopedCoroutine(kMove ? const_cast<ScopedCoroutine&>(from).Release() : from.Get());
-  }
-};
+template <class R, class Facts>
+struct Row<Coroutine<R>, Facts> : RowOfValue<Handle> {};
+template <class Facts>
+struct Row<ScopedCoroutine, Facts> : RowOfWrapper<ScopedCoroutine, Coroutine<>, Known<>, kPiecewise> {};
 
 }  // namespace detail
 

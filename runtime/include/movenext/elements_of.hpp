@@ -4,7 +4,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "detail/cursor.hpp"
+#include "detail/generated/cursor.hpp"
 #include "enumerable.hpp"
 #include "enumerator.hpp"
 
@@ -78,8 +78,6 @@ struct Elements<T, ElementsOf<Source>> {
 /// The same, handed to the root's loop as a child: one suspension covers all of its elements.
 template <class T>
 struct DelegatedElements {
-  static constexpr bool kDelegatesToChild = true;
-
   explicit DelegatedElements(ElementsOf<Enumerator<T>&&> operand) { Adopt(operand.source.Forward()); }
   template <class Source>
   explicit DelegatedElements(ElementsOf<Source> operand) {
@@ -105,46 +103,35 @@ struct DelegatedElements {
   void Adopt(Enumerator<T>&& child) { delegation.child = std::exchange(BlockAccess::Of(child), nullptr); }
 };
 
-/// The root's loop copies and traces the child, so that depth uses no native stack.
-template <class T, class Known>
-struct Anatomy<DelegatedElements<T>, Known> {
-  static constexpr Traits kTraits = kOfErasedFrame;
-
-  static void Trace(const DelegatedElements<T>& /*elements*/, Tracer& /*tracer*/) {}
-
-  template <bool kMove>
-  static void Build(void* to, const DelegatedElements<T>& /*from*/) {
+/// A copy starts with no child: whoever copies the root block gives it one.
+template <class T, class Facts>
+struct Row<DelegatedElements<T>, Facts> {
+  static void Copy(void* to, const void* /*from*/, Copier& /*copier*/) {
     Enumerator<T> none;
     (::new (to) DelegatedElements<T>(ElementsOf(std::move(none))))->started = true;
   }
+  static constexpr Type kType{Type::Kind::Delegation,
+                              kOfErasedFrame | kDelegates,
+                              0,
+                              sizeof(DelegatedElements<T>),
+                              nullptr,
+                              0,
+                              &Copy,
+                              nullptr,
+                              &DestroyByDestructor<DelegatedElements<T>>};
 };
 
-template <class Source, class Known>
-struct Anatomy<ElementsOf<Source>, Known> : Composite<ElementsOf<Source>, Known, Slot<Source>> {
-  template <class Visit>
-  static void ForEachPart(const ElementsOf<Source>& operand, Visit visit) {
-    visit(operand.source);
-  }
-};
+template <class Source, class Facts>
+struct Row<ElementsOf<Source>, Facts> : RowOfContent<Source, Facts> {};
 
-template <class T, class Operand, class Known>
-struct Anatomy<Elements<T, Operand>, Known>
-    : Composite<Elements<T, Operand>, Known, decltype(Elements<T, Operand>::range),
-                decltype(Elements<T, Operand>::cursor), decltype(Elements<T, Operand>::kept)> {
-  template <class Visit>
-  static void ForEachPart(const Elements<T, Operand>& elements, Visit visit) {
-    visit(elements.range);
-    visit(elements.cursor);
-    visit(elements.kept);
-  }
-};
-
-template <class T, class Operand>
-struct Printing<Elements<T, Operand>> {
-  using Shown = void;
-  static void Print(const Elements<T, Operand>& elements, Printer& printer) {
-    detail::PrintOwned(elements.cursor, printer);
-  }
+template <class T, class Operand, class Facts>
+struct Row<Elements<T, Operand>, Facts> {
+  using Progress = Elements<T, Operand>;
+  static constexpr Part kParts[] = {
+      {OffsetsIn<Progress>::Range(), &kReference},
+      {OffsetsIn<Progress>::Cursor(), &kTypeOf<decltype(Progress::cursor), Facts>},
+      {OffsetsIn<Progress>::Kept(), &kTypeOf<decltype(Progress::kept), Facts>}};
+  static constexpr Type kType = detail::RecordOf<Progress>(kParts);
 };
 
 template <class T, class Operand>

@@ -43,8 +43,8 @@ class [[nodiscard]] Enumerable {
  private:
   template <class Result, class Element>
   friend class detail::NativeGenerator;
-  template <class Type, class Known>
-  friend struct detail::Anatomy;
+  template <class Type, class Facts>
+  friend struct detail::Row;
 
   struct Original {
     Enumerator<T> unstarted;
@@ -59,23 +59,32 @@ class [[nodiscard]] Enumerable {
 namespace detail {
 
 /// Recipes share their arguments, which may point at locals, so a frame's copy gets a recipe of its own.
-template <class T, class Known>
-struct Anatomy<Enumerable<T>, Known> {
-  static constexpr Traits kTraits = kOfErasedFrame;
-
-  static void Trace(const Enumerable<T>& recipe, Tracer& tracer) {
-    if (recipe.original_) detail::Trace<void>(recipe.original_->unstarted, tracer);
+template <class T, class Facts>
+struct Row<Enumerable<T>, Facts> {
+  static void List(const void* object, Contents& contents) {
+    const auto& original = static_cast<const Enumerable<T>*>(object)->original_;
+    if (original) contents.Objects(&original->unstarted, 1, 0);
   }
 
-  template <bool kMove>
-  static void Build(void* to, const Enumerable<T>& from) {
+  static void Copy(void* to, const void* from, Copier& copier) {
     using Original = typename Enumerable<T>::Original;
-    if (kMove || !from.original_) return BuiltByConstructor::Build<kMove>(to, from);
-    const Block* const block = BlockAccess::Of(from.original_->unstarted);
-    Shared<Original> original(Original{BlockAccess::Adopt<T>(block != nullptr ? CopyBlocks(*block) : nullptr),
-                                       from.original_->copy});
-    (::new (to) Enumerable<T>())->original_ = std::move(original);
+    const auto& original = static_cast<const Enumerable<T>*>(from)->original_;
+    Enumerable<T> copy;
+    if (original) {
+      Slot<Enumerator<T>> built;
+      if (!copier.CopyElement(built.Raw(), &original->unstarted)) return;
+      const Taken<Enumerator<T>> taken{&built};
+      copy.original_ = Shared<Original>(Original{built.Forward(), original->copy});
+    }
+    ::new (to) Enumerable<T>(std::move(copy));
   }
+
+  static constexpr Part kParts[] = {{0, &RowOfEnumerator<T>::kType}};
+  static constexpr Type kType = [] {
+    Type type = detail::HolderOf<Enumerable<T>>(kParts, &List);
+    type.copy = &Copy;
+    return detail::WithOwnMove<Enumerable<T>, true>(type);
+  }();
 };
 
 }  // namespace detail

@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "detail/block.hpp"
-#include "detail/block_copy.hpp"
-#include "detail/describing.hpp"
 #include "detail/frame_block.hpp"
+#include "detail/frames/cloning.hpp"
+#include "detail/frames/describing.hpp"
 #include "detail/iterator.hpp"
 #include "errors.hpp"
 
@@ -97,12 +97,14 @@ class [[nodiscard]] Enumerator {
   /// Throws NotCopyable where that cannot be done, and InvalidOperation from inside the body.
   Enumerator Clone() const {
     Enumerator clone;
-    if (block_ != nullptr) clone.block_ = detail::CloneBlock(*block_);
+    detail::CaughtAttempts attempts;
+    if (block_ != nullptr) clone.block_ = detail::CloneBlocks(*block_, attempts);
+    attempts.ThrowIfFailed("clone");
     return clone;
   }
 
   /// Whether `Clone()` would work now. It copies nothing.
-  bool CanClone() const { return block_ == nullptr || detail::CanCloneBlock(*block_); }
+  bool CanClone() const { return block_ == nullptr || !detail::ObstacleToClone(*block_); }
 
   /// Each function on its stack, with its file, line and live locals. It is for people: its layout may
   /// change.
@@ -139,32 +141,14 @@ struct BlockAccess {
   }
 };
 
-template <class T, class Known>
-struct Anatomy<Enumerator<T>, Known> {
-  static constexpr Traits kTraits = kOfErasedFrame;
-
-  static void Trace(const Enumerator<T>& enumerator, Tracer& tracer) {
-    if (const Block* block = BlockAccess::Of(enumerator)) TraceBlocks(*block, tracer);
-  }
-
-  template <bool kMove>
-  static void Build(void* to, const Enumerator<T>& from) {
-    if constexpr (kMove) {
-      BuiltByConstructor::Build<true>(to, from);
-    } else {
-      const Block* const block = BlockAccess::Of(from);
-      ::new (to) Enumerator<T>(BlockAccess::Adopt<T>(block != nullptr ? CopyBlocks(*block) : nullptr));
-    }
-  }
-};
-
 template <class T>
-struct Printing<Enumerator<T>> {
-  using Shown = Enumerator<T>;
-  static void Print(const Enumerator<T>& enumerator, Printer& printer) {
-    if (const Block* block = BlockAccess::Of(enumerator)) printer.Generator(*block);
-  }
+struct RowOfEnumerator {
+  static constexpr Type kType =
+      detail::WithOwnMove<Enumerator<T>, false>({Type::Kind::Enumerator, kOfErasedFrame});
 };
+
+template <class T, class Facts>
+struct Row<Enumerator<T>, Facts> : RowOfEnumerator<T> {};
 
 }  // namespace detail
 }  // namespace mn

@@ -3,8 +3,8 @@
 #include <type_traits>
 #include <utility>
 
-#include "detail/anatomy.hpp"
-#include "detail/quiet.hpp"
+#include "detail/frames/quiet.hpp"
+#include "detail/frames/types.hpp"
 
 namespace mn {
 
@@ -24,9 +24,6 @@ class Finally {
   }
 
  private:
-  template <class T, class Known>
-  friend struct detail::Anatomy;
-
   Action action_;
   /// Then it is on the native stack of some destructor, and its scope really is ending.
   bool madeWhileQuiet_ = detail::isQuiet;
@@ -34,15 +31,8 @@ class Finally {
 
 namespace detail {
 
-template <class Action, class Known>
-struct Anatomy<Finally<Action>, Known> : Composite<Finally<Action>, Known, Action> {
-  static constexpr Traits kTraits = kTraitsOf<Action, Known> | kNotBytes | kPiecewise;
-
-  template <class Visit>
-  static void ForEachPart(const Finally<Action>& guard, Visit visit) {
-    visit(guard.action_);
-  }
-};
+template <class Action, class Facts>
+struct Row<Finally<Action>, Facts> : RowOfWrapper<Finally<Action>, Action, Facts, kNotBytes | kPiecewise> {};
 
 }  // namespace detail
 

@@ -8,7 +8,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "detail/wait_traits.hpp"
+#include "detail/waits/wait_traits.hpp"
 #include "routine.hpp"
 #include "waits.hpp"
 
@@ -70,8 +70,6 @@ class [[nodiscard]] Group {
 
  private:
   friend struct WaitAccess;
-  template <class T, class Known>
-  friend struct Anatomy;
 
   Request ToRequest() {
     if (kKind == Request::Kind::Any && branches_.Count() == 0) {
@@ -103,37 +101,21 @@ class [[nodiscard]] Group {
   Branches branches_;
 };
 
-template <std::size_t... kIndex, class... W, class Known>
-struct Anatomy<BranchPack<std::index_sequence<kIndex...>, W...>, Known>
-    : Composite<BranchPack<std::index_sequence<kIndex...>, W...>, Known, PartFor<W>...> {
-  template <class Visit>
-  static void ForEachPart([[maybe_unused]] const BranchPack<std::index_sequence<kIndex...>, W...>& pack,
-                          [[maybe_unused]] Visit visit) {
-    (VisitBranch(static_cast<const Branch<kIndex, W>&>(pack), visit), ...);
+template <std::size_t... kIndex, class... W, class Facts>
+struct Row<BranchPack<std::index_sequence<kIndex...>, W...>, Facts> {
+  using Pack = BranchPack<std::index_sequence<kIndex...>, W...>;
+  static void List([[maybe_unused]] const void* object, [[maybe_unused]] Contents& contents) {
+    (contents.Objects(static_cast<const Branch<kIndex, W>*>(static_cast<const Pack*>(object)), 1, kIndex),
+     ...);
   }
-
-  template <std::size_t kAt, class Wait, class Visit>
-  static void VisitBranch(const Branch<kAt, Wait>& branch, Visit& visit) {
-    detail::VisitOnlyMember<Wait>(branch, branch.wait, visit);
-  }
+  static constexpr Part kParts[] = {{0, &kTypeOf<W, Facts>}..., {0, &kBytes}};
+  static constexpr Type kType = detail::HolderOf<Pack>(kParts, &List);
 };
 
-template <class List, class Known>
-struct Anatomy<BranchList<List>, Known> : Composite<BranchList<List>, Known, PartFor<List>> {
-  template <class Visit>
-  static void ForEachPart(const BranchList<List>& list, Visit visit) {
-    detail::VisitOnlyMember<List>(list, list.waits, visit);
-  }
-};
-
-template <Request::Kind kKind, class Result, class Branches, class Known>
-struct Anatomy<Group<kKind, Result, Branches>, Known>
-    : Composite<Group<kKind, Result, Branches>, Known, Branches> {
-  template <class Visit>
-  static void ForEachPart(const Group<kKind, Result, Branches>& group, Visit visit) {
-    visit(group.branches_);
-  }
-};
+template <class List, class Facts>
+struct Row<BranchList<List>, Facts> : RowOfContent<List, Facts> {};
+template <Request::Kind kKind, class Result, class Branches, class Facts>
+struct Row<Group<kKind, Result, Branches>, Facts> : RowOfContent<Branches, Facts> {};
 
 template <Request::Kind kKind, class Result, class... W>
 auto MakeGroup(W&&... waits) {

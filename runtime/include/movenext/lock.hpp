@@ -4,7 +4,7 @@
 #include <string_view>
 #include <utility>
 
-#include "detail/anatomy.hpp"
+#include "detail/frames/types.hpp"
 #include "errors.hpp"
 
 namespace mn {
@@ -69,8 +69,8 @@ class Lock {
 };
 
 namespace detail {
-template <class Known>
-struct Anatomy<Lock, Known> : SelfContained<Lock> {};
+template <class Facts>
+struct Row<Lock, Facts> : RowOfValue<Lock> {};
 }  // namespace detail
 
 }  // namespace mn

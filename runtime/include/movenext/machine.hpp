@@ -5,9 +5,9 @@
 #include <type_traits>
 #include <utility>
 
+#include "detail/generated/yielded.hpp"
 #include "detail/iterator.hpp"
 #include "detail/machine_storage.hpp"
-#include "detail/yielded.hpp"
 #include "enumerator.hpp"
 #include "errors.hpp"
 
@@ -84,43 +84,26 @@ struct MachineAccess {
   static const Frame* FrameOf(const MachineOf<T, Frame>& machine) {
     return machine.FrameIfAny();
   }
-
-  template <class T, class Frame>
-  static const MachineStorage<Frame>& StorageOf(const MachineOf<T, Frame>& machine) {
-    return machine.storage_;
-  }
-};
-
-template <class T, class Frame, class Known>
-struct Anatomy<MachineOf<T, Frame>, Known> {
-  using Rules = MachineRules<Frame>;
-  // A local that cannot be copied matters only while it is live.
-  static constexpr Traits kTraits = (Rules::kAll & ~kConstructorBits) |
-                                    (Rules::kIsTrivial ? 0 : kNotBytes | kPiecewise) |
-                                    ((Rules::kAll & (kUncopyable | kImmovable)) != 0 ? kMayRefuse : 0) |
-                                    (Rules::kIsTrivial || Rules::kMovesSurely ? 0 : kMoveMayThrow);
-
-  static void Trace(const MachineOf<T, Frame>& machine, Tracer& tracer) {
-    if (const Frame* frame = MachineAccess::FrameOf(machine)) TraceFrame(kFrameShape<Frame>, frame, tracer);
-  }
-
-  template <bool kMove>
-  static void Build(void* to, const MachineOf<T, Frame>& from) {
-    if constexpr (kMove) {
-      BuiltByConstructor::Build<true>(to, from);
-    } else {
-      MachineStorage<Frame>::CopyAsPart(to, MachineAccess::StorageOf(from));
-    }
-  }
 };
 
 template <class T, class Frame>
-struct Printing<MachineOf<T, Frame>> {
-  using Shown = Machine<T>;
-  static void Print(const MachineOf<T, Frame>& machine, Printer& printer) {
-    if (const Frame* frame = MachineAccess::FrameOf(machine)) printer.Generator(kFrameShape<Frame>, frame);
-  }
+struct RowOfMachine {
+  using Rules = MachineRules<Frame>;
+  // A local that cannot be copied matters only while it is live.
+  static constexpr Traits kTraits = (Rules::kAll & ~(kUncopyable | kGuessed)) |
+                                    (Rules::kIsTrivial ? 0 : kNotBytes | kPiecewise) |
+                                    ((Rules::kAll & kUncopyable) != 0 ? kMayRefuse : 0);
+  static constexpr Type kType = [] {
+    Type type{Type::Kind::Machine,         kTraits, 0,
+              sizeof(MachineOf<T, Frame>), nullptr, Rules::kIsTrivial ? 0 : sizeof(Frame)};
+    type.shape = &kFrameShape<Frame>;
+    if constexpr (!Rules::kIsTrivial) type = detail::WithOwnMove<MachineOf<T, Frame>, true>(type);
+    return type;
+  }();
 };
+
+template <class T, class Frame, class Facts>
+struct Row<MachineOf<T, Frame>, Facts> : RowOfMachine<T, Frame> {};
 
 }  // namespace detail
 }  // namespace mn

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "copyable.hpp"
-#include "detail/cursor.hpp"
-#include "detail/naming.hpp"
-#include "detail/pack.hpp"
-#include "detail/storage.hpp"
-#include "detail/unbuilt_new.hpp"
+#include "detail/generated/cursor.hpp"
+#include "detail/generated/naming.hpp"
+#include "detail/generated/pack.hpp"
+#include "detail/generated/storage.hpp"
+#include "detail/generated/table.hpp"
+#include "detail/generated/unbuilt_new.hpp"
 #include "elements_of.hpp"
 #include "enumerable.hpp"
 #include "enumerator.hpp"
@@ -20,5 +21,5 @@
 #if defined(MN_PARSE_ONLY)
 #include "detail/parse_only.hpp"
 #elif MN_DETAIL_NATIVE
-#include "detail/native_generator.hpp"
+#include "detail/native/native_generator.hpp"
 #endif

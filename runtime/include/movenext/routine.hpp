@@ -3,9 +3,8 @@
 #include <type_traits>
 #include <utility>
 
-#include "detail/block_copy.hpp"
+#include "detail/generated/waiting.hpp"
 #include "detail/routine_block.hpp"
-#include "detail/waiting.hpp"
 
 namespace mn {
 namespace detail {
@@ -23,7 +22,7 @@ class [[nodiscard]] Routine {
   /// For generated code.
   template <class Make>
   Routine(std::in_place_t /*tag*/, Make make)
-      : routine_(detail::RoutineOperations<R, detail::LoweredBody<detail::FrameFrom<Make>>>::Make(make)) {}
+      : routine_(detail::RoutineOperations<R, detail::FrameFrom<Make>>::Start(make)) {}
 
   Routine(Routine&& other) noexcept : routine_(std::exchange(other.routine_, {})) {}
   Routine& operator=(Routine other) noexcept {
@@ -58,51 +57,21 @@ class [[nodiscard]] Routine {
 namespace detail {
 
 struct RoutineAccess {
-  template <class R>
-  static Routine<R> Adopt(RoutineRef owned) {
-    Routine<R> routine;
-    routine.routine_ = owned;
-    return routine;
-  }
-
   /// For whatever will start it, and leave it empty.
   template <class R>
   static RoutineRef& ToStart(Routine<R>& routine) {
     if (!routine) Throw<InvalidOperation>("cannot start an empty Routine: each runs only once");
     return routine.routine_;
   }
-
-  template <class R>
-  static RoutineRef Peek(const Routine<R>& routine) {
-    return routine.routine_;
-  }
 };
 
-template <class R, class Known>
-struct Anatomy<Routine<R>, Known> {
-  static constexpr Traits kTraits = kOfErasedFrame;
-
-  MN_DETAIL_NOINLINE static void Trace(const Routine<R>& routine, Tracer& tracer) {
-    const RoutineRef unstarted = RoutineAccess::Peek(routine);
-    if (unstarted.block == nullptr) return;
-    if (unstarted.type->runtime != &kThisRuntime) tracer.Refuse(Reason::IsOfOtherRuntime);
-    tracer.Buffer(unstarted.block, unstarted.type->shape.size, Tracer::Memory::Frame);
-    TraceFrame(unstarted.type->shape, unstarted.block, tracer);
-  }
-
-  template <bool kMove>
-  MN_DETAIL_NOINLINE static void Build(void* to, const Routine<R>& from) {
-    if constexpr (kMove) {
-      BuiltByConstructor::Build<true>(to, from);
-    } else {
-      RoutineRef routine = RoutineAccess::Peek(from);
-      if (routine.block != nullptr) {
-        routine.block = CopyToPool(routine.type->shape, routine.type->alignment, routine.block);
-      }
-      ::new (to) Routine<R>(RoutineAccess::Adopt<R>(routine));
-    }
-  }
+template <class R>
+struct RowOfRoutine {
+  static constexpr Type kType = detail::WithOwnMove<Routine<R>, false>({Type::Kind::Routine, kOfErasedFrame});
 };
+
+template <class R, class Facts>
+struct Row<Routine<R>, Facts> : RowOfRoutine<R> {};
 
 }  // namespace detail
 }  // namespace mn

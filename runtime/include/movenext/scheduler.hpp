@@ -11,7 +11,7 @@
 #include "clock.hpp"
 #include "coroutine.hpp"
 #include "detail/error_handler.hpp"
-#include "detail/native_routine.hpp"
+#include "detail/native/native_routine.hpp"
 #include "groups.hpp"
 #include "lock.hpp"
 #include "owner.hpp"
@@ -139,7 +139,9 @@ class Scheduler {
   /// is warm but what copies of locals do. If a copy constructor throws, or memory runs
   /// out, `snapshot` may be left empty.
   void TakeSnapshot(Snapshot& snapshot) {
-    detail::ThrowIfFailed(TrySave(snapshot, detail::GuardedCopiers()));
+    detail::CaughtAttempts attempts;
+    detail::ThrowIfRefused(TrySave(snapshot, attempts));
+    attempts.ThrowIfFailed("take a snapshot of");
   }
 
   /// Puts all of that back, any number of times and in any order. Handles from before `snapshot` work again,
@@ -149,7 +151,9 @@ class Scheduler {
   /// if `snapshot` is empty or another scheduler's, and inside a frame or a coroutine. If a copy of a local
   /// throws, every coroutine is stopped.
   void Restore(const Snapshot& snapshot) {
-    detail::ThrowIfFailed(TryRestore(snapshot, detail::GuardedCopiers()));
+    detail::CaughtAttempts attempts;
+    detail::ThrowIfRefused(TryRestore(snapshot, attempts));
+    attempts.ThrowIfFailed("restore");
   }
 
   /// Every coroutine that has not ended, in start order, as Coroutine::Describe gives it.
@@ -181,8 +185,8 @@ class Scheduler {
   std::exception_ptr TakeDeferredError() noexcept;
   void StoreFrameBudget(double seconds) noexcept;
   void StoreErrorHandler(detail::ErrorHandler* owned) noexcept;
-  detail::SnapshotFailure TrySave(Snapshot& snapshot, detail::Copiers copiers);
-  detail::SnapshotFailure TryRestore(const Snapshot& snapshot, detail::Copiers copiers);
+  detail::Refusal TrySave(Snapshot& snapshot, detail::Attempts& attempts);
+  detail::Refusal TryRestore(const Snapshot& snapshot, detail::Attempts& attempts);
   std::string DescribeWith(detail::GuardedPrint print) const;
 
   detail::Core* core_;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "detail/anatomy.hpp"
-#include "detail/wait_traits.hpp"
+#include "detail/frames/types.hpp"
+#include "detail/waits/wait_traits.hpp"
 
 namespace mn {
 namespace detail {
@@ -33,16 +33,11 @@ class Signal {
 namespace detail {
 
 /// A signal has no state but its waiters, and a restore hands them to the new one.
-template <class Known>
-struct Anatomy<Signal, Known> {
-  static constexpr Traits kTraits = kNotBytes | kPiecewise | kImmovable | kMoveMayThrow | kHasSignal;
-
-  static void Trace(const Signal& signal, Tracer& tracer) { tracer.FoundSignal(signal); }
-
-  template <bool kMove>
-  static void Build(void* to, const Signal& /*from*/) {
-    ::new (to) Signal();
-  }
+template <class Facts>
+struct Row<Signal, Facts> {
+  static void Copy(void* to, const void* /*from*/, Copier& /*copier*/) { ::new (to) Signal(); }
+  static constexpr Type kType = detail::WithOwnMove<Signal, false>(
+      {Type::Kind::Signal, kPiecewise | kHasSignal, 0, 0, nullptr, 0, &Copy});
 };
 
 }  // namespace detail

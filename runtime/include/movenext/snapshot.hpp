@@ -4,13 +4,14 @@
 #include <exception>
 #include <utility>
 
-#include "detail/frame_copy.hpp"
+#include "detail/frames/copier.hpp"
+#include "detail/frames/types.hpp"
 #include "detail/guarded.hpp"
 
 namespace mn {
 
 namespace detail {
-class Core;
+class Rollback;
 struct SavedState;
 }  // namespace detail
 
@@ -33,46 +34,15 @@ class Snapshot {
   explicit operator bool() const noexcept { return state_ != nullptr; }
 
  private:
-  friend class detail::Core;
+  friend class detail::Rollback;
 
   detail::SavedState* state_ = nullptr;
 };
 
 namespace detail {
 
-template <class Known>
-struct Anatomy<Snapshot, Known> : SelfContained<Snapshot> {};
+template <class Facts>
+struct Row<Snapshot, Facts> : RowOfValue<Snapshot> {};
 
-/// How the compiled library runs copy constructors. Each returns what was thrown.
-struct Copiers {
-  std::exception_ptr (*frame)(const Shape& shape, void* to, const void* from) noexcept;
-  std::exception_ptr (*field)(const FieldShape& shape, void* to, const void* from) noexcept;
-};
-
-/// What went wrong in taking or restoring a snapshot, if anything did.
-struct SnapshotFailure {
-  Refusal refusal = nullptr;
-  Obstacle obstacle{};
-  std::exception_ptr error{};
-};
-
-inline namespace MN_DETAIL_EXCEPTION_MODE {
-
-inline Copiers GuardedCopiers() {
-  return {[](const Shape& shape, void* to, const void* from) noexcept {
-            return Guarded([&] { CopyFrame(shape, to, from); });
-          },
-          [](const FieldShape& shape, void* to, const void* from) noexcept {
-            return Guarded([&] { shape.copy(to, from); });
-          }};
-}
-
-inline void ThrowIfFailed(SnapshotFailure failure) {
-  ThrowIfRefused(failure.refusal);
-  ThrowIfObstructed(failure.obstacle, "take a snapshot of");
-  RethrowIfAny(std::move(failure.error));
-}
-
-}  // namespace MN_DETAIL_EXCEPTION_MODE
 }  // namespace detail
 }  // namespace mn

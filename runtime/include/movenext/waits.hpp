@@ -8,8 +8,8 @@
 #include <cstdint>
 #include <utility>
 
-#include "detail/anatomy.hpp"
-#include "detail/wait_traits.hpp"
+#include "detail/frames/types.hpp"
+#include "detail/waits/wait_traits.hpp"
 
 namespace mn {
 namespace detail {
@@ -41,14 +41,6 @@ class TimeWait : public PlainWait<kKind> {
  private:
   friend struct WaitAccess;
   static double TakeResult(const Run& run) { return run.overshoot; }
-};
-
-template <class Wait, class Known, class Predicate>
-struct PredicateAnatomy : ForeignComposite<Wait, Known, Predicate> {
-  template <class Visit>
-  static void ForEachPart(const Wait& wait, Visit visit) {
-    visit(wait.predicate_);
-  }
 };
 
 }  // namespace detail
@@ -104,9 +96,6 @@ class WaitUntil {
   }
 
  private:
-  template <class Wait, class Known, class P>
-  friend struct detail::PredicateAnatomy;
-
   Predicate predicate_;
 };
 
@@ -122,17 +111,28 @@ class WaitWhile {
   }
 
  private:
-  template <class Wait, class Known, class P>
-  friend struct detail::PredicateAnatomy;
-
   Predicate predicate_;
 };
 
 namespace detail {
-template <class Predicate, class Known>
-struct Anatomy<WaitUntil<Predicate>, Known> : PredicateAnatomy<WaitUntil<Predicate>, Known, Predicate> {};
-template <class Predicate, class Known>
-struct Anatomy<WaitWhile<Predicate>, Known> : PredicateAnatomy<WaitWhile<Predicate>, Known, Predicate> {};
+template <class Predicate, class Facts>
+struct Row<WaitUntil<Predicate>, Facts> : RowOfContent<Predicate, Facts> {};
+template <class Predicate, class Facts>
+struct Row<WaitWhile<Predicate>, Facts> : RowOfContent<Predicate, Facts> {};
+template <class Facts>
+struct Row<WaitForFrames, Facts> : RowOfContent<double, Known<>> {};
+template <class Facts>
+struct Row<WaitForSeconds, Facts> : RowOfContent<double, Known<>> {};
+template <class Facts>
+struct Row<WaitForSecondsRealtime, Facts> : RowOfContent<double, Known<>> {};
+template <class Facts>
+struct Row<WaitUntilTime, Facts> : RowOfContent<double, Known<>> {};
+template <class Facts>
+struct Row<WaitForFixedUpdate, Facts> : RowOfContent<double, Known<>> {};
+template <class Facts>
+struct Row<WaitForEndOfFrame, Facts> : RowOfContent<double, Known<>> {};
+template <class Facts>
+struct Row<TimeSlice, Facts> : RowOfContent<double, Known<>> {};
 }  // namespace detail
 
 }  // namespace mn

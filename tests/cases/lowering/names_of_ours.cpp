@@ -7,7 +7,7 @@ static int state = 5;
 static int Make(int n) { return n + 1; }
 static int Run(int n) { return n + 2; }
 static int MoveNext() { return 3; }
-static int Layout() { return 4; }
+static int FrameTable() { return 4; }
 static int self = 6, loop = 7, temp = 8, layout = 9;
 
 struct Holder {
@@ -18,7 +18,7 @@ struct Holder {
     auto closure = [&] { return Make(text_) + current + self; };
     int text_guard = 1, closure_type = 2, closure_factory = 3, Members_Machine = 4;
     for (int n : std::vector<int>{1, 2}) co_yield n + loop + temp + layout;
-    co_yield closure() + Run(state) + MoveNext() + Layout();
+    co_yield closure() + Run(state) + MoveNext() + FrameTable();
     co_yield text_guard + closure_type + closure_factory + Members_Machine + static_cast<int>(text.size());
     if (text_ > 0) goto done;
   resume_1:

@@ -49,7 +49,8 @@ void ChooseBindings(Planning& planning) {
     const bool isWrapped = entity.storage == Storage::Slot || entity.storage == Storage::MaybeSlot ||
                            entity.storage == Storage::Parameter;
     // gdb does not look into a union of `this`, and under GCC the function's own parameter hides a field.
-    const bool isHidden = planning.forDebugger && (entity.role == Role::Parameter || shared.contains(id));
+    const bool isHidden =
+        planning.options.forDebugger && (entity.role == Role::Parameter || shared.contains(id));
     const bool isBoundField =
         entity.storage == Storage::Plain && entity.inFrame && (entity.bound || isHidden);
     entity.bound = (isWrapped || isBoundField) && !entity.IsNamedByStorage() && !entity.boundAtGate &&
@@ -116,7 +117,8 @@ void AssignNames(Planning& planning) {
   if (!plan.baseName.empty() || (plan.unpackerName.empty() && llvm::any_of(plan.arguments, isPack)))
     plan.runName = names.Fresh("Run");
   plan.selectorName = names.Fresh("element");
-  plan.layoutName = names.Fresh("layout");
+  plan.disposedStateName = names.Fresh("at");
+  plan.tableName = names.Fresh("table");
 }
 
 }  // namespace mn::tool

@@ -36,7 +36,7 @@ struct Planning {
   const Escapes& escapes;
   NameTable names;
 
-  bool forDebugger = false;
+  PlanOptions options;
 
   Plan plan;
   llvm::DenseMap<const clang::Decl*, EntityId> entityOfDeclaration;
@@ -114,12 +114,12 @@ void Spill(Planning& planning);
 /// Decides which locals are fields, and in which states.
 void Hoist(Planning& planning);
 void FindResumePaths(Planning& planning);
+/// Finds what a copy of the frame must know.
+void PlanCopying(Planning& planning);
 /// Finds a spelling for every type that the class needs, and hoists what those depend on.
 void PlanPrelude(Planning& planning);
 /// Orders the fields, and lets those that never live together share storage.
 void PlanFrame(Planning& planning);
-/// Finds what a copy of the frame must know.
-void PlanCopying(Planning& planning);
 void FindStepCaptures(Planning& planning);
 void AssignNames(Planning& planning);
 

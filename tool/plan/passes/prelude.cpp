@@ -55,6 +55,9 @@ class PreludePlanner {
       if (planning_[id].storage != Storage::Native) Spell(id);
     }
     for (const EntityId id : planning_.mustHoist) Hoist(id);
+    for (const auto& [id, field] : plan_.copying.fields) {
+      for (const Code& fact : field.classes) Provide(fact);
+    }
     for (const EntityId id : MentionsOf(plan_, plan_.steps).types) Spell(id);
 
     for (Entity& entity : plan_.entities) {

@@ -259,6 +259,8 @@ class ReferencePlanner {
     bool capturesThis = lambda.getCaptureDefault() != LCD_None;
     const Code outerCopy = use.copier != nullptr ? Word(CopyName(use.copier)) : Code();
     std::vector<Code> captures;
+    // The frame's table relies on the order of the captures.
+    std::optional<std::size_t> placeOfThis;
     for (const TokenRange capture : SplitCaptures(lambda, brackets)) {
       const bool isThis = tokens_.Is(capture.last, tok::kw_this) && capture.last - capture.first <= 1;
       if (isThis && capture.first != capture.last) {
@@ -268,6 +270,7 @@ class ReferencePlanner {
             use.copier != nullptr ? outerCopy : Code(Form::Content, NameOf(*planning_.self)));
       }
       capturesThis |= isThis;
+      if (isThis) placeOfThis = captures.size();
       if (isThis || NamesConstant(capture)) {
         changed = true;
       } else {
@@ -278,8 +281,8 @@ class ReferencePlanner {
     if (!copiesThis && usesThis && capturesThis) {
       const LambdaCaptureDefault sufficient = use.copier != nullptr ? LCD_ByRef : LCD_ByCopy;
       if (lambda.getCaptureDefault() != sufficient) {
-        captures.push_back(use.copier != nullptr ? Code(Form::ByReference, outerCopy)
-                                                 : NameOf(*planning_.self));
+        captures.insert(captures.begin() + static_cast<std::ptrdiff_t>(placeOfThis.value_or(captures.size())),
+                        use.copier != nullptr ? Code(Form::ByReference, outerCopy) : NameOf(*planning_.self));
         changed = true;
       }
     }

@@ -90,7 +90,7 @@ TypePrinter::Result TypePrinter::PrintAlias(const TypedefType& alias) {
 }
 
 TypePrinter::Result TypePrinter::PrintTag(const TagDecl& tag) {
-  if (const std::optional<EntityId> local = planning_.Find(&tag)) {
+  if (const std::optional<EntityId> local = planning_.Find(&tag); local && names_ != Names::Global) {
     const Entity& entity = planning_[*local];
     if (entity.role == Role::Closure) return SpelledType{TypeOf(*local)};
     if (!entity.label.empty() && tag.getTypedefNameForAnonDecl() == nullptr)
@@ -98,7 +98,7 @@ TypePrinter::Result TypePrinter::PrintTag(const TagDecl& tag) {
   }
   if (const TypedefNameDecl* alias = tag.getTypedefNameForAnonDecl()) {
     const std::optional<EntityId> local = planning_.Find(alias);
-    return local ? SpelledType{NameOf(*local)} : PrintName(*alias);
+    return local && names_ != Names::Global ? SpelledType{NameOf(*local)} : PrintName(*alias);
   }
   const auto* specialisation = dyn_cast<ClassTemplateSpecializationDecl>(&tag);
   if (specialisation == nullptr) return tag.isDependentContext() ? std::nullopt : PrintName(tag);
@@ -191,7 +191,7 @@ std::optional<Code> TypePrinter::PrintArgument(const TemplateArgument& argument)
 
 bool TypePrinter::IsAccessible(const NamedDecl& declaration) const {
   return declaration.getAccess() == AS_public || declaration.getAccess() == AS_none ||
-         declaration.getDeclContext()->Encloses(&planning_.Function());
+         (names_ != Names::Global && declaration.getDeclContext()->Encloses(&planning_.Function()));
 }
 
 TypePrinter::Result TypePrinter::PrintName(const NamedDecl& declaration) {
@@ -203,6 +203,9 @@ TypePrinter::Result TypePrinter::PrintName(const NamedDecl& declaration) {
   if ((isReserved || isInternal) && names_ == Names::Portable) return std::nullopt;
 
   const DeclContext* context = declaration.getDeclContext()->getRedeclContext();
+  if (names_ == Names::Global &&
+      (context->isFunctionOrMethod() || declaration.getIdentifier()->hasMacroDefinition()))
+    return std::nullopt;
   // An object or function of the same name hides a class, as `stat` does.
   if (!context->isFunctionOrMethod() &&
       llvm::any_of(context->lookup(declaration.getDeclName()), llvm::IsaPred<ValueDecl>)) {
@@ -214,7 +217,8 @@ TypePrinter::Result TypePrinter::PrintName(const NamedDecl& declaration) {
   }
 
   if (context->isTranslationUnit()) {
-    const bool isHidden = labels_.contains(name) || planning_.names.IsDeclaredInEnclosingScope(name);
+    const bool isHidden =
+        names_ == Names::Global || labels_.contains(name) || planning_.names.IsDeclaredInEnclosingScope(name);
     if (!isHidden) planning_.names.Reserve(name);
     return SpelledType{isHidden ? Code(Form::Qualified, Code(), Word(name)) : Word(name)};
   }

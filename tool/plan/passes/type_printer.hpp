@@ -15,7 +15,11 @@ struct SpelledType {
 
 class TypePrinter {
  public:
-  enum class Names { Portable, ReservedToo };
+  enum class Names {
+    Portable,
+    ReservedToo,
+    Global,  ///< As at the end of the translation unit.
+  };
 
   TypePrinter(Planning& planning, Names names);
 

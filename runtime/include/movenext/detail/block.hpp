@@ -6,10 +6,10 @@
 #include <utility>
 
 #include "../errors.hpp"
+#include "frames/shape.hpp"
+#include "generated/yielded.hpp"
 #include "pool.hpp"
 #include "runtime_copy.hpp"
-#include "shape.hpp"
-#include "yielded.hpp"
 
 namespace mn::detail {
 

@@ -40,6 +40,16 @@
 #define MN_DETAIL_VISIBLE
 #endif
 
+// Round `offsetof`, which works in any class that has no virtual base.
+#if defined(__GNUC__)
+#define MN_DETAIL_BEGIN_OFFSETS \
+  _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Winvalid-offsetof\"")
+#define MN_DETAIL_END_OFFSETS _Pragma("GCC diagnostic pop")
+#else
+#define MN_DETAIL_BEGIN_OFFSETS
+#define MN_DETAIL_END_OFFSETS
+#endif
+
 #if defined(__GNUC__)
 #define MN_DETAIL_COLD __attribute__((cold, noinline))
 // For shared work that would otherwise be compiled again into each of its many callers.

@@ -5,25 +5,25 @@
 #include <utility>
 
 #include "block.hpp"
-#include "frame_shape.hpp"
-#include "layout.hpp"
-#include "storage.hpp"
-#include "yielded.hpp"
+#include "generated/storage.hpp"
+#include "generated/table.hpp"
+#include "generated/yielded.hpp"
 
 namespace mn::detail {
 
+/// For each state, the offset of the Delegation that is in progress there. Zero is the offset of none.
 template <class Frame>
-struct DelegationFinder : LayoutReader {
-  Frame& frame;
-  Delegation* found = nullptr;
-
-  template <class Field, class Owner>
-  void Local(const char* /*name*/, Field Owner::* field, int first, int last) {
-    if constexpr (kDelegates<Field>) {
-      if (first <= frame.state && frame.state <= last) found = &(*(frame.*field)).delegation;
-    }
+inline constexpr auto kDelegationsOf = [] {
+  constexpr auto& kTable = kTableOf<Frame>;
+  struct {
+    std::uint32_t inState[std::extent_v<decltype(kTable.lines)>];
+  } offsets{};
+  for (const Field& field : kTable.fields) {
+    if ((field.traits & kDelegates) != 0)
+      offsets.inState[field.firstState] = static_cast<std::uint32_t>(field.offset);
   }
-};
+  return offsets;
+}();
 
 template <class Frame>
 class FrameBlock : public Block {
@@ -42,7 +42,9 @@ class FrameBlock : public Block {
   }
 
  private:
-  static constexpr bool kMayDelegate = kOutline<Frame>.delegates;
+  friend OffsetsIn<FrameBlock>;
+
+  static constexpr bool kMayDelegate = (detail::ShapeOf<Frame>(0, 0).traits & kDelegates) != 0;
 
   static Frame& FrameOf(Block& block) { return static_cast<FrameBlock&>(block).frame_; }
 
@@ -64,14 +66,12 @@ class FrameBlock : public Block {
   }
 
   static Delegation* FindDelegation(Block& block) {
-    return ReadLayout<Frame>(DelegationFinder<Frame>{{}, FrameOf(block)}).found;
+    Frame& frame = FrameOf(block);
+    const std::uint32_t offset = frame.state > kNotStarted ? kDelegationsOf<Frame>.inState[frame.state] : 0;
+    return offset != 0 ? reinterpret_cast<Delegation*>(reinterpret_cast<char*>(&frame) + offset) : nullptr;
   }
 
   static int State(const Block& block) { return static_cast<const FrameBlock&>(block).frame_.state; }
-
-  static void List(const void* block, FieldVisitor& visitor) {
-    detail::ListFields(static_cast<const FrameBlock*>(static_cast<const Block*>(block))->frame_, visitor);
-  }
 
   static void Dispose(Block& block) {
     if (block.step == nullptr) return;
@@ -83,14 +83,15 @@ class FrameBlock : public Block {
   static void Release(Block& block) { detail::DeletePooled(&static_cast<FrameBlock&>(block)); }
 
   static constexpr BlockOperations MakeOperations() {
-    BlockOperations operations{&Resume,
-                               &State,
-                               &Dispose,
-                               &Release,
-                               nullptr,
-                               nullptr,
-                               {kFrameTraits<Frame>.all, sizeof(FrameBlock), &List},
-                               alignof(FrameBlock)};
+    BlockOperations operations{
+        &Resume,
+        &State,
+        &Dispose,
+        &Release,
+        nullptr,
+        nullptr,
+        detail::ShapeOf<Frame>(sizeof(FrameBlock), OffsetsIn<FrameBlock>::PrivateFrame()),
+        alignof(FrameBlock)};
     if constexpr (kMayDelegate) operations.delegation = &FindDelegation;
     return operations;
   }
@@ -100,7 +101,7 @@ class FrameBlock : public Block {
   union {
     Frame frame_;  ///< Alive while `step` is set.
     /// A pointer past the frame's last array must not be taken for one to the next block.
-    char room_[sizeof(Frame) + (kOutline<Frame>.pointsInside ? 1 : 0)];
+    char room_[sizeof(Frame) + (kTableOf<Frame>.pointsInside ? 1 : 0)];
   };
 };
 
@@ -154,8 +155,6 @@ class ObjectBlock : public Block {
       (std::is_reference_v<T> || kIsGenerator<Object> || !std::is_copy_constructible_v<Target>);
 
   using Copy = std::conditional_t<kInPlace, char, Yielded<Target>>;
-  static constexpr Traits kTraits =
-      kTraitsOf<Object, void> | kTraitsOf<Copy, void> | (kInPlace ? kAddresses : 0);
 
   static ObjectBlock& Self(Block& block) { return static_cast<ObjectBlock&>(block); }
 
@@ -189,23 +188,9 @@ class ObjectBlock : public Block {
 
   static int State(const Block& block) {
     const auto& self = static_cast<const ObjectBlock&>(block);
-    return self.running_                                                 ? kRunning
-           : self.ended_ && (kIsGenerator<Object> || !kHasReset<Object>) ? kFinished
-                                                                         : 1;
-  }
-
-  static void List(const void* block, FieldVisitor& visitor) {
-    const auto& self = *static_cast<const ObjectBlock*>(static_cast<const Block*>(block));
-    visitor.state = self.ended_ || self.current == nullptr ? kNotStarted : 1;
-    visitor.Visit(
-        FieldAt<const Object, void>(nullptr, self.object_, Field::Role::Parameter, INT_MIN, INT_MAX));
-    // As a child in a delegation it has no `current`, but a copy that has a destructor knows if it is there.
-    const int first = kNeedsDestroy<Copy> ? kNotStarted : 1;
-    visitor.Visit(FieldAt<const Copy, void>(nullptr, self.copy_, Field::Role::Current, first, INT_MAX));
-    const bool isElsewhere = self.current != nullptr && !IsWithin(self.current, &self, sizeof self);
-    if (kInPlace && !kIsGenerator<Object> && (kTraits & kSealed) != 0 && isElsewhere) {
-      visitor.Borrow("(current)", Loan::SealedBuffer, nullptr);
-    }
+    if (self.running_) return kRunning;
+    if (self.ended_ && (kIsGenerator<Object> || !kHasReset<Object>)) return kFinished;
+    return self.ended_ || self.current == nullptr ? kNotStarted : 1;
   }
 
   static void Dispose(Block& block) {
@@ -226,6 +211,7 @@ class ObjectBlock : public Block {
     }
   }
 
+  struct Table;
   static const BlockOperations kOperations;
 
   union {
@@ -236,14 +222,25 @@ class ObjectBlock : public Block {
   bool ended_ = false;
 };
 
+// As a child in a delegation it has no `current`, but a copy that has a destructor knows if it is there.
 template <class T, class Object>
-constexpr BlockOperations ObjectBlock<T, Object>::kOperations = {&Resume,
-                                                                 &State,
-                                                                 &Dispose,
-                                                                 &Release,
-                                                                 kHasReset<Object> ? &Reset : nullptr,
-                                                                 nullptr,
-                                                                 {kTraits, sizeof(ObjectBlock), &List},
-                                                                 alignof(ObjectBlock)};
+struct ObjectBlock<T, Object>::Table {
+  static constexpr Field kFields[2] = {
+      table::Parameter(nullptr, "a hand-written enumerator", MN_DETAIL_FIELD(ObjectBlock, object_)),
+      table::Local(nullptr, "", MN_DETAIL_FIELD(ObjectBlock, copy_),
+                   kTypeOf<Copy, Known<>>.kind == Type::Kind::Flagged ? kNotStarted : 1, 1)};
+};
+
+template <class T, class Object>
+constexpr BlockOperations ObjectBlock<T, Object>::kOperations = {
+    &Resume,
+    &State,
+    &Dispose,
+    &Release,
+    kHasReset<Object> ? &Reset : nullptr,
+    nullptr,
+    WithTraits(
+        {kInPlace ? kAddresses : 0, sizeof(ObjectBlock), 0, 0, "", "", nullptr, Table::kFields, nullptr, 2}),
+    alignof(ObjectBlock)};
 
 }  // namespace mn::detail

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <cstddef>
-#include <iterator>
+#include <string>  // For the iterator tags, at a part of the cost of <iterator>.
 #include <type_traits>
 #include <utility>
 
-#include "anatomy.hpp"
-#include "storage.hpp"
+#include "frames/types.hpp"
+#include "generated/storage.hpp"
 
 namespace mn::detail {
 
@@ -42,20 +42,15 @@ class GeneratorIterator {
   MN_DETAIL_INLINE bool operator!=(const GeneratorIterator& other) const { return !(*this == other); }
 
  private:
-  template <class Type, class Known>
-  friend struct Anatomy;
-
   Pointer generator_{};
 };
 
 /// An Enumerable's iterators share their pass, which a copy could neither share nor split.
-template <class T, class Pointer, class Known>
-struct Anatomy<GeneratorIterator<T, Pointer>, Known> : BuiltByConstructor {
-  static constexpr Traits kTraits = std::is_pointer_v<Pointer> ? kAddresses : kNotBytes | kUncopyable;
-
-  static void Trace(const GeneratorIterator<T, Pointer>& iterator, Tracer& tracer) {
-    TraceReference(static_cast<const void*>(&iterator.generator_), tracer);
-  }
+template <class T, class Pointer, class Facts>
+struct Row<GeneratorIterator<T, Pointer>, Facts> {
+  static constexpr Type kType = std::is_pointer_v<Pointer>
+                                    ? kReference
+                                    : detail::ByConstructors<GeneratorIterator<T, Pointer>, false>();
 };
 
 }  // namespace mn::detail

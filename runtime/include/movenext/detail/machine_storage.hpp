@@ -6,30 +6,91 @@
 #include <type_traits>
 #include <utility>
 
-#include "frame_copy.hpp"
-#include "frame_shape.hpp"
-#include "repointing.hpp"
-#include "yielded.hpp"
+#include "frames/cloning.hpp"
+#include "generated/table.hpp"
+#include "generated/yielded.hpp"
 
 namespace mn::detail {
 
 template <class Frame>
+inline constexpr Shape kFrameShape = detail::ShapeOf<Frame>(sizeof(Frame), 0);
+
+/// What a change of address must look after. A reference parameter and `this` are fixed before the frame
+/// exists, so they cannot lead into it.
+constexpr Traits InwardTraits(const Shape& shape, bool pointsInside) {
+  Traits traits = 0;
+  for (std::size_t index = 0; index < shape.fieldCount; ++index) {
+    const Field& field = shape.fields[index];
+    const bool isFixed =
+        field.role == Field::Role::Self || (field.role == Field::Role::Parameter && field.isReference);
+    if (!isFixed) traits |= field.traits;
+  }
+  for (std::size_t index = 0; index < shape.loanCount; ++index) {
+    const Loan& loan = shape.loans[index];
+    if (!loan.isOfTarget && loan.kind != Loan::Kind::Sealed && MayStand(loan, shape.fields))
+      traits |= kMayRefuse;
+  }
+  if ((traits & kAnchored) != 0) return (traits & (kAddresses | kFragile)) | kMayRefuse;
+  return pointsInside ? traits & (kAddresses | kFragile | kMayRefuse) : 0;
+}
+
+template <class Frame>
 struct MachineRules {
-  static constexpr Traits kAll = kFrameTraits<Frame>.all;
-  static constexpr Traits kOfLocals = kFrameTraits<Frame>.ofLocals;
-  /// What a change of address must look after.
-  static constexpr Traits kInward =
-      kOutline<Frame>.pointsInside ? kFrameTraits<Frame>.inward & (kAddresses | kFragile | kMayRefuse) : 0;
+  static constexpr Traits kAll = kFrameShape<Frame>.traits;
+  static constexpr Traits kInward = InwardTraits(kFrameShape<Frame>, kTableOf<Frame>.pointsInside);
 
   static constexpr bool kIsTrivial =
       (kAll & (kNotBytes | kUncopyable)) == 0 && kInward == 0 && kIsBytes<Frame>;
   /// Where a move may put a buffer elsewhere, only a copy can find what pointed into it.
-  static constexpr bool kMovesByCopy = kInward != 0 && kFrameTraits<Frame>.movesMayReallocate;
+  static constexpr bool kMovesByCopy = kInward != 0 && (kAll & kMayReallocate) != 0;
   static constexpr bool kMoveMayRefuse =
       (kInward & (kFragile | kMayRefuse)) != 0 ||
       (kAll & (kMoveMayThrow | kMayRefuse)) == (kMoveMayThrow | kMayRefuse);
   static constexpr bool kMovesSurely = std::is_nothrow_move_constructible_v<Frame> && !kMovesByCopy &&
-                                       !kMoveMayRefuse && (kOfLocals & (kImmovable | kMoveMayThrow)) == 0;
+                                       !kMoveMayRefuse && (kAll & (kImmovable | kMoveMayThrow)) == 0;
+  /// Only the library can repoint what leads into a buffer, or copy a frame that is held.
+  static constexpr bool kNeedsLibrary = (kAll & (kBuffers | kAddresses)) == (kBuffers | kAddresses);
+};
+
+/// Follows a frame that is moved or copied whole, and whose buffers, if it has any, stay where they are.
+class Shifter final : public Tracer {
+ public:
+  /// Makes what pointed into `from` point into `to`, or with no `to` only finds whether it could.
+  MN_DETAIL_NOINLINE static Obstacle Shift(const Shape& shape, const void* from, void* to, bool isCopy) {
+    // One more, so that a pointer past the frame's last array is still inside.
+    Shifter shifter(from, shape.size + 1, to);
+    shifter.copies = isCopy;
+    const void* const frame = to != nullptr ? to : from;
+    TraceFrame(shape, frame, StateOf(shape, frame), shifter);
+    if (isCopy) return shifter.obstacle;
+    ForEachLiveField(shape, StateOf(shape, frame), [&](const Field& field) {
+      shifter.at = {shape.function, field.name};
+      if ((field.type->traits & kImmovable) != 0) shifter.Refuse(Reason::TypeIsImmovable);
+    });
+    return shifter.obstacle;
+  }
+
+  void Address(const void* word) override {
+    const char* const address = LoadAddress(word);
+    if (!IsWithin(address, from_, size_) || at.rule >= Rule::MustBeOpen) return;
+    if (at.rule != Rule::Repoint) {
+      Refuse(Reason::CannotRepoint);
+    } else if (to_ != nullptr) {
+      StoreAddress(word, to_ + (address - from_));
+    }
+  }
+
+  void Anchor(const void* object) override {
+    if (copies || IsWithin(object, from_, size_)) Refuse(Reason::CannotRepoint);
+  }
+
+ private:
+  Shifter(const void* from, std::size_t size, void* to)
+      : from_(static_cast<const char*>(from)), size_(size), to_(static_cast<char*>(to)) {}
+
+  const char* from_;
+  std::size_t size_;
+  char* to_;
 };
 
 /// For a frame of plain fields that never point at each other. It adds nothing to the frame.
@@ -62,52 +123,6 @@ class TrivialRawStorage {
 
  private:
   Slot<Frame> frame_;
-};
-
-/// Moves the live locals to a frame that has their bytes already. If that throws, it leaves none there.
-template <class Frame>
-struct LocalMover : LayoutReader {
-  using Known = KnownTo<Frame>;
-
-  Frame& to;
-  Frame& from;
-  int& built;
-  bool undoing;
-
-  template <class T, class Owner>
-  void Local(const char* /*name*/, [[maybe_unused]] T Owner::* field, [[maybe_unused]] int first,
-             [[maybe_unused]] int last) {
-    if constexpr (!std::is_scalar_v<T>) {
-      if constexpr ((kTraitsOf<T, Known> & (kNotBytes | kImmovable)) == kNotBytes) {
-        if (from.state < first || from.state > last) return;
-        if (!undoing) {
-          detail::Build<Known, true>(&(to.*field), from.*field);
-          ++built;
-        } else if (built-- > 0) {
-          detail::Demolish<Known>(to.*field);
-        }
-      }
-    }
-  }
-
-  void MoveAll() {
-    Frame::Layout()(*this);
-    Local("", &Frame::current, 1, INT_MAX);
-  }
-};
-
-class ImmovableFinder final : public FieldVisitor {
- public:
-  void Function(const char* name, const char* /*file*/, std::initializer_list<int> /*lines*/) override {
-    obstacle.function = name;
-  }
-  void Visit(const Field& field) override {
-    if (obstacle || field.role == Field::Role::Parameter || !field.IsLiveIn(state)) return;
-    if ((field.shape->traits & kImmovable) != 0)
-      obstacle = {obstacle.function, field.name, Reason::TypeIsImmovable};
-  }
-
-  Obstacle obstacle;
 };
 
 template <class Frame>
@@ -160,69 +175,43 @@ class GeneralStorage {
 
   Obstacle ObstacleToCopy() const {
     if (!HasWorkLeft()) return {};
-    if constexpr (kNeedsRepointing) {
-      return Repointing(&TraceAll, this).GetObstacle();
+    if constexpr (Rules::kNeedsLibrary) {
+      CaughtAttempts attempts;
+      CloneMachine(kShape, nullptr, this, attempts);
+      return attempts.obstacle;
     } else {
-      return Shift(*this, nullptr, true);
+      return Shifter::Shift(kShape, this, nullptr, true);
     }
   }
 
-  /// For whatever holds this machine and is being copied, which does the checking and repointing itself.
-  static void CopyAsPart(void* to, const GeneralStorage& from) {
-    auto* const copy = ::new (to) GeneralStorage();
-    copy->LeaveEmpty();
-    if (from.hasFrame_) CopyFrame(kFrameShape<Frame>, &copy->frame_, &from.frame_);
-    copy->hasFrame_ = from.hasFrame_;
-  }
-
  private:
-  static constexpr bool kNeedsRepointing = (Rules::kAll & kBuffers) != 0 && (Rules::kAll & kAddresses) != 0;
-
-  // NOLINTNEXTLINE(modernize-use-equals-default): the union would delete it.
-  GeneralStorage() {}
+  static constexpr const Shape& kShape = kFrameShape<Frame>;
 
   /// GCC loses track of `hasFrame_`, and would warn that the bytes of a missing frame may be read.
   MN_DETAIL_INLINE void LeaveEmpty() noexcept { std::memset(static_cast<void*>(&frame_), 0, sizeof frame_); }
 
   bool HasWorkLeft() const { return hasFrame_ && frame_.state != kFinished; }
 
-  static void TraceAll(const void* storage, Tracer& tracer) {
-    tracer.Buffer(storage, sizeof(GeneralStorage), Tracer::Memory::Frame);
-    TraceFrame(kFrameShape<Frame>, &static_cast<const GeneralStorage*>(storage)->frame_, tracer);
-  }
-
-  /// Makes what pointed into `from` point into `to`, or with no `to` only finds whether it could.
-  static Obstacle Shift(const GeneralStorage& from, GeneralStorage* to, bool isCopy) {
-    Shifter shifter(&from, sizeof from, to, isCopy);
-    TraceFrame(kFrameShape<Frame>, to != nullptr ? &to->frame_ : &from.frame_, shifter);
-    return shifter.obstacle;
-  }
-
   void CopyFrom(const GeneralStorage& other, const char* verb) {
     if (!other.HasWorkLeft()) return LeaveEmpty();
-    if constexpr (kNeedsRepointing) {
-      Repointing repointing(&TraceAll, &other);
-      ThrowIfObstructed(repointing.GetObstacle(), verb);
-      CopyFrame(kFrameShape<Frame>, &frame_, &other.frame_);
-      repointing.ApplyTo(this);
+    CaughtAttempts attempts;
+    if constexpr (Rules::kNeedsLibrary) {
+      hasFrame_ = CloneMachine(kShape, this, &other, attempts);
     } else {
-      ThrowIfObstructed(Shift(other, nullptr, true), verb);
-      CopyFrame(kFrameShape<Frame>, &frame_, &other.frame_);
-      if constexpr ((Rules::kAll & kAddresses) != 0) Shift(other, this, true);
+      ThrowIfObstructed(other.ObstacleToCopy(), verb);
+      hasFrame_ = Copier(attempts, nullptr).CopyFrame(kShape, this, &other, other.frame_.state);
+      if (hasFrame_ && (Rules::kAll & kAddresses) != 0) Shifter::Shift(kShape, &other, this, true);
     }
-    hasFrame_ = true;
+    attempts.ThrowIfFailed(verb);
   }
 
   void CheckMove() const {
     if (!hasFrame_ || frame_.state == kNotStarted) return;
-    if (frame_.state == kRunning) ThrowIfObstructed({kOutline<Frame>.name, "", Reason::IsRunning}, "move");
+    if (frame_.state == kRunning) ThrowIfObstructed({kShape.function, "", Reason::IsRunning}, "move");
     if constexpr (Rules::kMovesByCopy) {
       ThrowIfObstructed(ObstacleToCopy(), "move");
     } else if constexpr (!Rules::kMovesSurely) {
-      ImmovableFinder finder;
-      detail::ListFields(frame_, finder);
-      ThrowIfObstructed(finder.obstacle, "move");
-      if (Rules::kMoveMayRefuse) ThrowIfObstructed(Shift(*this, nullptr, false), "move");
+      ThrowIfObstructed(Shifter::Shift(kShape, this, nullptr, false), "move");
     }
   }
 
@@ -239,32 +228,15 @@ class GeneralStorage {
     if constexpr (Rules::kMovesByCopy) {
       CopyFrom(other, "move");
     } else {
-      MoveFields(other);
-      if constexpr (Rules::kInward != 0) Shift(other, this, false);
+      CaughtAttempts attempts;
+      hasFrame_ =
+          Copier(attempts, nullptr, Copier::Mode::Move).CopyFrame(kShape, this, &other, other.frame_.state);
+      // The original has lost some of its locals, so it can only end.
+      if (!hasFrame_) other.Dispose();
+      attempts.ThrowIfFailed("move");
+      if constexpr (Rules::kInward != 0) Shifter::Shift(kShape, &other, this, false);
     }
     other.Discard();
-  }
-
-  void MoveFields(GeneralStorage& other) {
-    struct Unfinished {
-      GeneralStorage& to;
-      GeneralStorage& from;
-      int built;
-      // The original has lost some of its locals, so it can only end.
-      ~Unfinished() {
-        if (to.hasFrame_) return;
-        {
-          const Quiet quiet;
-          LocalMover<Frame>{{}, to.frame_, from.frame_, built, true}.MoveAll();
-          to.frame_.~Frame();
-        }
-        from.Dispose();
-      }
-    };
-    ::new (&frame_) Frame(static_cast<Frame&&>(other.frame_));
-    Unfinished unfinished{*this, other, 0};
-    LocalMover<Frame>{{}, frame_, other.frame_, unfinished.built, false}.MoveAll();
-    hasFrame_ = true;
   }
 
   /// Ends a frame whose work goes on elsewhere.

@@ -3,83 +3,90 @@
 
 #include <cstddef>
 #include <new>
-#include <optional>
 #include <type_traits>
 #include <utility>
 
-#include "frame_shape.hpp"
+#include "generated/table.hpp"
 #include "guarded.hpp"
-#include "layout.hpp"
 #include "pool.hpp"
-#include "run.hpp"
+#include "waits/run.hpp"
 
 namespace mn::detail {
 
 /// The start of every block, so that a result can be reached without knowing the frame's type.
 template <class R>
 struct ResultSlot {
-  struct Box {
-    explicit Box(R&& given) : value(std::forward<R>(given)) {}
-    R value;  // Boxed, because it may be a reference.
-  };
-  std::optional<Box> box;
+  ResultSlot() noexcept { value.filled = false; }
+  ResultSlot(const ResultSlot&) = delete;
+  ResultSlot& operator=(const ResultSlot&) = delete;
 
   static ResultSlot& In(void* block) { return *static_cast<ResultSlot*>(block); }
+
+  MaybeSlot<R> value;
 };
 
 template <>
 struct ResultSlot<void> {};
 
-template <class R, class Known>
-struct Anatomy<ResultSlot<R>, Known> : Composite<ResultSlot<R>, Known, PartFor<R>> {
-  template <class Visit>
-  static void ForEachPart(const ResultSlot<R>& slot, Visit visit) {
-    if (slot.box) detail::VisitOnlyMember<R>(*slot.box, slot.box->value, visit);
-  }
-};
+template <class R, class Facts>
+struct Row<ResultSlot<R>, Facts> : RowOfContent<MaybeSlot<R>, Facts> {};
+
+template <class R>
+void DestroyResult(void* block) noexcept {
+  ResultSlot<R>::In(block).value.Destroy();
+}
+
+template <class R>
+void EmptyResult(void* block) noexcept {
+  ::new (block) ResultSlot<R>();
+}
 
 constexpr std::size_t Larger(std::size_t a, std::size_t b) { return a > b ? a : b; }
 
-/// A `Body` is like a LoweredBody, and is destroyed before the result is. A block is a whole number of the
-/// pool's grains, which is how a snapshot copies it.
-template <class R, class Body>
-struct alignas(Larger(kBlockGrain, Larger(alignof(Body), alignof(ResultSlot<R>)))) RoutineBlock
+/// A `Frame` is a generated class or a NativeFrame, and is destroyed before the result is. A block is a whole
+/// number of the pool's grains, which is how a snapshot copies it.
+template <class R, class Frame>
+struct alignas(Larger(kBlockGrain, Larger(alignof(Frame), alignof(ResultSlot<R>)))) RoutineBlock
     : ResultSlot<R> {
-  template <class... Arguments>
-  explicit RoutineBlock(Arguments&&... arguments) : body(std::forward<Arguments>(arguments)...) {}
+  template <class Make>
+  MN_DETAIL_INLINE explicit RoutineBlock(Make& make) : frame(make()) {}
   ~RoutineBlock() = delete;
 
-  MN_DETAIL_INLINE static RoutineBlock* At(void* block) {
-    return static_cast<RoutineBlock*>(static_cast<ResultSlot<R>*>(block));
-  }
-
-  Body body;
+  Frame frame;
 };
 
-/// The Body of a function that the tool has lowered.
-template <class Frame>
-struct LoweredBody {
-  using Known = KnownTo<Frame>;
-  static constexpr Traits kTraits = kFrameTraits<Frame>.all;
+class NativeFrame;
 
-  template <class Make>
-  MN_DETAIL_INLINE explicit LoweredBody(Make& make) : frame(make()) {}
-  ~LoweredBody() { DestroyLocals(frame); }
+inline void DestroyNothing(void* /*block*/) noexcept {}
 
-  MN_DETAIL_INLINE bool MoveNext() { return frame.MoveNext(); }
-  static FunctionId Identify() { return {kOutline<Frame>.name, 0}; }
-  MN_DETAIL_INLINE void List(FieldVisitor& visitor) const { detail::ListFields(frame, visitor); }
+/// Frees a block unless its frame gets built.
+struct UnbuiltBlock {
+  void* address;
+  std::size_t size;
+  std::size_t alignment;
 
-  Frame frame;
+  MN_DETAIL_INLINE ~UnbuiltBlock() {
+    if (address != nullptr) FreeBlock(address, size, alignment);
+  }
 };
 
 inline constexpr std::ptrdiff_t kTurnsAhead = 48;
 
 inline namespace MN_DETAIL_EXCEPTION_MODE {
 
-template <class R, class Body>
+MN_DETAIL_COLD inline void FailWithoutResult(const char* function) {
+  Throw<InvalidOperation>(function, " ended without a co_return value");
+}
+
+MN_DETAIL_COLD inline Step KeepException([[maybe_unused]] Run& run) noexcept {
+  run.error = std::current_exception();
+  return Step::Ended;
+}
+
+template <class R, class Frame>
 struct RoutineOperations {
-  using Block = RoutineBlock<R, Body>;
+  using Block = RoutineBlock<R, Frame>;
+  static constexpr bool kIsNative = std::is_same_v<Frame, NativeFrame>;
 
   // The only caller of MoveNext(), which is therefore inlined into the loop.
   static Step Resume(Run& run, const Turn* turn, const Turn* end) noexcept {
@@ -89,8 +96,13 @@ struct RoutineOperations {
       const Index callee = turn->callee;
       for (;;) {
         run.turn = turn;
-        Block* block = Block::At(turn->block);
-        if (!block->body.MoveNext()) return Ended(*block);
+        auto* const block = static_cast<Block*>(turn->block);
+        if (!block->frame.MoveNext()) {
+          if constexpr (!std::is_void_v<R>) {
+            if (!block->value.filled && !run.error) FailWithoutResult(IdOf({&kType, block}).name);
+          }
+          return Step::Ended;
+        }
         if (run.interrupted) return Step::Interrupted;
         ++turn;
         if (turn == end || turn->callee != callee) return Step::NextFrame;
@@ -99,59 +111,54 @@ struct RoutineOperations {
       }
 #if MN_DETAIL_EXCEPTIONS
     } catch (...) {
-      run.error = std::current_exception();
-      return Step::Ended;
+      return KeepException(run);
     }
 #endif
   }
 
-  static Step Ended([[maybe_unused]] Block& block) {
-    if constexpr (!std::is_void_v<R>) {
-      if (!block.box && !currentRun->error) {
-        Throw<InvalidOperation>(block.body.Identify().name, " ended without a co_return value");
-      }
-    }
-    return Step::Ended;
+  static void DestroyFrame(void* block) noexcept {
+    Frame& frame = static_cast<Block*>(block)->frame;
+    if constexpr (!kIsNative) detail::DestroyLocals(frame);
+    frame.~Frame();
   }
 
-  static void DestroyFrame(void* block) noexcept { Block::At(block)->body.~Body(); }
-  static void DestroyResult(void* block) noexcept { static_cast<ResultSlot<R>*>(block)->~ResultSlot(); }
   static FunctionId Identify(const void* block) noexcept {
-    return Block::At(const_cast<void*>(block))->body.Identify();
+    return static_cast<const Block*>(block)->frame.function;
   }
-
-  static void List(const void* block, FieldVisitor& visitor) {
-    Block::At(const_cast<void*>(block))->body.List(visitor);
-  }
-  static void EmptyResult(void* block) noexcept { ::new (block) ResultSlot<R>(); }
 
   static constexpr RoutineType MakeType() {
-    RoutineType type{&kThisRuntime,  &Resume,   &DestroyFrame,
-                     nullptr,        &Identify, {Body::kTraits, sizeof(Block), &List},
-                     alignof(Block), nullptr,   nullptr};
-    if constexpr (!std::is_trivially_destructible_v<ResultSlot<R>>) type.destroyResult = &DestroyResult;
+    RoutineType type{&kThisRuntime,  &Resume, &DestroyNothing,
+                     nullptr,        nullptr, {kOfNativeFrame, sizeof(Block)},
+                     alignof(Block), 0,       nullptr};
+    if constexpr (kIsNative) {
+      type.identify = &Identify;
+    } else {
+      type.shape = detail::ShapeOf<Frame>(sizeof(Block), OffsetsIn<Block>::Frame());
+      type.resultTraits = type.shape.fields[type.shape.fieldCount - 1].traits;
+    }
+    if constexpr (kDestroysLocals<Frame> || !std::is_trivially_destructible_v<Frame>)
+      type.destroyFrame = &DestroyFrame;
     if constexpr (!std::is_void_v<R>) {
-      type.result = &kFieldShape<ResultSlot<R>, typename Body::Known>;
-      type.emptyResult = &EmptyResult;
+      if constexpr (Slot<R>::kHoldsDestructor) type.destroyResult = &DestroyResult<R>;
+      if (kIsNative && Slot<R>::kHoldsDestructor) type.resultTraits = kOfNativeFrame;
+      type.emptyResult = &EmptyResult<R>;
     }
     return type;
   }
 
-  static constexpr RoutineType kType = MakeType();
+  static const RoutineType kType;
 
-  template <class... Arguments>
-  static RoutineRef Make(Arguments&&... arguments) {
-    struct Memory {
-      void* address = AllocateBlock(sizeof(Block), alignof(Block));
-      ~Memory() {
-        if (address != nullptr) FreeBlock(address, sizeof(Block), alignof(Block));
-      }
-    } memory;
-    ResultSlot<R>* block = ::new (memory.address) Block(std::forward<Arguments>(arguments)...);
+  template <class Make>
+  MN_DETAIL_INLINE static RoutineRef Start(Make& make) {
+    UnbuiltBlock memory{AllocateBlock(sizeof(Block), alignof(Block)), sizeof(Block), alignof(Block)};
+    void* const block = ::new (memory.address) Block(make);
     memory.address = nullptr;
     return {&kType, block};
   }
 };
+
+template <class R, class Frame>
+constexpr RoutineType RoutineOperations<R, Frame>::kType = MakeType();
 
 }  // namespace MN_DETAIL_EXCEPTION_MODE
 
@@ -162,7 +169,7 @@ R TakeChildResult(Run& run) {
     EndedRoutine routine;
     ~Child() { FreeRoutine(routine); }
   } const child{std::exchange(run.child, {})};
-  return std::forward<R>(ResultSlot<R>::In(child.routine.block).box->value);
+  return ResultSlot<R>::In(child.routine.block).value.Forward();
 }
 
 }  // namespace mn::detail

@@ -166,6 +166,9 @@ EntityId StatementPlanner::AddCursor(const CXXForRangeStmt& loop, const Declarat
   entity.typeRule = TypeRule::Given;
   entity.expression = Code(Form::CursorOver, TypeOf(range.type));
   entity.reason = "the position of a loop that suspends";
+  for (const DeclStmt* iterator : {loop.getBeginStmt(), loop.getEndStmt()}) {
+    if (iterator != nullptr) entity.heldTypes.push_back(cast<VarDecl>(iterator->getSingleDecl())->getType());
+  }
   entity.destructs =
       llvm::any_of(std::array{loop.getBeginStmt(), loop.getEndStmt()}, [](const DeclStmt* iterator) {
         return iterator == nullptr || NeedsDestruction(cast<VarDecl>(iterator->getSingleDecl())->getType());

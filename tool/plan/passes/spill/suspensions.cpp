@@ -67,6 +67,7 @@ void ExpressionPlanner::PlanElements(const Expr& suspension, const Expr& operand
                                   range.last,
                                   type},
                                  steps);
+  planning_[elements].heldTypes = TypesKeptFor(operand);
   Steps body;
   const Code more = Test(Code(Form::NextElement, NameOf(plan_.current), FieldOf(elements)), range.last, body);
   if (expansion_) body.push_back(Step::Verbatim(Code(Form::BreakUnless, more)));

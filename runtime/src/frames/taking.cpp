@@ -1,0 +1,307 @@
+// Taking and dropping snapshots.
+#include <algorithm>
+#include <utility>
+
+#include "pool_blocks.hpp"
+#include "rollback.hpp"
+
+namespace mn::detail {
+namespace {
+
+const Field& ResultOf(const RoutineType& type) { return type.shape.fields[type.shape.fieldCount - 1]; }
+
+void DestroyCopy(const SavedBlock& block) {
+  if (block.copy == nullptr || block.isPlain) return;
+  const RoutineType& type = *block.live.type;
+  if (!block.hasEnded) type.destroyFrame(block.copy);
+  if (type.destroyResult != nullptr) type.destroyResult(block.copy);
+}
+
+}  // namespace
+
+void Rollback::ListBlocksWithCode(SavedBlocks& blocks) {
+  blocks.clear();
+  if (functions_.AreAllPlain()) return;
+  std::vector<Core::Chosen>& roots = core_.chosen_;
+  roots.clear();
+  tasks_.Used().ForEach([&](Index id) {
+    if (!HasBlock(tasks_[id]) || functions_.PlainSize(tasks_[id]) != 0) return;
+    const Index root = tasks_.RootOf(id);
+    roots.push_back({tasks_[root].order, root});
+  });
+  std::sort(roots.begin(), roots.end(),
+            [](const Core::Chosen& a, const Core::Chosen& b) { return a.order < b.order; });
+  for (std::size_t i = 0; i < roots.size(); ++i) {
+    const Index root = roots[i].root;
+    if (i != 0 && root == roots[i - 1].root) continue;
+    for (Index id = root; id != kNone; id = tasks_.Following(id, root)) ListBlock(id, false, blocks);
+  }
+}
+
+void Rollback::ListBlock(Index id, bool isBystander, SavedBlocks& blocks) {
+  const Task& task = tasks_[id];
+  if (!HasBlock(task)) return;
+  blocks.push_back({{functions_[task.function].type, task.block},
+                    id,
+                    !task.isRoutine,
+                    functions_.PlainSize(task) != 0,
+                    isBystander,
+                    nullptr});
+}
+
+// Any coroutine may have been handed an address in the memory that another's local owns.
+void Rollback::ListBystanders(SavedBlocks& blocks) {
+  PooledVector<Index> listed;
+  for (const SavedBlock& block : blocks) listed.push_back(block.task);
+  std::sort(listed.begin(), listed.end());
+  auto next = listed.begin();
+  tasks_.Used().ForEach([&](Index id) {
+    if (next != listed.end() && *next == id) {
+      ++next;
+    } else if (HasBlock(tasks_[id]) && functions_.HoldsAddresses(tasks_[id])) {
+      ListBlock(id, true, blocks);
+    }
+  });
+}
+
+void Rollback::TraceSavedBlock(const SavedBlock& block, const void* address) {
+  const RoutineType& type = *block.live.type;
+  if (!block.isBystander) survey_.StayingFrame(address, type.shape.size);
+  const Tracer::Scope scope(survey_);
+  survey_.at.function = IdOf({&type, const_cast<void*>(address)}).name;
+  if (block.hasEnded && type.resultTraits == 0) return;
+  if (!block.hasEnded || type.shape.lines == nullptr)
+    return TraceFrame(type.shape, address, StateOf(type.shape, address), survey_);
+  TraceField(ResultOf(type), address, survey_);
+}
+
+// A condition that is used in place may be an element of a local container.
+void Rollback::TraceCondition(const Condition& condition) {
+  const Tracer::Scope scope(survey_);
+  survey_.at = {functions_[tasks_[condition.task].function].id.name, "(wait)"};
+  TraceWord(static_cast<const void*>(&condition.object), Edge::Inside, false, survey_);
+}
+
+// In the order of their rows, which is that of a snapshot's copies.
+void Rollback::TraceConditions() {
+  core_.conditions_.Used().ForEach([this](Index row) { TraceCondition(core_.conditions_[row]); });
+}
+
+void Rollback::TraceCopies(SavedState& saved) {
+  survey_.Clear();
+  for (const SavedBlock& block : saved.blocks) TraceSavedBlock(block, block.copy);
+  if (!saved.tracesConditions) return;
+  for (const Condition& condition : saved.timetable.conditions.rows) TraceCondition(condition);
+}
+
+// A task's children are among the later blocks of its coroutine.
+std::size_t Rollback::TraceCoroutine(std::size_t first) {
+  std::size_t end = first;
+  std::size_t lastClosed = first;
+  do {
+    const std::size_t closedBefore = survey_.closedParts;
+    TraceSavedBlock(blocks_[end], blocks_[end].live.block);
+    if (survey_.closedParts != closedBefore) lastClosed = end;
+  } while (++end < blocks_.size() && !tasks_[blocks_[end].task].isRoot);
+
+  for (std::size_t index = first; index + 1 < end; ++index) {
+    const auto [type, block] = blocks_[index].live;
+    const Wait wait = tasks_[blocks_[index].task].wait;
+    if (wait == Wait::Child || wait == Wait::Group)
+      TraceLoansToChildren(type->shape, block, StateOf(type->shape, block), index < lastClosed, survey_);
+  }
+  return end;
+}
+
+// Leaves what it found in `blocks_`, `survey_` and `fixups_`.
+Obstacle Rollback::JudgeFrames() {
+  survey_.Clear();
+  ListBlocksWithCode(blocks_);
+  std::size_t traced = 0;
+  while (traced < blocks_.size()) traced = TraceCoroutine(traced);
+  if (survey_.HasMovingMemory()) {
+    ListBystanders(blocks_);
+    for (; traced < blocks_.size(); ++traced) TraceSavedBlock(blocks_[traced], blocks_[traced].live.block);
+    TraceConditions();
+  }
+  return survey_.Judge(fixups_);
+}
+
+Rollback& Rollback::Of(Core& core) {
+  if (!core.rollback_) core.rollback_ = {new Rollback(core), [](Rollback* rollback) { delete rollback; }};
+  return *core.rollback_;
+}
+
+Refusal Rollback::Take(Snapshot& snapshot, Attempts& attempts) {
+  if (core_.IsInFrame() || core_.IsRunningUserCode()) return "a snapshot can be taken only between frames";
+  attempts.obstacle = JudgeFrames();
+  if (attempts.obstacle) return nullptr;
+
+  // It is given back only once it is whole.
+  Snapshot filling = std::move(snapshot);
+  if (filling) {
+    const bool isReusable = filling.state_->users == 1 && &filling.state_->core == &core_;
+    const bool ranUserCode = !isReusable || Empty(*filling.state_);
+    if (!isReusable) filling = {};
+    // That may have done anything, if only by letting go of a handle.
+    if (ranUserCode) attempts.obstacle = JudgeFrames();
+    if (attempts.obstacle) return nullptr;
+  }
+  if (!filling) {
+    filling.state_ = new SavedState(core_);
+    core_.Retain();
+  }
+
+  SavedState& saved = *filling.state_;
+  saved.era = core_.era_;
+  core_.SaveTimetable(saved.timetable);
+  SaveTasks(saved);
+  SaveOwnersAndChannels(saved);
+  if (core_.scene != nullptr) core_.scene->save(core_.scheduler_, saved.behaviours);
+  if (SaveBlocksWithCode(saved, attempts)) snapshot = std::move(filling);
+  return nullptr;
+}
+
+void Rollback::SaveTasks(SavedState& saved) {
+  saved.blockless.clear();
+  saved.ended.clear();
+  char* next = saved.plainFrames.Data();
+  char* limit = next + saved.plainFrames.Size();
+  tasks_.Save(saved.timetable.tree, [&](Index id, const Task& task) {
+    if (!task.isRoutine) {
+      if (task.isRoot) saved.ended.push_back(id);
+      if (!HasBlock(task)) return saved.blockless.push_back(id);
+    }
+    const std::size_t size = functions_.PlainSize(task);
+    if (size == 0) return;
+    if (static_cast<std::size_t>(limit - next) < size) {
+      const auto used = static_cast<std::size_t>(next - saved.plainFrames.Data());
+      saved.plainFrames.Reserve(CountPlainBytes(), kBlockGrain, used);
+      next = saved.plainFrames.Data() + used;
+      limit = saved.plainFrames.Data() + saved.plainFrames.Size();
+    }
+    CopyGrains(next, static_cast<const char*>(task.block), size);
+    next += size;
+  });
+  // What the last snapshot of a row retired must be gone before this one can retire anything there.
+  reservations_.Reclaim();
+  reservations_.Reserve(saved.timetable.tree.tasks.words);
+  saved.reservesRows = true;
+}
+
+void Rollback::SaveOwnersAndChannels(SavedState& saved) {
+  saved.lastSerial = core_.serials_;
+  saved.owners.clear();
+  core_.owners_.Used().ForEach([&](Index index) {
+    const OwnerState& owner = core_.owners_[index];
+    if (owner.HasCoroutines() || !owner.active || owner.paused) saved.owners.push_back({index, owner});
+  });
+
+  saved.channels.clear();
+  core_.channels_.Used().ForEach([&](Index index) {
+    if (core_.channels_[index].listeners != kNone) saved.channels.push_back({index, core_.channels_[index]});
+  });
+  saved.hasLocalSignals = false;
+  for (std::size_t place = 0; place < survey_.Signals().size(); ++place) {
+    const Index index = core_.ChannelOf(*survey_.Signals()[place]);
+    if (index == kNone || core_.channels_[index].listeners == kNone) continue;
+    const auto isBefore = [index](const SavedChannel& channel) { return channel.index < index; };
+    std::partition_point(saved.channels.begin(), saved.channels.end(), isBefore)->place = place;
+    saved.hasLocalSignals = true;
+  }
+}
+
+std::size_t Rollback::CountPlainBytes() const {
+  std::size_t bytes = 0;
+  tasks_.Used().ForEach([&](Index id) {
+    if (HasBlock(tasks_[id])) bytes += functions_.PlainSize(tasks_[id]);
+  });
+  return bytes;
+}
+
+bool Rollback::CopyBlock(const SavedBlock& block, void* to, const void* from, Copier& copier) {
+  const RoutineType& type = *block.live.type;
+  if (!block.hasEnded) return copier.CopyFrame(type.shape, to, from, StateOf(type.shape, from));
+  return copier.CopyObject(type.resultTraits != 0 ? *ResultOf(type).type : kBytes, to, from, type.shape.size);
+}
+
+bool Rollback::SaveBlocksWithCode(SavedState& saved, Attempts& attempts) {
+  saved.blocks = blocks_;
+  saved.fixups = fixups_;
+  saved.tracesConditions = survey_.HasMovingMemory();
+  if (blocks_.empty()) return true;
+
+  const auto roundUp = [](std::size_t size, std::size_t alignment) {
+    return (size + alignment - 1) & ~(alignment - 1);
+  };
+  std::size_t size = 0;
+  std::size_t alignment = 1;
+  for (const SavedBlock& block : saved.blocks) {
+    size = roundUp(size, block.live.type->alignment) + block.live.type->shape.size;
+    alignment = std::max(alignment, block.live.type->alignment);
+  }
+  saved.copies.Reserve(size, alignment, 0);
+
+  const Core::Frozen frozen(core_);
+  Copier copier(attempts, &kPoolBlocks);
+  size = 0;
+  for (SavedBlock& block : saved.blocks) {
+    char* const copy = saved.copies.Data() + roundUp(size, block.live.type->alignment);
+    size = static_cast<std::size_t>(copy - saved.copies.Data()) + block.live.type->shape.size;
+    if (!CopyBlock(block, copy, block.live.block, copier)) return false;
+    block.copy = copy;
+  }
+  // The copies' destructors will run, and must not find the live frames.
+  if (!saved.fixups.empty()) {
+    TraceCopies(saved);
+    survey_.Apply(saved.fixups, true);
+  }
+  return true;
+}
+
+bool Rollback::Empty(SavedState& saved) {
+  bool runsUserCode = !saved.blocks.empty() || !saved.timetable.failures.rows.empty();
+  {
+    const Quiet quiet(core_.runtime_.quietFlag());
+    std::for_each(saved.blocks.rbegin(), saved.blocks.rend(), DestroyCopy);
+    saved.blocks.clear();
+    saved.timetable.failures.rows.clear();
+  }
+  if (std::exchange(saved.reservesRows, false)) reservations_.Cancel(saved.timetable.tree.tasks.words);
+  // Running code may still be reading the result in a retired block.
+  if (!core_.IsRunningUserCode()) reservations_.Reclaim();
+  if (core_.scene != nullptr && core_.scene->release(core_.scheduler_, saved.behaviours)) runsUserCode = true;
+  return runsUserCode;
+}
+
+void Rollback::Drop(SavedState* saved) {
+  if (--saved->users != 0) return;
+  Core& core = saved->core;
+  core.rollback_->Empty(*saved);
+  delete saved;
+  core.Release();
+}
+
+}  // namespace mn::detail
+
+namespace mn {
+
+detail::Refusal Scheduler::TrySave(Snapshot& snapshot, detail::Attempts& attempts) {
+  if (&core_->Runtime() != &detail::kThisRuntime) return detail::kOtherRuntime;
+  return detail::Rollback::Of(*core_).Take(snapshot, attempts);
+}
+
+detail::Refusal Scheduler::TryRestore(const Snapshot& snapshot, detail::Attempts& attempts) {
+  if (&core_->Runtime() != &detail::kThisRuntime) return detail::kOtherRuntime;
+  return detail::Rollback::Of(*core_).Restore(snapshot, attempts);
+}
+
+Snapshot::Snapshot(const Snapshot& other) noexcept : state_(other.state_) {
+  if (state_ != nullptr) ++state_->users;
+}
+
+Snapshot::~Snapshot() {
+  if (state_ != nullptr) detail::Rollback::Drop(state_);
+}
+
+}  // namespace mn

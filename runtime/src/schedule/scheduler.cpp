@@ -1,0 +1,119 @@
+// The compiled members of the public classes, which hand their work to the core.
+#include "movenext/scheduler.hpp"
+
+#include "core.hpp"
+
+namespace mn {
+namespace detail {
+
+Run::Run(Core& scheduler, Index behaviourOwner) noexcept
+    : core(scheduler),
+      clock(scheduler.time.clock),
+      innermost(scheduler.Runtime().innermostRun()),
+      outer(innermost),
+      owner(behaviourOwner) {
+  innermost = this;
+}
+
+Scheduler& SchedulerOf(const Run& run) noexcept { return run.core.GetScheduler(); }
+Index OwnerOf(const Run& run) noexcept { return run.core.OwnerOf(run); }
+
+Refusal StartOwned(Core& core, Index owner, RoutineRef& routine, const Lock* lock, Handle& started) {
+  return core.Start(owner, routine, lock, started);
+}
+
+void FreeRoutine(const EndedRoutine& routine) noexcept {
+  if (routine.destroyResult != nullptr) routine.destroyResult(routine.block);
+  if (!routine.isReserved) FreeBlock(routine.block, routine.size, routine.alignment);
+}
+
+void DiscardRoutine(RoutineRef routine) noexcept {
+  const RoutineType& type = *routine.type;
+  type.destroyFrame(routine.block);
+  FreeRoutine({{routine.block, type.shape.size, type.alignment}, type.destroyResult});
+}
+
+LockId::LockId(std::string_view text)
+    : text_(static_cast<char*>(AllocateBlock(text.size(), 1))), size_(text.size()) {
+  text.copy(text_, size_);
+}
+
+LockId::~LockId() {
+  if (text_ != nullptr) FreeBlock(text_, size_, 1);
+}
+
+Handle::Handle(Core* core, Index task) noexcept : core_(core), task_(task) {
+  if (core_ == nullptr) return;
+  core_->Retain();
+  core_->Pin(task_);
+}
+
+void Handle::Unpin() noexcept {
+  core_->Unpin(task_);
+  core_->Release();
+}
+
+Status Handle::Status() const noexcept { return core_ != nullptr ? core_->StatusOf(task_) : Status::Stopped; }
+void* Handle::Block() const noexcept { return core_->BlockOf(task_); }
+std::exception_ptr Handle::Failure() const noexcept { return core_->FailureOf(task_); }
+
+void Handle::Stop() const noexcept {
+  if (core_ != nullptr) core_->Stop(task_);
+}
+
+void Handle::Pause() const noexcept {
+  if (core_ != nullptr) core_->SetPaused(task_, true);
+}
+
+void Handle::Resume() const noexcept {
+  if (core_ != nullptr) core_->SetPaused(task_, false);
+}
+
+}  // namespace detail
+
+Scheduler::Scheduler(detail::LockTimeoutMaker makeLockTimeout)
+    : core_(new detail::Core(*this, makeLockTimeout)), clock_(&core_->time.clock) {}
+
+Scheduler::~Scheduler() {
+  core_->Close();
+  core_->Release();
+}
+
+detail::Refusal Scheduler::TryCall(FrameCall call, double dt) { return core_->Call(call, dt); }
+bool Scheduler::IsInFixedStep() const noexcept { return core_->IsInFixedStep(); }
+std::exception_ptr Scheduler::TakeDeferredError() noexcept { return core_->TakeDeferredError(); }
+void Scheduler::StoreErrorHandler(detail::ErrorHandler* owned) noexcept { core_->SetErrorHandler(owned); }
+void Scheduler::StoreFrameBudget(double seconds) noexcept { core_->budget.SetLimit(seconds); }
+double Scheduler::GetFrameBudget() const noexcept { return core_->budget.Limit(); }
+void Scheduler::SetResumeOrder(ResumeOrder order) noexcept { core_->resumeOrder = order; }
+ResumeOrder Scheduler::GetResumeOrder() const noexcept { return core_->resumeOrder; }
+void Scheduler::StopCoroutine(std::string_view name) noexcept { core_->StopAll(detail::kNone, name); }
+void Scheduler::StopAllCoroutines() noexcept { core_->StopAll(detail::kNone); }
+std::size_t Scheduler::Count() const noexcept { return core_->Count(); }
+
+Owner::Owner(Scheduler& scheduler) : core_(scheduler.core_), index_(core_->AddOwner()) { core_->Retain(); }
+
+void Owner::Close() noexcept {
+  core_->RemoveOwner(index_);
+  core_->Release();
+}
+
+void Owner::StopCoroutine(std::string_view name) noexcept { core_->StopAll(index_, name); }
+void Owner::StopAllCoroutines() noexcept { core_->StopAll(index_); }
+void Owner::Pause() noexcept { core_->SetOwnerPaused(index_, true); }
+void Owner::Resume() noexcept { core_->SetOwnerPaused(index_, false); }
+bool Owner::IsPaused() const noexcept { return core_->IsOwnerPaused(index_); }
+void Owner::StoreActive(bool active) noexcept { core_->SetOwnerActive(index_, active); }
+bool Owner::IsActive() const noexcept { return core_->IsOwnerActive(index_); }
+
+Signal::~Signal() {
+  while (subscriptions_ != nullptr) detail::Core::Unsubscribe(subscriptions_);
+}
+
+void Signal::Fire() {
+  for (const detail::Subscription* each = subscriptions_; each != nullptr; each = each->next) {
+    each->core->Fire(each->channel);
+  }
+}
+
+}  // namespace mn

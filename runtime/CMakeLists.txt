@@ -8,6 +8,9 @@ target_include_directories(movenext_objects PRIVATE include)
 target_compile_options(movenext_objects PRIVATE ${MOVENEXT_WARNINGS} $<$<CXX_COMPILER_ID:GNU>:-Wno-psabi>
   $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fvisibility=default>)
 
+set_source_files_properties(src/schedule/debugger_list.cpp PROPERTIES COMPILE_OPTIONS
+  "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-g>;$<$<CXX_COMPILER_ID:Clang,AppleClang>:-fstandalone-debug>")
+
 add_library(movenext_static STATIC $<TARGET_OBJECTS:movenext_objects>)
 set_target_properties(movenext_static PROPERTIES OUTPUT_NAME movenext EXPORT_NAME static)
 set(targets movenext_runtime movenext_static)
@@ -48,6 +51,7 @@ if(MOVENEXT_INSTALL)
   write_basic_package_version_file(movenext-config-version.cmake COMPATIBILITY SameMinorVersion)
   install(TARGETS ${targets} EXPORT movenext-runtime)
   install(DIRECTORY include/movenext TYPE INCLUDE)
+  install(FILES gdb/movenext.py DESTINATION "${CMAKE_INSTALL_DATADIR}/movenext")
   install(EXPORT movenext-runtime NAMESPACE movenext:: DESTINATION "${MOVENEXT_PACKAGE_DIR}")
   install(FILES cmake/movenext-config.cmake cmake/movenext-enable.cmake
                 "${CMAKE_CURRENT_BINARY_DIR}/movenext-config-version.cmake"

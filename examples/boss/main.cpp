@@ -2,73 +2,28 @@
 //
 //     boss                          plays in a window
 //     boss --headless PICTURE.bmp   plays a script, rewinds, checks the replay and saves a picture
-#include <SDL.h>
-
 #include <cstdio>
-#include <memory>
 #include <string>
 #include <vector>
 
 #include "view.hpp"
+#include "window.hpp"
 
 namespace {
 
-constexpr int kPitch = Canvas::kWidth * 4;
-
-template <class T>
-using Owned = std::unique_ptr<T, void (*)(T*)>;
-
-int FailWithSdl() {
-  std::fprintf(stderr, "boss: %s\n", SDL_GetError());
-  return 1;
-}
-
-Input ReadKeys() {
-  const Uint8* const keys = SDL_GetKeyboardState(nullptr);
-  const auto axis = [&](int less, int more) { return static_cast<float>(keys[more] - keys[less]); };
-  return {{axis(SDL_SCANCODE_LEFT, SDL_SCANCODE_RIGHT), axis(SDL_SCANCODE_UP, SDL_SCANCODE_DOWN)},
-          keys[SDL_SCANCODE_R] != 0};
-}
-
-int PlayInWindow() {
-  if (SDL_Init(SDL_INIT_VIDEO) != 0) return FailWithSdl();
-  const Owned<SDL_Window> window(
-      SDL_CreateWindow("movenext: boss", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, Canvas::kWidth,
-                       Canvas::kHeight, SDL_WINDOW_RESIZABLE),
-      SDL_DestroyWindow);
-  if (!window) return FailWithSdl();
-  const Owned<SDL_Renderer> renderer(SDL_CreateRenderer(window.get(), -1, 0), SDL_DestroyRenderer);
-  if (!renderer) return FailWithSdl();
-  const Owned<SDL_Texture> texture(
-      SDL_CreateTexture(renderer.get(), SDL_PIXELFORMAT_RGB888, SDL_TEXTUREACCESS_STREAMING, Canvas::kWidth,
-                        Canvas::kHeight),
-      SDL_DestroyTexture);
-  if (!texture) return FailWithSdl();
-  SDL_RenderSetLogicalSize(renderer.get(), Canvas::kWidth, Canvas::kHeight);
-
+bool PlayInWindow() {
   Game game;
-  Canvas canvas;
   ViewOptions options;
-  for (double due = SDL_GetTicks();; SDL_Delay(1)) {
-    for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
-      const SDL_Keycode key =
-          event.type == SDL_KEYDOWN && event.key.repeat == 0 ? event.key.keysym.sym : SDLK_UNKNOWN;
-      if (event.type == SDL_QUIT || key == SDLK_ESCAPE) return 0;
-      if (key == SDLK_TAB) options.showsCoroutines = !options.showsCoroutines;
-    }
-    const double now = SDL_GetTicks();
-    if (now < due) continue;
-    const Input input = ReadKeys();
-    // After a stall it catches up by a few frames at most.
-    for (due = std::fmax(due, now - 100); due <= now; due += 1000.0 / 60) game.Update(input);
-
-    options.isRewinding = input.rewinds;
-    Draw(canvas, game, options);
-    SDL_UpdateTexture(texture.get(), nullptr, canvas.Pixels(), kPitch);
-    SDL_RenderClear(renderer.get());
-    SDL_RenderCopy(renderer.get(), texture.get(), nullptr, nullptr);
-    SDL_RenderPresent(renderer.get());
-  }
+  WindowCalls calls;
+  calls.press = [&](SDL_Keycode key) { options.showsCoroutines ^= key == SDLK_TAB; };
+  calls.update = [&](const Uint8* held) {
+    const auto axis = [&](int less, int more) { return static_cast<float>(held[more] - held[less]); };
+    options.isRewinding = held[SDL_SCANCODE_R] != 0;
+    game.Update({{axis(SDL_SCANCODE_LEFT, SDL_SCANCODE_RIGHT), axis(SDL_SCANCODE_UP, SDL_SCANCODE_DOWN)},
+                 options.isRewinding});
+  };
+  calls.draw = [&](Canvas& canvas) { Draw(canvas, game, options); };
+  return RunWindow("movenext: boss", calls);
 }
 
 /// Looks a little way ahead in each direction, to stay under the boss and out of harm.
@@ -106,11 +61,7 @@ std::string Fingerprint(const Game& game) {
 bool SavePicture(const Game& game, const char* path) {
   Canvas canvas;
   Draw(canvas, game, {true, true});
-  const Owned<SDL_Surface> surface(
-      SDL_CreateRGBSurfaceWithFormatFrom(canvas.Pixels(), Canvas::kWidth, Canvas::kHeight, 32, kPitch,
-                                         SDL_PIXELFORMAT_RGB888),
-      SDL_FreeSurface);
-  return surface && SDL_SaveBMP(surface.get(), path) == 0;
+  return SaveBmp(canvas, path);
 }
 
 int PlayHeadless(const char* picture) {
@@ -136,7 +87,7 @@ int PlayHeadless(const char* picture) {
 
   for (int frame = 0; frame < kRewound; frame++) {
     game.Update({{}, true});
-    if (frame == kPictureAt && !SavePicture(game, picture)) return FailWithSdl();
+    if (frame == kPictureAt && !SavePicture(game, picture)) return 1;
   }
   std::printf("rewound %d frames, from '%s' to '%s'\n", kRewound, reached.c_str(), game.GetWorld().phase);
   for (int frame = frames - kRewound; frame < frames; frame++) {
@@ -157,8 +108,5 @@ int main(int count, char** words) {
     std::fputs("usage: boss [--headless PICTURE.bmp]\n", stderr);
     return 2;
   }
-  SDL_SetMainReady();
-  const int status = PlayInWindow();
-  SDL_Quit();
-  return status;
+  return PlayInWindow() ? 0 : 1;
 }

@@ -21,6 +21,7 @@ struct GameState {
   std::uint64_t trace = 0;
   std::array<mn::Coroutine<int>, 16> handles{};
   mn::Coroutine<std::string> story{};
+  std::array<mn::OwnerId, 4> ids{};
 };
 
 class Game;
@@ -30,8 +31,8 @@ class Game {
  public:
   explicit Game(unsigned seed) : state{std::minstd_rand(seed)} {
     for (auto& owner : owners_) owner = std::make_unique<mn::Owner>(scheduler);
-    scheduler.OnError([this](std::string_view name, const std::exception_ptr& /*error*/) {
-      Record(name.size());
+    scheduler.OnError([this](const mn::ErrorInfo& info) {
+      Record(info.function.size() + info.owner.size() + info.stack.size());
       Meddle();
     });
   }
@@ -45,6 +46,8 @@ class Game {
   unsigned Pick(unsigned choices) { return static_cast<unsigned>(state.random() / 16 % choices); }
   void Record(std::uint64_t event) { state.trace = (state.trace * 1099511628211U) + event; }
   mn::Signal& AnySignal() { return signals_[Pick(3)]; }
+  mn::OwnerRef AnyEntity() { return scheduler[state.ids[Pick(4)]]; }
+  mn::Event<std::string>& AnyEvent() { return Pick(2) == 0 ? event_ : AnyEntity().GetEvent<std::string>(); }
   mn::Coroutine<int>& AnyHandle() { return state.handles[Pick(16)]; }
 
   void MaybeThrow() {
@@ -59,8 +62,12 @@ class Game {
 
  private:
   void Start();
+  template <class Owner>
+  void StartOn(Owner&& owner);
+  void MeddleWithGameplay();
 
   std::array<mn::Signal, 3> signals_;
+  mn::Event<std::string> event_;
   std::array<std::unique_ptr<mn::Owner>, 4> owners_;
   int nesting_ = 0;
   bool isOver_ = false;
@@ -149,13 +156,55 @@ MN_GENERATOR mn::Routine<> WaitAnyhow(Game& game, int depth, int& lent) {
   game.Meddle();
 }
 
+MN_GENERATOR mn::Routine<> PlayAnyhow(Game& game, int depth, int& lent) {
+  const double seconds = 0.01 * game.Pick(9);
+  switch (game.Pick(depth > 0 ? 8 : 6)) {
+    case 0:
+      while (game.Pick(4) != 0) game.Record((co_await game.AnyEvent()).size());
+      break;
+    case 1:
+      while (game.Pick(4) != 0)
+        game.Record((co_await mn::Race(game.AnyEvent(), game.AnyEvent(), mn::WaitForFrames(4))).index());
+      break;
+    case 2:
+      co_await mn::Tween(seconds, [&](double t) { lent += static_cast<int>(8 * t); }, mn::ease::OutQuad);
+      break;
+    case 3: {
+      const mn::ScopedPause entity{game.AnyEntity()};
+      const mn::ScopedPause coroutine{game.AnyHandle()};
+      co_yield mn::WaitForSecondsRealtime(seconds);
+      break;
+    }
+    case 4:
+      game.Record(co_await mn::StartCoroutine([&game, word = std::string(20, 'w'), count = 0]() mutable
+                                              MN_GENERATOR -> mn::Routine<int> {
+                                                while (game.Pick(3) != 0) co_yield mn::WaitForFrames(++count);
+                                                co_return count + static_cast<int>(word.size());
+                                              }));
+      break;
+    case 5:
+      game.Record(
+          std::get<1>(co_await mn::WhenAll(mn::WithTimeout(game.AnyEvent(), seconds), Tell(game))).size());
+      break;
+    case 6:
+      game.Record((co_await mn::CancelIf(Wander(game, depth - 1, lent), [&] {
+                    return game.Pick(9) == 0;
+                  })).value_or(0));
+      break;
+    default:
+      game.Record(std::get<0>(co_await mn::WhenAll(Tell(game), Wander(game, depth - 1, lent))).size());
+      break;
+  }
+  game.Record(static_cast<std::uint64_t>(1e6 * mn::Time().time));
+}
+
 MN_GENERATOR mn::Routine<int> Wander(Game& game, int depth, int& lent) {
   std::vector<int> cells(game.Pick(4), 1);
   int steps = 0;
   const mn::Finally guard{[&] { game.Record(steps + cells.size()); }};
   for (int& cell : cells) {
     try {
-      co_await WaitAnyhow(game, depth, game.Pick(2) == 0 ? cell : steps);
+      co_await (game.Pick(3) != 0 ? WaitAnyhow : PlayAnyhow)(game, depth, game.Pick(2) == 0 ? cell : steps);
     } catch (const std::exception&) {
       if (game.Pick(2) == 0) throw;
     }
@@ -165,8 +214,31 @@ MN_GENERATOR mn::Routine<int> Wander(Game& game, int depth, int& lent) {
   co_return steps;
 }
 
-void Game::Start() {
+void Game::Start() { Pick(2) == 0 ? StartOn(*owners_[Pick(4)]) : StartOn(AnyEntity()); }
+
+void Game::MeddleWithGameplay() {
+  mn::OwnerId& id = state.ids[Pick(4)];
   mn::Owner& owner = *owners_[Pick(4)];
+  try {
+    switch (Pick(16)) {
+      case 0: scheduler.DestroyOwner(std::exchange(id, scheduler.CreateOwner())); break;
+      case 1: AnyEntity().SetParent(id); break;
+      case 2: AnyEntity().SetParent(&owner); break;
+      case 3: owner.SetParent(Pick(2) == 0 ? id : mn::OwnerId()); break;
+      case 4: AnyEntity().SetTimeScale(0.5 * Pick(5)); break;
+      case 5: owner.SetTimeScale(0.5 * (1 + Pick(4))); break;
+      case 6: AnyEntity().PauseFor(0.01 * Pick(6)); break;
+      case 7: owner.PauseFor(0.01 * Pick(6)); break;
+      case 8: AnyEntity().SetName(std::string(Pick(30), 'n')); break;
+      default: AnyEvent().Fire(std::string(Pick(40), 'x')); break;
+    }
+  } catch (const mn::InvalidOperation&) {
+    Record(3);
+  }
+}
+
+template <class Owner>
+void Game::StartOn(Owner&& owner) {
   const char* const id = Pick(2) == 0 ? "left" : "right";
   mn::Coroutine<int> started;
   switch (Pick(8)) {
@@ -183,6 +255,7 @@ void Game::Meddle() {
   if (isOver_ || nesting_ > 3 || Pick(4) != 0) return;
   ++nesting_;
   mn::Owner& owner = *owners_[Pick(4)];
+  if (Pick(2) == 0) MeddleWithGameplay();
   switch (Pick(24)) {
     case 0: owner.StopAllCoroutines(); break;
     case 1: owner.SetActive(Pick(4) != 0); break;
@@ -211,7 +284,11 @@ void Game::PlayFrame() {
   outside = 0;
   for (int i = 0; i < 3; i++) Start();
   Meddle();
+  MeddleWithGameplay();
+  if (Pick(16) == 0) Record(AnyHandle().FastForward(0.5) ? 1 : 0);
   scheduler.Tick(0.01 * Pick(4));
+  for (const mn::OwnerId id : state.ids)
+    Record(id.Value() + scheduler[id].Name().size() + (scheduler[id].IsPaused() ? 1 : 0));
   Record(scheduler.Count());
   Record(static_cast<std::uint64_t>(1e6 * (scheduler.Time().time + scheduler.Time().fixedTime)));
   for (const mn::Coroutine<int>& handle : state.handles) {

@@ -164,8 +164,8 @@ class Programs(ScratchTest):
 
     def test_a_program_that_never_copies_does_not_link_the_walker(self) -> None:
         lowered = self.lower(self.write("main.cpp", NEVER_COPIES))
-        for flags, is_linked in ([], False), (["-DCOPIES"], True):
-            self.build_and_run(*flags, lowered)
+        for flag, is_linked in ("-UCOPIES", False), ("-DCOPIES", True):
+            self.build_and_run(flag, lowered)
             symbols = self.succeed("nm", "-C", "elsewhere/program")
             self.assertEqual("mn::detail::Survey" in symbols or "mn::detail::TraceFrame" in symbols, is_linked)
 

@@ -85,7 +85,7 @@ mn::Routine<> Door::Open() {
       namespace table = mn::detail::table;
       MN_DETAIL_BEGIN_OFFSETS
       return table::Frame<4, 2, 0>{
-        "Open", "door_line_directives.cpp", {10, 11, 12, 15}, {
+        "Door::Open", "door_line_directives.cpp", {10, 11, 12, 15}, {
           table::Self("this", "Door *", MN_DETAIL_FIELD(Open_Machine, self)),
           table::Result(MN_DETAIL_FIELD(Open_Machine, current)),
         }};

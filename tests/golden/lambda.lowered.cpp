@@ -24,7 +24,7 @@ auto countdown = [](int from) -> mn::Enumerator<int> {
       namespace table = mn::detail::table;
       MN_DETAIL_BEGIN_OFFSETS
       return table::Frame<2, 2, 0>{
-        "operator()", "lambda.cpp", {3, 4}, {
+        "(lambda)::operator()", "lambda.cpp", {3, 4}, {
           table::Parameter("from", "int", MN_DETAIL_FIELD(Lambda_Machine, from)),
           table::Current("int", MN_DETAIL_FIELD(Lambda_Machine, current)),
         }};

@@ -23,7 +23,7 @@ struct Counter {
         namespace table = mn::detail::table;
         MN_DETAIL_BEGIN_OFFSETS
         return table::Frame<2, 2, 0>{
-          "Next", "member.cpp", {4, 5}, {
+          "Counter::Next", "member.cpp", {4, 5}, {
             table::Self("this", "Counter *", MN_DETAIL_FIELD(Next_Machine, self)),
             table::Current("int", MN_DETAIL_FIELD(Next_Machine, current)),
           }};

@@ -23,7 +23,7 @@ struct Light {
         namespace table = mn::detail::table;
         MN_DETAIL_BEGIN_OFFSETS
         return table::Frame<2, 2, 0>{
-          "States", "member_named_state.cpp", {4, 5}, {
+          "Light::States", "member_named_state.cpp", {4, 5}, {
             table::Self("this", "const Light *", MN_DETAIL_FIELD(States_Machine, self)),
             table::Current("int", MN_DETAIL_FIELD(States_Machine, current)),
           }};

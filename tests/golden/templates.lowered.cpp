@@ -167,7 +167,7 @@ int Sum()
 }
 
 
-// What the generator templates of this file hold.
+// What the generator templates and closures of this file hold.
 namespace mn::detail::table {
 AnyUnnamed<true> FactOf(AboutUnnamed<1, true>);
 }  // namespace mn::detail::table

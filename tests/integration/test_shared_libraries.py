@@ -53,7 +53,8 @@ class SharedLibraries(ProjectTest):
 
     def write_library_project(self, kind: str, get_movenext: str) -> None:
         """The program only links the runtime, from a folder that is read before the library's."""
-        self.write_project("add_subdirectory(app)\nadd_subdirectory(lib)", "" if "find_" in get_movenext else get_movenext)
+        self.write_project("add_subdirectory(app)\nadd_subdirectory(lib)",
+                           "" if "find_" in get_movenext else get_movenext)
         each_folder = get_movenext if "find_" in get_movenext else ""
         self.write("game/app/CMakeLists.txt",
                    f"{each_folder}\nadd_executable(app app.cpp)\ntarget_link_libraries(app lib movenext::runtime)\n")

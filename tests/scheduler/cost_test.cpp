@@ -36,6 +36,11 @@ struct NextFrame {
   bool IsDone() const { return mn::Time().frameCount > frame; }
 };
 
+MN_GENERATOR mn::Routine<> Hit(mn::Event<int>& hit) {
+  co_yield mn::WaitForSeconds(0.02);
+  hit.Fire(1);
+}
+
 MN_GENERATOR mn::Routine<> Everything(mn::Signal* signal, int seed) {
   co_yield nullptr;
   co_yield mn::WaitForSeconds(0.01 * seed);
@@ -48,6 +53,18 @@ MN_GENERATOR mn::Routine<> Everything(mn::Signal* signal, int seed) {
   co_await mn::StartCoroutine(Count(2), mn::Lock("an id too long for a small string"));
   co_await mn::WhenAll(Count(1), mn::WhenAny(Count(2), Count(9)));
   co_await mn::WithTimeout(Count(99), 0.1);
+
+  mn::Scheduler& scheduler = mn::CurrentScheduler();
+  const mn::OwnerId id = scheduler.CreateOwner();
+  scheduler[id].SetName("a name too long for a small string");
+  scheduler[id].SetTimeScale(2);
+  scheduler[id].StartCoroutine(Hit(scheduler[id].GetEvent<int>()));
+  scheduler[id].PauseFor(0.01);
+  co_await mn::Race(scheduler[id].GetEvent<int>(), Count(99));
+  const mn::ScopedPause pause{scheduler[id]};
+  co_await mn::CancelIf(Count(1), [] { return false; });
+  co_await mn::Tween(0.02, [](double /*t*/) {});
+  scheduler.DestroyOwner(id);
 }
 
 MN_GENERATOR mn::Routine<> Sleep(double seconds) { co_yield mn::WaitForSeconds(seconds); }

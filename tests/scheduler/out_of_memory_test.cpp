@@ -112,6 +112,25 @@ MN_GENERATOR mn::Routine<> Everything(mn::Signal& signal) {
   }
 }
 
+MN_GENERATOR mn::Routine<> Receive(mn::Event<std::string>& event, mn::Completion<int> job) {
+  const Tracked local;
+  co_await mn::WithTimeout(event, 0.3);
+  co_await mn::Race(event, job, mn::WaitForFrames(3));
+}
+
+MN_GENERATOR mn::Routine<> Gameplay(mn::OwnerId id) {
+  const Tracked local;
+  mn::OwnerRef entity = mn::CurrentScheduler()[id];
+  const mn::Completion<int> job;
+  mn::StartCoroutine(Receive(entity.GetEvent<std::string>(), job));
+  co_await mn::WhenAll(Count(1), mn::Tween(0.2, [](double /*t*/) {}));
+  entity.GetEvent<std::string>().Fire(std::string(40, 'x'));
+  co_await mn::CancelIf(Count(9), [frame = mn::Time().frameCount] { return mn::Time().frameCount > frame; });
+  job.Complete(1);
+  const mn::ScopedPause pause{mn::StartCoroutine(Sleep(0.1))};
+  co_yield mn::WaitForSeconds(0.2);
+}
+
 struct Actor : mn::Behaviour {
   explicit Actor(mn::Signal& signal) { StartCoroutine(Listen(signal)); }
   Tracked member;
@@ -266,6 +285,32 @@ TEST_CASE("out of memory in pausing, and in the queue for a lock") {
           trial.Play(4);
           trial.Start([&] { return owner->StartCoroutine(Count(1), mn::Lock::Replace("door")); });
           trial.Play(2);
+        }) > 0);
+}
+
+TEST_CASE("out of memory with ids, clocks, events, results and pauses, also in a rollback") {
+  CHECK(FailEachAllocation([](Trial& trial) {
+          mn::Scene& scene = *trial.scene;
+          std::array<mn::OwnerId, 2> ids;
+          for (mn::OwnerId& id : ids) {
+            trial.Try([&] { id = scene.CreateOwner(); });
+            trial.Start([&] { return scene[id].StartCoroutine(Gameplay(id)); });
+          }
+          trial.Try([&] { scene[ids[1]].SetParent(ids[0]); });
+          trial.Try([&] { scene[ids[1]].SetName("orc"); });
+          trial.Play(2);
+          trial.Try([&] { scene[ids[0]].SetTimeScale(2); });
+          trial.Try([&] { scene[ids[0]].PauseFor(0.15); });
+          mn::Snapshot snapshot;
+          for (int round = 0; round < 3; round++) {
+            trial.Try([&] { scene.TakeSnapshot(snapshot); });
+            trial.Play(2);
+            if (snapshot) trial.Try([&] { scene.Restore(snapshot); });
+            trial.Play(2);
+          }
+          const auto skipped = trial.Start([&] { return scene.StartCoroutine(Sleep(0.3)); });
+          trial.Try([&] { skipped.FastForward(0.1); });
+          scene.DestroyOwner(ids[0]);
         }) > 0);
 }
 

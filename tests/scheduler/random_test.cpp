@@ -7,9 +7,11 @@
 #include <cstdlib>
 #include <memory>
 #include <movenext/movenext.hpp>
+#include <optional>
 #include <random>
 #include <set>
 #include <stdexcept>
+#include <string>
 #include <vector>
 
 namespace {
@@ -34,6 +36,10 @@ class Chaos {
   }
 
   mn::Signal& AnySignal() { return *signals_[Pick(kSignals)]; }
+  mn::Event<std::string>& AnyEvent() {
+    return Pick(2) == 0 ? *events_[Pick(kSignals)] : (*scene_)[ids_[Pick(kOwners)]].GetEvent<std::string>();
+  }
+  mn::Completion<int>& AnyCompletion() { return completions_[Pick(kSignals)]; }
   mn::Coroutine<int>& AnyHandle() { return handles_[Pick(kHandles)]; }
 
   std::uint64_t trace = 0;
@@ -63,13 +69,21 @@ class Chaos {
   };
 
   void Operate();
-  void Start(mn::Owner& owner);
+  void OperateOnGameplay();
+  template <class Owner>
+  void Change(Owner&& owner);
+  template <class Owner>
+  void Start(Owner&& owner);
   void ReplaceActor();
 
   std::mt19937 random_;
   long operationsLeft_;
   int nesting_ = 0;
   std::array<std::unique_ptr<mn::Signal>, kSignals> signals_;
+  std::array<std::unique_ptr<mn::Event<std::string>>, kSignals> events_;
+  std::array<mn::Completion<int>, kSignals> completions_;
+  std::array<mn::OwnerId, kOwners> ids_;
+  std::array<std::optional<mn::ScopedPause>, 2> pauses_;
   std::array<mn::Coroutine<int>, kHandles> handles_;
   std::array<std::unique_ptr<mn::Owner>, kOwners> owners_;
   std::array<Actor*, kActors> actors_ = {};
@@ -144,6 +158,39 @@ MN_GENERATOR mn::Routine<> WaitAnyhow(Chaos& chaos, int depth) {
   chaos.Meddle(kBody);
 }
 
+MN_GENERATOR mn::Routine<> PlayAnyhow(Chaos& chaos, int depth) {
+  const Tracked local(chaos);
+  const mn::Completion<int> job = chaos.AnyCompletion();
+  const double seconds = 0.01 * chaos.Pick(9);
+  const auto isCancelled = [&chaos] { return !Coin{&chaos}.KeepWaiting() && chaos.Pick(3) == 0; };
+  switch (chaos.Pick(depth > 0 ? 9 : 5)) {
+    case 0:
+      while (chaos.Pick(4) != 0) chaos.Record((co_await chaos.AnyEvent()).size());
+      break;
+    case 1:
+      while (chaos.Pick(4) != 0)
+        chaos.Record((co_await mn::Race(chaos.AnyEvent(), chaos.AnyEvent(), mn::WaitForFrames(4))).index());
+      break;
+    case 2: co_yield chaos.AnyEvent(); break;
+    case 3: chaos.Record((co_await mn::WithTimeout(job, seconds)).value_or(0)); break;
+    case 4: co_await mn::Tween(seconds, [&chaos](double /*t*/) { chaos.Meddle(kPredicate); }); break;
+    case 5: chaos.Record((co_await mn::CancelIf(Wander(chaos, depth - 1), isCancelled)).value_or(0)); break;
+    case 6:
+      chaos.Record(
+          std::get<1>(co_await mn::WhenAll(mn::Race(chaos.AnyEvent(), job), Wander(chaos, depth - 1))));
+      break;
+    case 7:
+      co_await mn::Race(mn::WhenAll(chaos.AnyEvent(), Wander(chaos, depth - 1)),
+                        mn::CancelIf(PlayAnyhow(chaos, depth - 1), isCancelled));
+      break;
+    default:
+      chaos.Record(co_await mn::StartCoroutine([&chaos, depth]() MN_GENERATOR -> mn::Routine<int> {
+        co_return co_await Wander(chaos, depth - 1);
+      }));
+  }
+  chaos.Record(mn::IsSkipping() ? 1 : 0);
+}
+
 MN_GENERATOR mn::Routine<int> Wander(Chaos& chaos, int depth) {
   const Tracked outer(chaos);
   for (unsigned steps = chaos.Pick(7); steps > 0; --steps) {
@@ -151,11 +198,13 @@ MN_GENERATOR mn::Routine<int> Wander(Chaos& chaos, int depth) {
     chaos.Record(static_cast<std::uint64_t>(mn::Time().frameCount));
     chaos.Meddle(kBody);
     try {
-      const unsigned choice = chaos.Pick(5);
+      const unsigned choice = chaos.Pick(6);
       if (choice < 2) {
         co_yield nullptr;
       } else if (choice < 4) {
         co_await WaitAnyhow(chaos, depth);
+      } else if (choice == 4) {
+        co_await PlayAnyhow(chaos, depth);
       } else {
         const Explosive explosive{chaos};
       }
@@ -171,6 +220,7 @@ void Chaos::Run() {
   mn::Scene scene;
   scene_ = &scene;
   for (auto& signal : signals_) signal = std::make_unique<mn::Signal>();
+  for (auto& event : events_) event = std::make_unique<mn::Event<std::string>>();
   for (auto& owner : owners_) owner = std::make_unique<mn::Owner>(scene);
   scene.OnError([this](std::string_view name, const std::exception_ptr& /*error*/) {
     Record(name.size());
@@ -181,7 +231,13 @@ void Chaos::Run() {
   while (operationsLeft_ > 0) {
     for (int i = 0; i < 4; ++i) Start(*owners_[Pick(kOwners)]);
     Meddle(kOutside);
+    Start(scene[ids_[Pick(kOwners)]]);
     const std::int64_t frame = scene.Time().frameCount;
+    try {
+      if (Pick(8) == 0) AnyHandle().FastForward(0.5);
+    } catch (const std::runtime_error&) {
+      Record(2);
+    }
     try {
       scene.Tick(0.01 * Pick(4));
     } catch (const std::runtime_error&) {
@@ -201,7 +257,7 @@ void Chaos::Meddle(Site site) {
   --operationsLeft_;
   ++operationsAt[site];
   ++nesting_;
-  Operate();
+  Pick(3) != 0 ? Operate() : OperateOnGameplay();
   --nesting_;
 }
 
@@ -251,7 +307,54 @@ void Chaos::Operate() {
   }
 }
 
-void Chaos::Start(mn::Owner& owner) {
+void Chaos::OperateOnGameplay() {
+  mn::OwnerId& id = ids_[Pick(kOwners)];
+  Actor* const actor = actors_[Pick(kActors)];
+  // The old one ends last, since that may meddle too.
+  const auto replacePause = [this](auto&& target) {
+    std::optional<mn::ScopedPause> pause(std::in_place, target);
+    pauses_[Pick(2)].swap(pause);
+  };
+  switch (Pick(20)) {
+    case 0: scene_->DestroyOwner(std::exchange(id, scene_->CreateOwner())); break;
+    case 1: events_[Pick(kSignals)] = std::make_unique<mn::Event<std::string>>(); break;
+    case 2: AnyCompletion().Complete(1); break;
+    case 3: AnyCompletion().Fail(std::make_exception_ptr(std::runtime_error("job"))); break;
+    case 4: AnyCompletion() = {}; break;
+    case 5: replacePause((*scene_)[id]); break;
+    case 6: replacePause(AnyHandle()); break;
+    case 7:
+    case 8:
+    case 9: pauses_[Pick(2)].reset(); break;
+    case 10:
+    case 11: Change((*scene_)[id]); break;
+    case 12: Change(*owners_[Pick(kOwners)]); break;
+    case 13:
+      if (actor != nullptr) Change(*actor);
+      break;
+    default: AnyEvent().Fire(std::string(Pick(40), 'x')); break;
+  }
+}
+
+template <class Owner>
+void Chaos::Change(Owner&& owner) {
+  try {
+    switch (Pick(8)) {
+      case 0: owner.SetParent(ids_[Pick(kOwners)]); break;
+      case 1: owner.SetParent(owners_[Pick(kOwners)].get()); break;
+      case 2: owner.SetParent(actors_[Pick(kActors)]); break;
+      case 3: owner.SetParent(nullptr); break;
+      case 4: owner.PauseFor(0.01 * Pick(6)); break;
+      case 5: owner.SetName(std::string(Pick(30), 'n')); break;
+      default: owner.SetTimeScale(0.5 * Pick(5)); break;
+    }
+  } catch (const mn::InvalidOperation&) {
+    Record(3);
+  }
+}
+
+template <class Owner>
+void Chaos::Start(Owner&& owner) {
   const char* id = Pick(2) == 0 ? "left" : "right";
   mn::Coroutine<int> started;
   switch (Pick(8)) {

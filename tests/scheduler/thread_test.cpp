@@ -2,8 +2,10 @@
 #include <doctest/doctest.h>
 
 #include <array>
+#include <atomic>
 #include <future>
 #include <movenext/movenext.hpp>
+#include <string>
 #include <thread>
 #include <vector>
 
@@ -27,7 +29,44 @@ MN_GENERATOR mn::Routine<> Load(int* total) {
   *total += loaded;
 }
 
+MN_GENERATOR mn::Routine<> Collect(mn::Completion<std::string> job, int* total) {
+  const std::string text = co_await job;
+  *total += static_cast<int>(text.size());
+}
+
 }  // namespace
+
+TEST_CASE("threads race to complete what several schedulers wait on, stop waiting on and roll back") {
+  constexpr int kJobs = 400;
+  const std::vector<mn::Completion<std::string>> jobs(kJobs);
+  std::atomic<int> wins{0};
+  const auto complete = [&] {
+    for (const auto& job : jobs) {
+      wins += job.Complete(std::string(20, 'x')) ? 1 : 0;
+      std::this_thread::yield();
+    }
+  };
+  const auto collect = [&] {
+    int total = 0;
+    mn::Scheduler scheduler;
+    for (const auto& job : jobs) scheduler.StartCoroutine(Collect(job, &total));
+    const int before = total;
+    const mn::Snapshot waiting = scheduler.TakeSnapshot();
+    for (const auto& job : jobs) scheduler.StartCoroutine(Collect(job, &total)).Stop();
+    scheduler.Tick(1);
+    scheduler.Restore(waiting);
+    total = before;
+    while (scheduler.Count() != 0) scheduler.Tick(1);
+    return total;
+  };
+  std::array<std::future<int>, 2> totals{std::async(std::launch::async, collect),
+                                         std::async(std::launch::async, collect)};
+  std::thread rival(complete);
+  complete();
+  rival.join();
+  CHECK(wins == kJobs);
+  for (std::future<int>& total : totals) CHECK(total.get() == 20 * kJobs);
+}
 
 TEST_CASE("schedulers on separate threads share no unguarded state") {
   constexpr int kRoutines = 1500;

@@ -58,7 +58,9 @@ bool IsTypeErased(QualType type) {
 }
 
 bool IsSelfContainedHandle(QualType type) {
-  static constexpr llvm::StringRef kNames[] = {"Coroutine", "ScopedCoroutine", "Lock", "Signal", "Snapshot"};
+  static constexpr llvm::StringRef kNames[] = {"Coroutine", "ScopedCoroutine", "Lock",       "Signal",
+                                               "Snapshot",  "Event",           "Completion", "OwnerId",
+                                               "OwnerRef",  "ScopedPause"};
   return llvm::any_of(kNames, [&](llvm::StringRef name) { return IsLibraryClass(type, name); });
 }
 

@@ -262,7 +262,8 @@ class EscapeWalker {
   /// only if one could notice another.
   void NoteConsumed(const CallShape& call) {
     if (!IsInLibrary(call.callee) || call.callee->getIdentifier() == nullptr ||
-        !call.callee->getName().starts_with("When"))
+        !llvm::is_contained<std::initializer_list<llvm::StringRef>>(
+            {"WhenAll", "WhenAny", "Race", "WithTimeout"}, call.callee->getName()))
       return;
     const auto matters = [this](const Expr* wait) { return !IsStableName(wait) && !OnlyStores(*wait); };
     const auto made = llvm::count_if(

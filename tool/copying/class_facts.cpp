@@ -34,10 +34,11 @@ std::optional<llvm::SmallVector<QualType, 8>> PartsOfRuntimeClass(QualType type,
   llvm::append_range(parts, TypeArgumentsOf(type));
   if (name == "Group" || name == "BranchPack") {
     parts.erase(parts.begin());
+    llvm::erase_if(parts, [](QualType part) { return part->isVoidType(); });
     return parts;
   }
   const bool holdsArgument = llvm::is_contained<std::initializer_list<llvm::StringRef>>(
-      {"Finally", "WaitUntil", "WaitWhile", "BranchList", "ElementsOf"}, name);
+      {"Finally", "WaitUntil", "WaitWhile", "BranchList", "ElementsOf", "Tween", "Gathered"}, name);
   return holdsArgument ? std::optional(parts) : std::nullopt;
 }
 

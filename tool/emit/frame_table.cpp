@@ -9,6 +9,7 @@
 //     }
 #include <fmt/format.h>
 
+#include "clang/AST/DeclCXX.h"
 #include "emit/emit.hpp"
 #include "llvm/ADT/StringExtras.h"
 
@@ -44,8 +45,8 @@ class TableWriter {
     Line(1, "return ", table_,
          fmt::format("Frame<{}, {}, {}>{{", plan_.suspensions.size() + 1, fields_.size(),
                      facts_.loans.size()));
-    Line(2, Quoted(plan_.function->getNameAsString()), ", ",
-         Quoted(code_.copier.PositionOf(plan_.body.first).file), ", {", Lines(), "}, {");
+    Line(2, Quoted(QualifiedName()), ", ", Quoted(code_.copier.PositionOf(plan_.body.first).file), ", {",
+         Lines(), "}, {");
     for (const EntityId id : fields_) Line(3, RowOf(id), ",");
     if (!facts_.loans.empty()) Line(2, "}, {{");
     for (const Loan& loan : facts_.loans) Line(3, RowOf(loan), ",");
@@ -80,6 +81,20 @@ class TableWriter {
     Line(0, "}");
     code_.writer.NewLine(0);
     code_.writer.NewLine(0);
+  }
+
+  /// With no path in it, which could differ between the units that share a header.
+  std::string QualifiedName() const {
+    std::string name = plan_.function->getNameAsString();
+    for (const clang::DeclContext* scope = plan_.function->getDeclContext(); scope != nullptr;
+         scope = scope->getParent()) {
+      const auto* named = llvm::dyn_cast<clang::NamedDecl>(scope);
+      const auto* record = llvm::dyn_cast<clang::CXXRecordDecl>(scope);
+      if (record != nullptr && record->isLambda()) name.insert(0, "(lambda)::");
+      if (named != nullptr && !named->getDeclName().isEmpty())
+        name.insert(0, named->getNameAsString() + "::");
+    }
+    return name;
   }
 
   std::string Lines() const {

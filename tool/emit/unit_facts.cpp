@@ -40,7 +40,7 @@ void UnitFacts::Add(const CopyFacts& facts) {
 std::string UnitFacts::Text() const {
   if (named_.empty() && unnamed_.empty()) return "";
   std::string text =
-      "\n\n// What the generator templates of this file hold.\nnamespace mn::detail::table {\n";
+      "\n\n// What the generator templates and closures of this file hold.\nnamespace mn::detail::table {\n";
   for (const auto& [name, declaration] : named_) text += "[[maybe_unused]] " + declaration + "\n";
   // A class whose size is not known until it is lowered could be taken for any other.
   const auto unsized = unnamed_.find({0, false});

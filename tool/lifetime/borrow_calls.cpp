@@ -106,11 +106,32 @@ Borrows BorrowWalker::HeldBy(const Call& call, std::size_t argument) {
   return written.isGLValue() ? Load(call.values[argument], written.getType()) : call.values[argument];
 }
 
+/// A closure is copied into the coroutine and called there, so only what its routine keeps besides counts.
+Borrows BorrowWalker::KeptByStarted(const Call& start) {
+  const CXXRecordDecl* closure = start.arguments.front()->getType()->getAsCXXRecordDecl();
+  if (closure == nullptr || !closure->isLambda()) return HeldBy(start, 0);
+  if (closure->isGenericLambda()) return {};
+  const FunctionDecl& body = *closure->getLambdaCallOperator();
+  const Borrows& result = analysis_.Of(body).result;
+  if (CoroutineBodyOf(body) != nullptr) {
+    Borrows captured = result.empty() ? Borrows() : HeldBy(start, 0);
+    for (Borrow& borrow : captured) borrow.borrower = result.front().borrower;
+    return captured;
+  }
+  Borrows outside;
+  llvm::copy_if(result, std::back_inserter(outside), [](const Borrow& borrow) {
+    return borrow.kind != Borrow::Kind::Argument || borrow.isIndirect;
+  });
+  return Substitute(
+      outside, {{&body, start.arguments.front(), {}}, start.arguments.front(), start.values.front(), {}});
+}
+
 Borrows BorrowWalker::CallRuntime(const Call& call) {
   if (IsStart(call.callee) && !call.arguments.empty()) {
-    const Borrows owner = call.object != nullptr ? call.self : Borrows{Borrow()};
-    starts_.push_back(
-        {call.expression, HeldBy(call, 0), owner, true, call.arguments.size() > 1, suspensionDepth_ > 0});
+    const bool hasOwnerObject =
+        call.object != nullptr && !IsLibraryClass(call.object->IgnoreParenImpCasts()->getType(), "OwnerRef");
+    starts_.push_back({call.expression, KeptByStarted(call), hasOwnerObject ? call.self : Borrows{Borrow()},
+                       true, call.arguments.size() > 1, suspensionDepth_ > 0});
     return {};
   }
   if (call.object != nullptr)

@@ -52,6 +52,7 @@ class BorrowWalker {
   // borrow_calls.cpp
   Borrows EvaluateCall(const clang::Expr& expression, const CallShape& shape);
   Borrows HeldBy(const Call& call, std::size_t argument);
+  Borrows KeptByStarted(const Call& start);
   Borrows CallRuntime(const Call& call);
   Borrows CallStandardFunction(const Call& call);
   Borrows CallStandardMethod(const Call& call);

@@ -16,6 +16,7 @@ namespace mn {
 template <class Action>
 class Finally {
  public:
+  MN_DETAIL_NODISCARD("with no name it fires at once: write mn::Finally guard{...};")
   explicit Finally(Action action) : action_(std::move(action)) {}
   Finally(const Finally&) = delete;
   Finally& operator=(const Finally&) = delete;

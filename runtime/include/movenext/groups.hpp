@@ -1,135 +1,26 @@
 // Waits made of other waits. The branches begin left to right, resume in their coroutine's place and are
 // stopped left to right; once a group is decided, the rest never begin. Stopping a branch that waits on a
 // handle leaves that coroutine running. A group keeps temporaries by value and uses lvalues in place.
+//
+// Routines, events, completions, groups and waits with GetResult() have results in a group. Times overshot do
+// not, nor do handles and futures: one that has failed is simply over.
 #pragma once
 
-#include <cstddef>
-#include <optional>
-#include <type_traits>
 #include <utility>
 
-#include "detail/waits/wait_traits.hpp"
+#include "detail/waits/group.hpp"
 #include "routine.hpp"
 #include "waits.hpp"
 
 namespace mn {
-namespace detail {
 
-template <std::size_t kIndex, class W>
-struct Branch {
-  static_assert(CheckWait<W>());
-  W wait;
-};
-
-/// Branches of any types. A `W` is a reference for an lvalue.
-template <class Indices, class... W>
-struct BranchPack;
-
-template <std::size_t... kIndex, class... W>
-struct BranchPack<std::index_sequence<kIndex...>, W...> : Branch<kIndex, W>... {
-  static constexpr std::size_t Count() { return sizeof...(W); }
-
-  Request At([[maybe_unused]] std::size_t index) {
-    Request request;
-    ((index == kIndex ? void(request = detail::RequestFor(this->Branch<kIndex, W>::wait)) : void()), ...);
-    return request;
-  }
-};
-
-/// The elements of a vector, or of a reference to one.
-template <class List>
-struct BranchList {
-  List waits;
-
-  std::size_t Count() const { return waits.size(); }
-  Request At(std::size_t index) { return detail::RequestFor(waits[index]); }
-};
-
-template <class List>
-using ListCalls = std::void_t<decltype(std::declval<List&>().size()), decltype(std::declval<List&>()[0])>;
-
-template <class... W>
-inline constexpr bool kIsListOfWaits =
-    // NOLINTNEXTLINE(misc-redundant-expression): two waits may be of one type.
-    sizeof...(W) == 1 && ((kWaitKind<W> == WaitKind::Invalid && kHas<ListCalls, W>) && ...);
-
-template <class... W>
-auto MakeBranches(W&&... waits) {
-  if constexpr (kIsListOfWaits<W...>) {
-    return BranchList<W...>{std::forward<W>(waits)...};
-  } else {
-    return BranchPack<std::index_sequence_for<W...>, W...>{{std::forward<W>(waits)}...};
-  }
-}
-
-/// `Result` is what `co_await` gives.
-template <Request::Kind kKind, class Result, class Branches>
-class [[nodiscard]] Group {
- public:
-  explicit Group(Branches branches) : branches_(std::move(branches)) {}
-
- private:
-  friend struct WaitAccess;
-
-  Request ToRequest() {
-    if (kKind == Request::Kind::Any && branches_.Count() == 0) {
-      Throw<InvalidOperation>("WhenAny needs at least one wait");
-    }
-    Request request = Request::On(kKind, &branches_);
-    request.count = static_cast<Index>(branches_.Count());
-    request.branchAt = &BranchAt;
-    return request;
-  }
-
-  static Request BranchAt(Run& run, void* branches, std::size_t index) noexcept {
-    Request request = Request::For(Request::Kind::Over, 0);
-    run.error = Guarded([&] { request = static_cast<Branches*>(branches)->At(index); });
-    return request;
-  }
-
-  static Result TakeResult([[maybe_unused]] Run& run) {
-    if constexpr (kKind == Request::Kind::Any) {
-      return run.winner;
-    } else if constexpr (std::is_same_v<Result, bool>) {
-      return run.winner == 0;
-    } else if constexpr (kKind == Request::Kind::Timeout) {
-      if (run.winner != 0) return std::nullopt;
-      return Result(std::in_place, TakeChildResult<typename Result::value_type>(run));
-    }
-  }
-
-  Branches branches_;
-};
-
-template <std::size_t... kIndex, class... W, class Facts>
-struct Row<BranchPack<std::index_sequence<kIndex...>, W...>, Facts> {
-  using Pack = BranchPack<std::index_sequence<kIndex...>, W...>;
-  static void List([[maybe_unused]] const void* object, [[maybe_unused]] Contents& contents) {
-    (contents.Objects(static_cast<const Branch<kIndex, W>*>(static_cast<const Pack*>(object)), 1, kIndex),
-     ...);
-  }
-  static constexpr Part kParts[] = {{0, &kTypeOf<W, Facts>}..., {0, &kBytes}};
-  static constexpr Type kType = detail::HolderOf<Pack>(kParts, &List);
-};
-
-template <class List, class Facts>
-struct Row<BranchList<List>, Facts> : RowOfContent<List, Facts> {};
-template <Request::Kind kKind, class Result, class Branches, class Facts>
-struct Row<Group<kKind, Result, Branches>, Facts> : RowOfContent<Branches, Facts> {};
-
-template <Request::Kind kKind, class Result, class... W>
-auto MakeGroup(W&&... waits) {
-  using Branches = decltype(detail::MakeBranches(std::forward<W>(waits)...));
-  return Group<kKind, Result, Branches>(detail::MakeBranches(std::forward<W>(waits)...));
-}
-
-}  // namespace detail
-
-/// Over when all of `waits`, or of one `std::vector` of them, are. The first exception stops the others
-/// and is thrown at the wait. A handle that has failed is simply over.
+/// Over when all of `waits`, or of one `std::vector` of them, are. `co_await` gives a `std::tuple` of their
+/// results, with `std::monostate` for a wait that has none, or a vector of them; or nothing if none has one.
+/// The first exception stops the others and is thrown at the wait.
 template <class... W>
 auto WhenAll(W&&... waits) {
-  return detail::MakeGroup<detail::Request::Kind::All, void>(std::forward<W>(waits)...);
+  using Outcome = typename detail::OutcomeOfAll<detail::BranchesFor<W...>>::Type;
+  return detail::MakeGroup<detail::Request::Kind::All, Outcome>(std::forward<W>(waits)...);
 }
 
 /// Over when one of `waits` is. From that moment no other takes a step or is polled, and they are stopped at
@@ -137,16 +28,34 @@ auto WhenAll(W&&... waits) {
 /// throws InvalidOperation.
 template <class... W>
 auto WhenAny(W&&... waits) {
-  return detail::MakeGroup<detail::Request::Kind::Any, std::size_t>(std::forward<W>(waits)...);
+  return detail::MakeGroup<detail::Request::Kind::Any, detail::WinnersIndex>(std::forward<W>(waits)...);
 }
 
-/// Over when `routine` has ended, or has been stopped after `seconds` of scaled time. `co_await` gives a
-/// `std::optional<R>` that is empty after a timeout, or for `void` whether the routine ended.
-template <class R>
-auto WithTimeout(Routine<R> routine, double seconds) {
-  using Result = std::conditional_t<std::is_void_v<R>, bool, std::optional<R>>;
-  return detail::MakeGroup<detail::Request::Kind::Timeout, Result>(std::move(routine),
-                                                                   WaitForSeconds(seconds));
+/// As WhenAny, but `co_await` gives a `std::variant` of the results, whose `index()` is the winner's.
+template <class... W>
+auto Race(W&&... waits) {
+  static_assert(sizeof...(W) != 0 && !detail::kIsListOfWaits<W...>,
+                "Race takes its waits one by one: for a list write mn::WhenAny");
+  using Outcome = detail::WinnersValue<detail::ValueIn<W>...>;
+  return detail::MakeGroup<detail::Request::Kind::Any, Outcome>(std::forward<W>(waits)...);
+}
+
+/// Over when `wait` is, or has been stopped after `seconds` of its owner's time. `co_await` gives a
+/// `std::optional` of its result that is empty after a timeout, or if it has none whether it was over in
+/// time.
+template <class W>
+auto WithTimeout(W&& wait, double seconds) {
+  using Outcome = detail::IfWon<0, detail::ResultIn<W>>;
+  return detail::MakeGroup<detail::Request::Kind::Timeout, Outcome>(std::forward<W>(wait),
+                                                                    WaitForSeconds(seconds));
+}
+
+/// Asks `isCancelled()` before `routine` starts, before each of its resumes and once a frame, and stops the
+/// routine as soon as that is true. `co_await` gives what it does for WithTimeout.
+template <class R, class Predicate>
+auto CancelIf(Routine<R> routine, Predicate isCancelled) {
+  return detail::MakeGroup<detail::Request::Kind::Cancel, detail::IfWon<1, R>>(
+      WaitUntil<Predicate>(std::move(isCancelled)), std::move(routine));
 }
 
 }  // namespace mn

@@ -30,8 +30,10 @@ enum class WaitingFor : std::uint8_t {
   Lock,
   Child,    ///< The routine on the next row.
   All,      ///< The rows that are one level deeper.
-  Any,      ///< The same, as for WhenAny and WithTimeout.
+  Any,      ///< The same, as for WhenAny, Race, WithTimeout and CancelIf.
   ItsTurn,  ///< Its wait is over, and it resumes in the next condition pass.
+  Event,
+  Completion,
 };
 
 /// One row of a stack: a function, or a branch of a group that is only a wait.
@@ -51,6 +53,7 @@ struct FrameInfo {
 struct CoroutineInfo {
   Status status = Status::Stopped;
   std::vector<FrameInfo> stack;  ///< Callers first. Empty once it has ended.
+  std::string owner;             ///< Empty if it has no name.
 };
 
 namespace detail {

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <cstddef>
 #include <string_view>
-#include <utility>
 
 #include "detail/frames/types.hpp"
+#include "detail/pooled_text.hpp"
 #include "errors.hpp"
 
 namespace mn {
@@ -16,32 +15,8 @@ class MN_DETAIL_VISIBLE LockTimeout : public Error {
 };
 
 namespace detail {
-
 class Core;
-
-/// A copy of a string in pooled memory, so that an id of any length allocates nothing once warm.
-class LockId {
- public:
-  LockId() = default;
-  explicit LockId(std::string_view text);
-  LockId(const LockId& other) : LockId(other.Text()) {}
-  LockId(LockId&& other) noexcept
-      : text_(std::exchange(other.text_, nullptr)), size_(std::exchange(other.size_, 0)) {}
-  LockId& operator=(LockId other) noexcept {
-    std::swap(text_, other.text_);
-    std::swap(size_, other.size_);
-    return *this;
-  }
-  ~LockId();
-
-  std::string_view Text() const { return {text_, size_}; }
-
- private:
-  char* text_ = nullptr;
-  std::size_t size_ = 0;
-};
-
-}  // namespace detail
+}
 
 /// Given to `StartCoroutine`, lets one coroutine of each owner hold `id` at a time, until it ends.
 class Lock {
@@ -63,7 +38,7 @@ class Lock {
  private:
   friend class detail::Core;
 
-  detail::LockId id_;
+  detail::PooledText id_;
   double timeout_;
   bool replaces_ = false;
 };

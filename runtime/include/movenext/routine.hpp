@@ -40,6 +40,8 @@ class [[nodiscard]] Routine {
   friend struct detail::RoutineAccess;
   friend struct detail::WaitAccess;
 
+  using InGroups = std::bool_constant<!std::is_void_v<R>>;
+
   detail::Request ToRequest() {
     if (!*this) detail::Throw<InvalidOperation>("cannot wait on an empty Routine: each runs only once");
     if (routine_.type->runtime != &detail::kThisRuntime)

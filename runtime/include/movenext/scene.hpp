@@ -100,6 +100,7 @@ class Scene : public Scheduler {
   std::exception_ptr Invoke(Behaviour& behaviour, detail::Callback callback);
 
   void OnMoment(detail::FrameMoment moment);
+  void OnSwitched(detail::Index top, bool hasTopToo);
   void StartNewcomers();
   void InvokeAll(detail::Callback callback);
   static Behaviour* Merge(Behaviour* heap, Behaviour* other) noexcept;

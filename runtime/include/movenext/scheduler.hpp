@@ -3,21 +3,27 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <string>
 #include <string_view>
 #include <utility>
 
+#include "chrome_trace.hpp"
 #include "clock.hpp"
+#include "completion.hpp"
 #include "coroutine.hpp"
 #include "detail/error_handler.hpp"
 #include "detail/native/native_routine.hpp"
+#include "event.hpp"
 #include "groups.hpp"
 #include "lock.hpp"
 #include "owner.hpp"
+#include "profiler.hpp"
 #include "routine.hpp"
+#include "running.hpp"
+#include "scoped_pause.hpp"
 #include "signal.hpp"
 #include "snapshot.hpp"
+#include "tween.hpp"
 #include "waits.hpp"
 
 namespace mn {
@@ -54,11 +60,11 @@ class Scheduler {
   ///
   /// Out of order, or from one of this scheduler's coroutines, each throws InvalidOperation and does nothing.
   void Tick(double dt) {
-    Call(FrameCall::Tick, Finite(dt, "dt"));
+    Call(FrameCall::Tick, detail::Finite(dt, "dt"));
     detail::RethrowIfAny(TakeDeferredError());
   }
   /// Advances `frameCount` and the clocks.
-  void BeginFrame(double dt) { Call(FrameCall::BeginFrame, Finite(dt, "dt")); }
+  void BeginFrame(double dt) { Call(FrameCall::BeginFrame, detail::Finite(dt, "dt")); }
   /// Begins a fixed step if a whole one has accrued. Steps that are skipped stay accrued.
   [[nodiscard]] bool BeginFixedStep() {
     Call(FrameCall::BeginFixedStep);
@@ -79,16 +85,16 @@ class Scheduler {
   // NaN or negative settings, and a fixed step of 0, throw InvalidOperation.
 
   /// Applies from the next frame.
-  void SetTimeScale(double scale) { clock_->timeScale = Finite(scale, "timeScale"); }
+  void SetTimeScale(double scale) { clock_->timeScale = detail::Finite(scale, "timeScale"); }
   void SetFixedDeltaTime(double seconds) {
     if (!(seconds > 0)) detail::Throw<InvalidOperation>("fixedDeltaTime must be more than 0");
     clock_->fixedDeltaTime = seconds;
   }
   void SetMaximumDeltaTime(double seconds) {
-    clock_->maximumDeltaTime = NotNegative(seconds, "maximumDeltaTime");
+    clock_->maximumDeltaTime = detail::NotNegative(seconds, "maximumDeltaTime");
   }
   /// The wall time that a frame's coroutines may use before TimeSlice waits. The default is infinity.
-  void SetFrameBudget(double seconds) { StoreFrameBudget(NotNegative(seconds, "the frame budget")); }
+  void SetFrameBudget(double seconds) { StoreFrameBudget(detail::NotNegative(seconds, "the frame budget")); }
   /// Applies from the next frame.
   void SetResumeOrder(ResumeOrder order) noexcept;
 
@@ -98,14 +104,14 @@ class Scheduler {
   double GetFrameBudget() const noexcept;
   ResumeOrder GetResumeOrder() const noexcept;
 
-  /// Runs `routine` to its first suspension now. The handle may be dropped.
-  template <class R>
-  Coroutine<R> StartCoroutine(Routine<R> routine) {
-    return detail::Start(*core_, detail::kSchedulerOwner, routine, nullptr);
+  /// As Owner::StartCoroutine, with no owner. The handle may be dropped.
+  template <class Script>
+  detail::Started<Script> StartCoroutine(Script&& script) {
+    return detail::Start(*core_, detail::kSchedulerOwner, std::forward<Script>(script), nullptr);
   }
-  template <class R>
-  Coroutine<R> StartCoroutine(Routine<R> routine, const Lock& lock) {
-    return detail::Start(*core_, detail::kSchedulerOwner, routine, &lock);
+  template <class Script>
+  detail::Started<Script> StartCoroutine(Script&& script, const Lock& lock) {
+    return detail::Start(*core_, detail::kSchedulerOwner, std::forward<Script>(script), &lock);
   }
 
   void StopCoroutine(const Coroutine<>& coroutine) noexcept { coroutine.Stop(); }
@@ -117,16 +123,29 @@ class Scheduler {
   /// The coroutines that have been started and have not ended.
   std::size_t Count() const noexcept;
 
-  /// `handler(std::string_view name, std::exception_ptr error)` hears once of each exception that ends a
-  /// coroutine. The default prints it to standard error.
+  /// An owner that lives in the scheduler, so that a snapshot has whether it exists. The same calls give the
+  /// same ids, also after a restore.
+  [[nodiscard]] OwnerId CreateOwner();
+  /// Stops its coroutines. Safe from anywhere, and harmless twice.
+  void DestroyOwner(OwnerId id) noexcept;
+  bool Exists(OwnerId id) const noexcept;
+  OwnerRef operator[](OwnerId id) noexcept { return {core_, id}; }
+
+  /// Null turns it off. With none, a resume costs nothing more.
+  void SetProfiler(Profiler* profiler) noexcept;
+  void SetProfiler(Profiler& profiler) noexcept { SetProfiler(&profiler); }
+
+  /// `handler(const ErrorInfo& info)`, or `handler(std::string_view name, std::exception_ptr error)`, hears
+  /// once of each exception that ends a coroutine. The default prints it, with its stack, to standard error.
   template <class Handler>
   void OnError(Handler handler) {
     StoreErrorHandler(new detail::HandlerOf<Handler>(std::move(handler)));
   }
 
-  /// Saves every coroutine with its children, locals, waits, locks, results and order, whether each owner is
-  /// active and paused, and the clocks with their settings; for a Scene, also which behaviours it has and
-  /// whether each has started and is enabled. The game's own state is the game's to save.
+  /// Saves every coroutine with its children, locals, waits, locks, results and order, the state of each
+  /// owner, which ids exist, the values of events that have not arrived, and the clocks with their settings;
+  /// for a Scene, also which behaviours it has and whether each has started and is enabled. The game's own
+  /// state is the game's to save.
   ///
   /// Throws NotCopyable, and changes nothing, if a live local could not be put back right. Inside a frame or
   /// a coroutine it throws InvalidOperation.
@@ -147,9 +166,9 @@ class Scheduler {
   /// Puts all of that back, any number of times and in any order. Handles from before `snapshot` work again,
   /// and later ones are `Stopped`. The present locals are destroyed, but no Finally or ScopedCoroutine fires.
   ///
-  /// Throws InvalidOperation, and changes nothing, if an owner or a signal that it needs has been destroyed,
-  /// if `snapshot` is empty or another scheduler's, and inside a frame or a coroutine. If a copy of a local
-  /// throws, every coroutine is stopped.
+  /// Throws InvalidOperation, and changes nothing, if an Owner, a Signal or an Event that it needs has been
+  /// destroyed, if `snapshot` is empty or another scheduler's, and inside a frame or a coroutine. If a copy
+  /// of a local throws, every coroutine is stopped.
   void Restore(const Snapshot& snapshot) {
     detail::CaughtAttempts attempts;
     detail::ThrowIfRefused(TryRestore(snapshot, attempts));
@@ -168,15 +187,6 @@ class Scheduler {
 
   enum class FrameCall : std::uint8_t { Tick, BeginFrame, BeginFixedStep, EndFixedStep, RunUpdate, EndFrame };
 
-  static double NotNegative(double value, const char* name) {
-    if (!(value >= 0)) detail::Throw<InvalidOperation>(name, " cannot be NaN or negative");
-    return value;
-  }
-  static double Finite(double value, const char* name) {
-    if (value > std::numeric_limits<double>::max())
-      detail::Throw<InvalidOperation>(name, " cannot be infinite");
-    return NotNegative(value, name);
-  }
   void Call(FrameCall call, double dt = 0) { detail::ThrowIfRefused(TryCall(call, dt)); }
 
   explicit Scheduler(detail::LockTimeoutMaker makeLockTimeout);
@@ -192,38 +202,5 @@ class Scheduler {
   detail::Core* core_;
   Clock* clock_;
 };
-
-namespace detail {
-
-inline Run& RunningNow(const char* caller) {
-  if (currentRun == nullptr) Throw<InvalidOperation>(caller, " needs a running coroutine or behaviour");
-  return *currentRun;
-}
-
-Scheduler& SchedulerOf(const Run& run) noexcept;
-Index OwnerOf(const Run& run) noexcept;
-
-}  // namespace detail
-
-// These are for coroutines and behaviours. Where none is running they throw InvalidOperation.
-
-inline Scheduler& CurrentScheduler() {
-  return detail::SchedulerOf(detail::RunningNow("mn::CurrentScheduler"));
-}
-
-inline const Clock& Time() { return detail::RunningNow("mn::Time").clock; }
-
-/// Starts `routine` on the owner of whatever is running. It may outlive its starter.
-template <class R>
-Coroutine<R> StartCoroutine(Routine<R> routine) {
-  const detail::Run& run = detail::RunningNow("mn::StartCoroutine");
-  return detail::Start(run.core, detail::OwnerOf(run), routine, nullptr);
-}
-
-template <class R>
-Coroutine<R> StartCoroutine(Routine<R> routine, const Lock& lock) {
-  const detail::Run& run = detail::RunningNow("mn::StartCoroutine");
-  return detail::Start(run.core, detail::OwnerOf(run), routine, &lock);
-}
 
 }  // namespace mn

@@ -5,10 +5,12 @@
 
 namespace mn {
 namespace detail {
+class AnyEvent;
+class OwnedEvents;
 struct Subscription;
-}
+}  // namespace detail
 
-/// An event to wait on. The wait is over once `Fire()` has been called since it began, or the signal has
+/// An event with no value. The wait is over once `Fire()` has been called since it began, or the signal has
 /// been destroyed, and costs nothing meanwhile. Waiters resume in the condition pass, never inside `Fire()`.
 ///
 /// A signal may serve several schedulers of one thread, and may outlive them.
@@ -22,7 +24,9 @@ class Signal {
   void Fire();
 
  private:
+  friend class detail::AnyEvent;
   friend class detail::Core;
+  friend class detail::OwnedEvents;
   friend struct detail::WaitAccess;
 
   detail::Request ToRequest() const { return detail::Request::On(detail::Request::Kind::Signal, this); }

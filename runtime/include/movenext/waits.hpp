@@ -1,11 +1,13 @@
-// What a routine can co_yield or co_await, besides nullptr, routines, handles, signals, futures, groups
-// and objects of its own with KeepWaiting() or IsDone().
+// What a routine can co_yield or co_await, besides nullptr, routines, handles, signals, events, futures,
+// groups and objects of its own with KeepWaiting() or IsDone(), for which `co_await` gives GetResult() if
+// they have it.
 //
 // `co_yield w` always suspends: if `w` is already over, it resumes as `nullptr` does. `co_await w` suspends
 // only if it must. A time wait holds no progress, so one object can serve any number of waits.
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 #include <utility>
 
 #include "detail/frames/types.hpp"
@@ -47,48 +49,58 @@ class TimeWait : public PlainWait<kKind> {
 
 /// Over when `frames` frames have come, or at once if that is not positive.
 struct WaitForFrames : detail::PlainWait<detail::Request::Kind::Frames> {
-  constexpr explicit WaitForFrames(std::int64_t frames) : PlainWait(static_cast<double>(frames)) {}
+  MN_DETAIL_WAIT constexpr explicit WaitForFrames(std::int64_t frames)
+      : PlainWait(static_cast<double>(frames)) {}
+
+  template <class Real, std::enable_if_t<std::is_floating_point_v<Real>, int> = 0>
+  [[deprecated(
+      "frames are whole, so a fraction is dropped: write mn::WaitForSeconds(s), or round it to an integer")]]
+  constexpr explicit WaitForFrames(Real frames)
+      : WaitForFrames(static_cast<std::int64_t>(frames)) {}
 };
 
 /// Over when `time` has advanced by `seconds`, or at once if that is not positive. `co_await` gives the
 /// seconds by which it overshot. NaN throws InvalidOperation.
 struct WaitForSeconds : detail::TimeWait<detail::Request::Kind::Seconds> {
-  constexpr explicit WaitForSeconds(double seconds) : TimeWait(seconds) {}
+  MN_DETAIL_WAIT constexpr explicit WaitForSeconds(double seconds) : TimeWait(seconds) {}
 };
 
 /// WaitForSeconds by `unscaledTime`.
 struct WaitForSecondsRealtime : detail::TimeWait<detail::Request::Kind::Realtime> {
-  constexpr explicit WaitForSecondsRealtime(double seconds) : TimeWait(seconds) {}
+  MN_DETAIL_WAIT constexpr explicit WaitForSecondsRealtime(double seconds) : TimeWait(seconds) {}
 };
 
 /// Over when the clock's `time` reaches `time`, for periods that do not drift. `co_await` gives the seconds
 /// by which it overshot.
 struct WaitUntilTime : detail::TimeWait<detail::Request::Kind::UntilTime> {
-  constexpr explicit WaitUntilTime(double time) : TimeWait(time) {}
+  MN_DETAIL_WAIT constexpr explicit WaitUntilTime(double time) : TimeWait(time) {}
 };
 
 /// Over at the next `EndFixedStep`.
 struct WaitForFixedUpdate : detail::PlainWait<detail::Request::Kind::FixedUpdate> {
-  constexpr WaitForFixedUpdate() : PlainWait(0) {}
+  MN_DETAIL_WAIT constexpr WaitForFixedUpdate() : PlainWait(0) {}
 };
 
 /// Over at the next `EndFrame`.
 struct WaitForEndOfFrame : detail::PlainWait<detail::Request::Kind::EndOfFrame> {
-  constexpr WaitForEndOfFrame() : PlainWait(0) {}
+  MN_DETAIL_WAIT constexpr WaitForEndOfFrame() : PlainWait(0) {}
 };
 
 /// Already over while this frame's coroutines have used less wall time than `SetFrameBudget` allows, and
 /// otherwise over in the next frame. It is the one wait that reads a real clock.
 struct TimeSlice : detail::PlainWait<detail::Request::Kind::TimeSlice> {
-  constexpr TimeSlice() : PlainWait(0) {}
+  MN_DETAIL_WAIT constexpr TimeSlice() : PlainWait(0) {}
 };
 
 /// Over when `predicate()` is true. It is asked at once, then once a frame; what it throws is thrown at
 /// the wait.
 template <class Predicate>
 class WaitUntil {
+  static_assert(!std::is_arithmetic<Predicate>::value,
+                "this value is read only once: write mn::WaitUntil([&] { return condition; })");
+
  public:
-  explicit WaitUntil(Predicate predicate) : predicate_(std::move(predicate)) {}
+  MN_DETAIL_WAIT explicit WaitUntil(Predicate predicate) : predicate_(std::move(predicate)) {}
   bool KeepWaiting() { return !predicate_(); }
   template <class P = Predicate, class = decltype(std::declval<const P&>()())>
   bool KeepWaiting() const {
@@ -102,8 +114,11 @@ class WaitUntil {
 /// Over when `predicate()` is false, asked as for WaitUntil.
 template <class Predicate>
 class WaitWhile {
+  static_assert(!std::is_arithmetic<Predicate>::value,
+                "this value is read only once: write mn::WaitWhile([&] { return condition; })");
+
  public:
-  explicit WaitWhile(Predicate predicate) : predicate_(std::move(predicate)) {}
+  MN_DETAIL_WAIT explicit WaitWhile(Predicate predicate) : predicate_(std::move(predicate)) {}
   bool KeepWaiting() { return static_cast<bool>(predicate_()); }
   template <class P = Predicate, class = decltype(std::declval<const P&>()())>
   bool KeepWaiting() const {

@@ -182,6 +182,8 @@ std::string WaitText(const FrameInfo& row) {
     case WaitingFor::EndOfFrame: return "waiting for the end of the frame";
     case WaitingFor::Condition: return "waiting for a condition";
     case WaitingFor::Signal: return "waiting for a signal";
+    case WaitingFor::Event: return "waiting for an event";
+    case WaitingFor::Completion: return "waiting for a completion";
     case WaitingFor::Coroutine: return "waiting for the coroutine " + row.waitingOn;
     case WaitingFor::Lock:
       return "waiting for the lock \"" + row.waitingOn + "\", at most " + Amount(row.remaining, "second");

@@ -13,11 +13,14 @@ WaitingFor KindOfTimer(Wait wheel) {
 }
 
 std::string Format(const CoroutineInfo& coroutine, int indent) {
-  std::string stack = FormatStack(coroutine.stack, indent + (coroutine.status == Status::Paused ? 1 : 0));
-  const std::string margin(2 * static_cast<std::size_t>(indent), ' ');
+  std::string heading = coroutine.owner;
+  if (coroutine.status == Status::Paused) heading += heading.empty() ? "paused" : ", paused";
   switch (coroutine.status) {
-    case Status::Running: return stack;
-    case Status::Paused: return margin + "paused:\n" + stack;
+    case Status::Running:
+    case Status::Paused:
+      if (heading.empty()) return FormatStack(coroutine.stack, indent);
+      return std::string(2 * static_cast<std::size_t>(indent), ' ') + heading + ":\n" +
+             FormatStack(coroutine.stack, indent + 1);
     case Status::Done: return "done\n";
     case Status::Stopped: return "stopped\n";
     case Status::Failed: break;
@@ -45,7 +48,9 @@ class Inspector {
 void Inspector::DescribeWait(Index id, FrameInfo& row) {
   const Task& task = tasks_[id];
   switch (task.wait) {
-    case Wait::None: break;
+    case Wait::None:
+      if (task.doomed) row.wait = WaitingFor::Event;
+      break;
     case Wait::Child: row.wait = WaitingFor::Child; break;
     case Wait::Group:
       row.wait = tasks_.GroupOf(id).kind == Request::Kind::All ? WaitingFor::All : WaitingFor::Any;
@@ -66,6 +71,11 @@ void Inspector::DescribeWait(Index id, FrameInfo& row) {
       row.wait = KindOfTimer(task.wait);
       row.remaining = core_.WheelOf(task.wait).At(task.position).deadline - core_.WheelOf(task.wait).Now();
       break;
+    case Wait::OwnersTimer:
+      row.wait = WaitingFor::Seconds;
+      row.remaining = core_.owners_.RemainderOf(task.position);
+      break;
+    case Wait::Completing: row.wait = WaitingFor::Completion; break;
     case Wait::HeldTimer:
       row.wait = KindOfTimer(core_.heldTimers_[task.position].wheel);
       row.remaining = core_.heldTimers_[task.position].remaining.deadline;
@@ -73,6 +83,7 @@ void Inspector::DescribeWait(Index id, FrameInfo& row) {
     case Wait::Listening: {
       const Listener& listener = core_.listeners_[task.position];
       row.wait = listener.onSignal ? WaitingFor::Signal : WaitingFor::Coroutine;
+      if (task.reads) row.wait = WaitingFor::Event;
       if (!listener.onSignal) row.waitingOn = functions_.Name(tasks_[listener.source].function);
       break;
     }
@@ -87,8 +98,9 @@ void Inspector::DescribeWait(Index id, FrameInfo& row) {
 }
 
 CoroutineInfo Inspector::Inspect(Index root, GuardedPrint print) {
-  CoroutineInfo coroutine{core_.StatusOf(root), {}};
+  CoroutineInfo coroutine{core_.StatusOf(root), {}, {}};
   if (tasks_[root].status != Status::Running || core_.frozen_) return coroutine;
+  coroutine.owner = core_.owners_.NameOf(core_.OwnerOf(root));
   std::vector<Index> callers;
   for (Index id = root; id != kNone; id = tasks_.Following(id, root)) {
     const Task& task = tasks_[id];

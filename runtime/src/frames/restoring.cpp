@@ -31,7 +31,8 @@ Refusal Rollback::Restore(Snapshot snapshot, Attempts& attempts) {
     RemoveLaterTasks(saved);
     core_.RestoreTimetable(saved.timetable);
     RestoreTasks(saved);
-    RestoreOwners(saved);
+    core_.owners_.Restore(saved.owners);
+    core_.areHoldsStale_ = core_.holds_.WereEverUsed() || core_.owners_.AreExtended();
     isWhole = RestoreChannels(saved, RestoreBlocksWithCode(saved, attempts), attempts);
   }
   if (!isWhole) {
@@ -45,16 +46,13 @@ Refusal Rollback::Restore(Snapshot snapshot, Attempts& attempts) {
 }
 
 Refusal Rollback::FindMissing(const SavedState& saved) const {
-  for (const auto& [index, then] : saved.owners) {
-    if (then.HasCoroutines() &&
-        (core_.owners_[index].serial != then.serial || core_.owners_[index].destroyed)) {
-      return "cannot restore: an owner of the snapshot's coroutines has been destroyed";
-    }
-  }
+  if (core_.owners_.LacksObject(saved.owners))
+    return "cannot restore: an owner of the snapshot's coroutines, or the parent of one of its owners, has "
+           "been destroyed";
   for (const SavedChannel& channel : saved.channels) {
     if (channel.place == SavedChannel::kNotLocal &&
         core_.channels_[channel.index].serial != channel.state.serial) {
-      return "cannot restore: a signal that the snapshot's coroutines wait on has been destroyed";
+      return "cannot restore: a signal or an event that the snapshot's coroutines wait on has been destroyed";
     }
   }
   return nullptr;
@@ -118,22 +116,7 @@ void Rollback::RestoreTasks(const SavedState& saved) {
     tasks_[id].status = Status::Stopped;
   });
   for (const Index root : saved.ended) {
-    if (core_.pins_[root] == 0) core_.unpinned_.Insert(root);
-  }
-}
-
-void Rollback::RestoreOwners(const SavedState& saved) {
-  core_.owners_.Used().ForEach([&](Index index) {
-    OwnerState& now = core_.owners_[index];
-    if (now.serial <= saved.lastSerial) {
-      now = {now.serial};
-    } else {
-      now.coroutines = now.locks = kNone;
-    }
-  });
-  for (const auto& [index, then] : saved.owners) {
-    if (core_.owners_[index].serial == then.serial && !core_.owners_[index].destroyed)
-      core_.owners_[index] = then;
+    if (core_.HandlesTo(root) == 0) core_.unpinned_.Insert(root);
   }
 }
 
@@ -149,7 +132,7 @@ bool Rollback::RestoreBlocksWithCode(SavedState& saved, Attempts& attempts) {
       // The survey has had room for this since the snapshot was taken.
       survey_.Clear();
       for (const SavedBlock& block : saved.blocks) TraceSavedBlock(block, block.live.block);
-      if (saved.tracesConditions) TraceConditions();
+      if (saved.tracesWaits) TraceWaits();
       survey_.Apply(saved.fixups, false);
     }
     return true;
@@ -173,7 +156,8 @@ bool Rollback::RestoreBlocksWithCode(SavedState& saved, Attempts& attempts) {
 
 // After an error every coroutine is about to be stopped, so its waiters need no signal.
 bool Rollback::RestoreChannels(const SavedState& saved, bool isWhole, Attempts& attempts) {
-  core_.channels_.Used().ForEach([this](Index index) { core_.channels_[index].listeners = kNone; });
+  core_.channels_.Used().ForEach(
+      [this](Index index) { core_.channels_[index] = {core_.channels_[index].serial}; });
   for (const SavedChannel& channel : saved.channels) {
     Index ring = channel.state.listeners;
     Index heir = channel.index;
@@ -185,10 +169,14 @@ bool Rollback::RestoreChannels(const SavedState& saved, bool isWhole, Attempts& 
         RemoveFromRing(core_.listeners_, ring, each);
         core_.listeners_.Remove(each);
       }
+      Channel orphaned = channel.state;
+      core_.events_.Close(orphaned);
       continue;
     }
-    core_.channels_[heir].listeners = ring;
+    Channel& restored = core_.channels_[heir];
+    restored = {restored.serial, ring, channel.state.readings, channel.state.blank};
     if (heir == channel.index) continue;
+    core_.events_.Rehome(heir);
     for (Index each = ring; each != kNone; each = NextInRing(core_.listeners_, ring, each))
       core_.listeners_[each].source = heir;
   }

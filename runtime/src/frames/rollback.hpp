@@ -28,11 +28,11 @@ class Rollback {
   void TraceSavedBlock(const SavedBlock& block, const void* address);
   /// Of the coroutine whose blocks begin at this place in `blocks_`. Returns where the next one's do.
   std::size_t TraceCoroutine(std::size_t first);
-  void TraceCondition(const Condition& condition);
-  void TraceConditions();
+  void TraceWait(Index task, void* const& object);
+  void TraceWaits();
   void TraceCopies(SavedState& saved);
   void SaveTasks(SavedState& saved);
-  void SaveOwnersAndChannels(SavedState& saved);
+  void SaveChannels(SavedState& saved);
   std::size_t CountPlainBytes() const;
   bool SaveBlocksWithCode(SavedState& saved, Attempts& attempts);
   static bool CopyBlock(const SavedBlock& block, void* to, const void* from, Copier& copier);
@@ -44,7 +44,6 @@ class Rollback {
   void DestroyPresentFrames();
   void RemoveLaterTasks(const SavedState& saved);
   void RestoreTasks(const SavedState& saved);
-  void RestoreOwners(const SavedState& saved);
   bool RestoreBlocksWithCode(SavedState& saved, Attempts& attempts);
   bool RestoreChannels(const SavedState& saved, bool isWhole, Attempts& attempts);
 

@@ -6,6 +6,7 @@
 #include <new>
 #include <vector>
 
+#include "../schedule/owners.hpp"
 #include "../schedule/scene_calls.hpp"
 #include "../schedule/timetable.hpp"
 #include "survey.hpp"
@@ -68,19 +69,13 @@ struct SavedBlock {
 
 using SavedBlocks = std::vector<SavedBlock>;
 
-/// A signal that has waiters.
+/// A signal or an event that has waiters.
 struct SavedChannel {
   static constexpr std::size_t kNotLocal = ~std::size_t{0};
 
   Index index;
   Channel state;
   std::size_t place = kNotLocal;  ///< In the trace, if the signal is a local.
-};
-
-/// An owner that is not as it was when it was made.
-struct SavedOwner {
-  Index index;
-  OwnerState state;
 };
 
 struct SavedState {
@@ -91,8 +86,7 @@ struct SavedState {
   std::uint64_t era = 0;  ///< See Core::SpoilSnapshots.
 
   SavedTimetable timetable;
-  std::uint64_t lastSerial = 0;  ///< Owners above this came later.
-  std::vector<SavedOwner> owners;
+  Owners::Saved owners;
   std::vector<SavedChannel> channels;  ///< In the order of their rows.
   SavedBehaviours behaviours;
 
@@ -103,7 +97,7 @@ struct SavedState {
   Bytes plainFrames;   ///< In the order of their rows.
   SavedBlocks blocks;  ///< Parents before children.
   Bytes copies;
-  bool tracesConditions = false;
+  bool tracesWaits = false;
   Fixups fixups;
   bool hasLocalSignals = false;
 };

@@ -75,23 +75,27 @@ void Rollback::TraceSavedBlock(const SavedBlock& block, const void* address) {
   TraceField(ResultOf(type), address, survey_);
 }
 
-// A condition that is used in place may be an element of a local container.
-void Rollback::TraceCondition(const Condition& condition) {
+// A wait that is used in place may be an element of a local container.
+void Rollback::TraceWait(Index task, void* const& object) {
   const Tracer::Scope scope(survey_);
-  survey_.at = {functions_[tasks_[condition.task].function].id.name, "(wait)"};
-  TraceWord(static_cast<const void*>(&condition.object), Edge::Inside, false, survey_);
+  survey_.at = {task != kNone ? functions_[tasks_[task].function].id.name : "", "(wait)"};
+  TraceWord(static_cast<const void*>(&object), Edge::Inside, false, survey_);
 }
 
 // In the order of their rows, which is that of a snapshot's copies.
-void Rollback::TraceConditions() {
-  core_.conditions_.Used().ForEach([this](Index row) { TraceCondition(core_.conditions_[row]); });
+void Rollback::TraceWaits() {
+  core_.conditions_.Used().ForEach(
+      [this](Index row) { TraceWait(core_.conditions_[row].task, core_.conditions_[row].object); });
+  tasks_.ForEachGroup([this](const GroupState& group) { TraceWait(group.first, group.branches); });
 }
 
 void Rollback::TraceCopies(SavedState& saved) {
   survey_.Clear();
   for (const SavedBlock& block : saved.blocks) TraceSavedBlock(block, block.copy);
-  if (!saved.tracesConditions) return;
-  for (const Condition& condition : saved.timetable.conditions.rows) TraceCondition(condition);
+  if (!saved.tracesWaits) return;
+  for (const Condition& condition : saved.timetable.conditions.rows)
+    TraceWait(condition.task, condition.object);
+  for (const GroupState& group : saved.timetable.tree.groups.rows) TraceWait(group.first, group.branches);
 }
 
 // A task's children are among the later blocks of its coroutine.
@@ -122,7 +126,7 @@ Obstacle Rollback::JudgeFrames() {
   if (survey_.HasMovingMemory()) {
     ListBystanders(blocks_);
     for (; traced < blocks_.size(); ++traced) TraceSavedBlock(blocks_[traced], blocks_[traced].live.block);
-    TraceConditions();
+    TraceWaits();
   }
   return survey_.Judge(fixups_);
 }
@@ -156,7 +160,8 @@ Refusal Rollback::Take(Snapshot& snapshot, Attempts& attempts) {
   saved.era = core_.era_;
   core_.SaveTimetable(saved.timetable);
   SaveTasks(saved);
-  SaveOwnersAndChannels(saved);
+  core_.owners_.Save(saved.owners);
+  SaveChannels(saved);
   if (core_.scene != nullptr) core_.scene->save(core_.scheduler_, saved.behaviours);
   if (SaveBlocksWithCode(saved, attempts)) snapshot = std::move(filling);
   return nullptr;
@@ -189,22 +194,15 @@ void Rollback::SaveTasks(SavedState& saved) {
   saved.reservesRows = true;
 }
 
-void Rollback::SaveOwnersAndChannels(SavedState& saved) {
-  saved.lastSerial = core_.serials_;
-  saved.owners.clear();
-  core_.owners_.Used().ForEach([&](Index index) {
-    const OwnerState& owner = core_.owners_[index];
-    if (owner.HasCoroutines() || !owner.active || owner.paused) saved.owners.push_back({index, owner});
-  });
-
+void Rollback::SaveChannels(SavedState& saved) {
   saved.channels.clear();
   core_.channels_.Used().ForEach([&](Index index) {
-    if (core_.channels_[index].listeners != kNone) saved.channels.push_back({index, core_.channels_[index]});
+    if (core_.channels_[index].IsInUse()) saved.channels.push_back({index, core_.channels_[index]});
   });
   saved.hasLocalSignals = false;
   for (std::size_t place = 0; place < survey_.Signals().size(); ++place) {
     const Index index = core_.ChannelOf(*survey_.Signals()[place]);
-    if (index == kNone || core_.channels_[index].listeners == kNone) continue;
+    if (index == kNone || !core_.channels_[index].IsInUse()) continue;
     const auto isBefore = [index](const SavedChannel& channel) { return channel.index < index; };
     std::partition_point(saved.channels.begin(), saved.channels.end(), isBefore)->place = place;
     saved.hasLocalSignals = true;
@@ -228,7 +226,7 @@ bool Rollback::CopyBlock(const SavedBlock& block, void* to, const void* from, Co
 bool Rollback::SaveBlocksWithCode(SavedState& saved, Attempts& attempts) {
   saved.blocks = blocks_;
   saved.fixups = fixups_;
-  saved.tracesConditions = survey_.HasMovingMemory();
+  saved.tracesWaits = survey_.HasMovingMemory();
   if (blocks_.empty()) return true;
 
   const auto roundUp = [](std::size_t size, std::size_t alignment) {
@@ -242,7 +240,8 @@ bool Rollback::SaveBlocksWithCode(SavedState& saved, Attempts& attempts) {
   }
   saved.copies.Reserve(size, alignment, 0);
 
-  const Core::Frozen frozen(core_);
+  core_.savedPins_.Reserve(tasks_.End());
+  const Core::Frozen frozen(core_, true);
   Copier copier(attempts, &kPoolBlocks);
   size = 0;
   for (SavedBlock& block : saved.blocks) {
@@ -260,12 +259,12 @@ bool Rollback::SaveBlocksWithCode(SavedState& saved, Attempts& attempts) {
 }
 
 bool Rollback::Empty(SavedState& saved) {
-  bool runsUserCode = !saved.blocks.empty() || !saved.timetable.failures.rows.empty();
+  bool runsUserCode = !saved.blocks.empty() || saved.timetable.HasValues();
   {
     const Quiet quiet(core_.runtime_.quietFlag());
     std::for_each(saved.blocks.rbegin(), saved.blocks.rend(), DestroyCopy);
     saved.blocks.clear();
-    saved.timetable.failures.rows.clear();
+    saved.timetable.DropValues();
   }
   if (std::exchange(saved.reservesRows, false)) reservations_.Cancel(saved.timetable.tree.tasks.words);
   // Running code may still be reading the result in a retired block.

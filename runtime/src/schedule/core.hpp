@@ -16,23 +16,28 @@
 
 #include "../enumerate/pool_allocator.hpp"
 #include "../enumerate/runtime_copy.hpp"
+#include "debugger_list.hpp"
 #include "frame_budget.hpp"
 #include "movenext/scheduler.hpp"
 #include "out_of_memory.hpp"
+#include "owned_events.hpp"
+#include "owners.hpp"
+#include "pause_holds.hpp"
 #include "reservations.hpp"
 #include "scene_calls.hpp"
 #include "timetable.hpp"
 
 namespace mn::detail {
 
-/// Ties a Signal to its channel in one scheduler.
-struct Subscription {
-  Core* core;
-  Index channel;
-  Subscription* next;
-};
-
 class Rollback;
+
+/// The time of a FastForward.
+struct Skipping {
+  Timekeeper time;
+  double elapsed = 0;
+  IndexSet roots;  // Those that run.
+  Clock view;
+};
 
 class Core : public Timetable {
  public:
@@ -40,7 +45,7 @@ class Core : public Timetable {
   /// meanwhile cannot start, stop, pause or fire anything, and what they let go of is dealt with at its end.
   class Frozen {
    public:
-    explicit Frozen(Core& core);
+    explicit Frozen(Core& core, bool isSaving = false);
     Frozen(const Frozen&) = delete;
     Frozen& operator=(const Frozen&) = delete;
     ~Frozen();
@@ -49,9 +54,10 @@ class Core : public Timetable {
     Run run_;
     Quiet quiet_;
     bool wasFrozen_;
+    bool wasSaving_;
   };
 
-  // core_lifetime.cpp: starting and ending coroutines, and their owners.
+  // core_lifetime.cpp: starting and ending coroutines.
 
   Core(Scheduler& scheduler, LockTimeoutMaker makeLockTimeout);
   /// The scheduler, handles, owners and signals share the core, and the last to go deletes it.
@@ -65,23 +71,43 @@ class Core : public Timetable {
 
   Refusal Start(Index owner, RoutineRef& routine, const Lock* lock, Handle& started);
   std::size_t Count() const { return count_; }
-  /// Takes `handler`, which may be null.
-  void SetErrorHandler(ErrorHandler* handler);
 
-  void Pin(Index root) { ++pins_[root]; }
-  void Unpin(Index root);
+  /// Returns whether the pin is for a snapshot's copy of a handle.
+  bool Pin(Index root) {
+    ++pins_[root];
+    if (isSaving_) ++savedPins_[root];
+    return isSaving_;
+  }
+  void Unpin(Index root, bool isSaved);
+  /// Those of snapshots aside.
+  Index HandlesTo(Index root) const { return pins_[root] - (root < savedPins_.End() ? savedPins_[root] : 0); }
   Status StatusOf(Index root) const;
   void* BlockOf(Index root) const { return tasks_[root].block; }
   std::exception_ptr FailureOf(Index root) const;
 
+  // core_owners.cpp. An owner may be kNone, which nothing changes.
+
+  const Owners& AllOwners() const { return owners_; }
   Index AddOwner();
-  /// A parked owner has no coroutines, is inactive, and costs a snapshot nothing.
+  OwnerId AddOwnerId() {
+    NoteChange();
+    return owners_.AddId();
+  }
+  /// As RemoveOwner, for one that has no coroutines, but that a restore may bring back.
   void ParkOwner(Index owner);
   void UnparkOwner(Index owner) { owners_.Unpark(owner); }
   void RemoveOwner(Index owner);
+  /// Gives its children to its parent.
+  void ReleaseChildren(Index owner);
   void SetOwnerActive(Index owner, bool active);
-  bool IsOwnerActive(Index owner) const { return owners_[owner].active; }
-  bool IsOwnerPaused(Index owner) const { return owners_[owner].paused; }
+  Refusal SetParent(Index owner, Index parent);
+  void SetOwnerName(Index owner, std::string_view name);
+  void SetOwnerScale(Index owner, double scale);
+  const Clock& ClockOf(Index owner);
+  /// Null if the time depends on who asks.
+  const Clock* CommonClock() const {
+    return owners_.HaveClocks() || skip_ != nullptr ? nullptr : &time.clock;
+  }
   Index OwnerOf(const Run& run) const;
 
   // core_stop.cpp
@@ -94,6 +120,10 @@ class Core : public Timetable {
 
   void SetPaused(Index root, bool paused);
   void SetOwnerPaused(Index owner, bool paused);
+  void PauseOwnerFor(Index owner, double seconds);
+  Index AddHold(PauseHolds::Hold hold);
+  Index CopyHold(Index row);
+  void RemoveHold(Index row);
 
   // core_listeners.cpp: waiting on signals and on coroutines.
 
@@ -104,6 +134,19 @@ class Core : public Timetable {
   }
   /// For a signal that is being destroyed, or whose scheduler has been.
   static void Unsubscribe(Subscription*& link);
+
+  // core_events.cpp
+
+  static bool HasReaders(const Subscription* subscriptions);
+  static void Post(const Subscription* subscriptions, const CountedRef& value);
+  AnyEvent* EventOf(Index owner, EventKey key, AnyEvent* (*build)(void* memory));
+
+  // core_reports.cpp
+
+  /// Takes `handler`, which may be null.
+  void SetErrorHandler(ErrorHandler* handler);
+  void SetProfiler(Profiler* profiler);
+  bool IsSkipping() const { return skip_ != nullptr; }
 
   // core_frame.cpp: the calls of a frame and its passes.
 
@@ -125,10 +168,12 @@ class Core : public Timetable {
 
   FrameBudget budget;
   const SceneCalls* scene = nullptr;
+  Column<Behaviour*, 64> behaviours;  ///< For a scene, by half of an owner's Index.
 
  private:
   friend class Rollback;
   friend class Inspector;
+  friend class Skipper;
 
   enum class Phase : std::uint8_t { BetweenFrames, Begun, FixedStep, Frames, Timers, Conditions, Updated };
 
@@ -138,6 +183,7 @@ class Core : public Timetable {
     BeginWait,    // It has made `Run::request`.
     AlreadyOver,  // Its wait was over without suspending.
     Over,         // Its wait is over.
+    GoOn,         // The same, and no CancelIf has stopped it.
     Finish,       // It has ended.
     Suspend,      // It waits, or is gone: go back to the groups that have branches to begin.
     Return,
@@ -147,6 +193,11 @@ class Core : public Timetable {
   struct Chosen {
     std::uint64_t order;
     Index root;
+  };
+
+  struct TakenTimer {
+    Timer timer;
+    Wait wheel;
   };
 
   struct Notified {
@@ -159,6 +210,8 @@ class Core : public Timetable {
   static Action AfterStep(Step step) { return step == Step::Ended ? Action::Finish : Action::BeginWait; }
   void KeepUnstarted(Run& run, Index id, Action action);
   Action ResumeRoutine(Run& run, Index id);
+  Action GoOn(Run& run, Index id);
+  Action AskGuards(Run& run, Index& id, std::size_t outerStarting);
   Action BeginChildren(Index& id, const Request& request);
   Action BeginNextBranch(Run& run, Index& id, std::size_t outerStarting);
   Action YieldAnyway(Run& run, Index id);
@@ -186,7 +239,15 @@ class Core : public Timetable {
   Action BeginTimer(Run& run, Index id, Wait wheel, double length);
   Action BeginCondition(Run& run, Condition condition);
   void WaitForNextFrame(Index id);
+  /// A scaled timer goes by its owner's clock, whether that is a wheel or not.
   void AddTimer(Wait wheel, Timer timer);
+  double NowOn(Wait wheel, Index id);
+  static bool IsTimer(Wait wait) { return wait >= Wait::FrameTimer && wait <= Wait::OwnersTimer; }
+  /// Takes it out, as AddTimer would take it back.
+  TakenTimer TakeTimer(Index id);
+  Index KeeperOf(Index id) const {
+    return owners_.HaveClocks() ? owners_.ExtrasOf(OwnerOf(tasks_.RootOf(id))).keeper : kNone;
+  }
   bool AddTurn(Wait pass, Turn turn);
   void CancelWait(Index id);
   PassQueue& QueueOf(Wait pass);
@@ -209,8 +270,33 @@ class Core : public Timetable {
     return [this](const Notified& a, const Notified& b) { return tasks_.Precedes(b.place, a.place); };
   }
 
+  // core_events.cpp
+  Action ListenToEvent(Index id, const AnyEvent& event);
+  Action ListenToCompletion(Index id, const CountedRef& state);
+  void DeliverCompletions();
+  void EndReading(Index id);
+  void CloseEvent(Index channel);
+  void CloseEventsOf(Index owner, bool isForGood);
+
+  // core_reports.cpp
+  Action ResumeWatched(Run& run, Index id);
+  CodePlace PlaceOf(Index function, int state) const;
+  void ReportFailure(Index root, const std::exception_ptr& error, Index trail);
+
+  // core_owners.cpp
+  void FollowParent(Index owner);
+  void ApplyKeepers(Index top);
+  void ApplyActive(Index top);
+  void ForgetCommonClock();
+  void FreeOwnerIfUnused(Index owner);
+
   // core_pause.cpp
-  bool IsPaused(Index root) const { return tasks_[root].paused || owners_[OwnerOf(root)].paused; }
+  bool IsPaused(Index root) const {
+    return tasks_[root].paused || tasks_[root].held || owners_[OwnerOf(root)].isPaused;
+  }
+  void ApplyOwnerPause(Index top);
+  void ApplyHold(Index target, bool isOnCoroutine);
+  void ApplyAllHolds();
   void ApplyPause(Index root);
   void Hold(Index id);
   void Unhold(Index id);
@@ -218,7 +304,7 @@ class Core : public Timetable {
 
   // core_locks.cpp
   bool TakeLock(Index root, Index index, const Lock& lock, const PooledVector<Chosen>& replaced);
-  Index FindOrAddLock(Index owner, const LockId& id);
+  Index FindOrAddLock(Index owner, const PooledText& id);
   void ListReplaced(Index lock, PooledVector<Chosen>& replaced) const;
   void LeaveLock(Index root);
   void ReleaseLock(Index root);
@@ -226,14 +312,12 @@ class Core : public Timetable {
 
   // core_lifetime.cpp
   void End(Run& run, Index root, Status status);
-  void ReportFailure(Index root, const std::exception_ptr& error);
   void RemoveIfUnwanted(Index root);
   Index OwnerOf(Index root) const {
     const Task& task = tasks_[root];
     return task.locked ? locks_[task.holder].owner : task.holder;
   }
   Index RootOf(const Run& run) const;
-  void FreeOwnerIfUnused(Index owner);
 
   // core_stop.cpp
   template <class Visit>
@@ -249,8 +333,13 @@ class Core : public Timetable {
       ForEachInRing(locks_[lock].coroutines, visit);
     }
   }
-  template <class IsWanted>
-  void StopInOrder(Index owner, IsWanted isWanted);
+  template <class Visit>
+  void ForEachRunning(Visit visit) const;
+  /// `forEach(offer)` offers the roots to stop, and may be called many times.
+  template <class ForEach>
+  void StopInOrder(ForEach forEach);
+  void StopInactive(Index top);
+  void StopDoomed(Index channel);
   void StopIfUnchanged(const Chosen& chosen);
   void FailStarved();
 
@@ -262,7 +351,7 @@ class Core : public Timetable {
   void RunUpdate();
   void EndFrame();
   void Announce(FrameMoment moment);
-  bool CollectDueTimers(TimerWheel& wheel, double now);
+  bool CollectDueTimers();
   Step StepRuns(Run& run, const Turn*& turn, const Turn* end) const;
   Step StepEach(Run& run, const Turn*& turn, const Turn* end) const;
   void RunFramePass(Run& run);
@@ -282,8 +371,13 @@ class Core : public Timetable {
   bool closed_ = false;
 
   Column<Index> pins_;  // For each root, its handles.
-  Table<OwnerState, 64> owners_;
-  Table<Channel, 64> channels_;
+  Column<Index> savedPins_;
+  Owners owners_;
+  PauseHolds holds_{owners_};
+  OwnedEvents ownedEvents_;
+  Profiler* profiler_ = nullptr;
+  Skipping* skip_ = nullptr;
+  DebuggerLink debuggerLink_{*this};
   std::uint64_t serials_ = 0;
   std::uint64_t changes_ = 0;
   std::uint64_t era_ = 0;
@@ -291,6 +385,8 @@ class Core : public Timetable {
 
   // These mean nothing outside a save or a restore.
   bool frozen_ = false;
+  bool isSaving_ = false;
+  bool areHoldsStale_ = false;
   IndexSet deadOwners_;
   IndexSet deadChannels_;
   IndexSet unpinned_;

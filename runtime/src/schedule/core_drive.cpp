@@ -9,7 +9,9 @@ void Core::Drive(Run& run, Index id, Action action) {
   const Task& coroutine = tasks_[root];
   const std::size_t outerStarting = starting_.size();
   while (action != Action::Return) {
-    const bool isEnding = coroutine.stopping || coroutine.starved;
+    const bool isEnding = coroutine.stopping || coroutine.starved || coroutine.doomed;
+    if (run.error && action == Action::Finish && tasks_[id].isRoutine)
+      trails_.Extend(run.trail, tasks_[id].function, run.thrownIn);
     if (run.handed.block != nullptr && (isEnding || action != Action::BeginWait || tasks_[id].HasLost()))
       KeepUnstarted(run, id, action);
     if (isEnding || (action == Action::Finish && id == root)) {
@@ -33,12 +35,9 @@ void Core::Drive(Run& run, Index id, Action action) {
         action = task.isRoutine && !task.awaits ? YieldAnyway(run, id) : Action::Over;
         break;
       case Action::Over:
-        if (task.queued) {
-          action = EndLockWait(run, id);
-        } else {
-          action = task.isRoutine ? ResumeRoutine(run, id) : Action::Finish;
-        }
+        action = task.guarded && task.isRoutine ? AskGuards(run, id, outerStarting) : GoOn(run, id);
         break;
+      case Action::GoOn: action = GoOn(run, id); break;
       case Action::Finish: action = ReportToParent(run, id); break;
       case Action::Suspend: action = BeginNextBranch(run, id, outerStarting); break;
       case Action::Return: break;
@@ -47,6 +46,42 @@ void Core::Drive(Run& run, Index id, Action action) {
   run.root = kNone;
   run.request.kind = Request::Kind::NextFrame;
   run.interrupted = false;
+  if (run.trail != kNone) trails_.Drop(run.trail);
+  if (run.received) run.received = {};
+  if (events_.HasIdle()) events_.DropIdle(root);
+}
+
+Core::Action Core::GoOn(Run& run, Index id) {
+  Task& task = tasks_[id];
+  if (task.queued) return EndLockWait(run, id);
+  if (task.reads) {
+    task.reads = false;
+    run.received = events_.Take(id);
+  }
+  return task.isRoutine ? ResumeRoutine(run, id) : Action::Finish;
+}
+
+// The outermost CancelIf that says so wins. An exception that was on its way to the routine goes on from
+// there.
+Core::Action Core::AskGuards(Run& run, Index& id, std::size_t outerStarting) {
+  std::exception_ptr pending = std::exchange(run.error, nullptr);
+  Index cancelled = kNone;
+  for (Index top = tasks_.GuardAround(id); top != kNone && !tasks_[id].HasLost();
+       top = tasks_.GuardAround(top)) {
+    const GroupState& group = tasks_.GroupOf(top);
+    const Request condition = group.branchAt(run, group.branches, 0, Request::BranchCall::Begin);
+    if (condition.isOver(run, condition.object)) cancelled = top;
+    if (run.error && !pending) pending = run.error;
+  }
+  run.error = std::move(pending);
+  if (cancelled == kNone || tasks_[id].HasLost()) return Action::GoOn;
+
+  if (run.child.block != nullptr) FreeRoutine(std::exchange(run.child, {}));
+  id = tasks_.FirstChild(cancelled);
+  RetireLosers(id);
+  while (starting_.size() > outerStarting && tasks_[starting_.back()].HasLost()) starting_.pop_back();
+  CancelWait(id);
+  return Action::Finish;
 }
 
 // For a child that was handed over and will never start. As a task, it is destroyed just before its parent's
@@ -64,6 +99,7 @@ void Core::KeepUnstarted(Run& run, Index id, Action action) {
 Core::Action Core::ResumeRoutine(Run& run, Index id) {
   run.ownTurn = {tasks_[id].block, id, tasks_[id].function};
   run.request.kind = Request::Kind::NextFrame;
+  if (MN_DETAIL_UNLIKELY(run.trail != kNone || profiler_ != nullptr)) return ResumeWatched(run, id);
   return AfterStep(functions_[run.ownTurn.callee].resume(run, &run.ownTurn, &run.ownTurn + 1));
 }
 
@@ -100,7 +136,7 @@ Core::Action Core::BeginNextBranch(Run& run, Index& id, std::size_t outerStartin
     const Index parent = starting_.back();
     const GroupState* const group = tasks_[parent].wait == Wait::Group ? &tasks_.GroupOf(parent) : nullptr;
     if (group != nullptr && group->begun < group->count && group->needed != 0 && !tasks_[parent].HasLost()) {
-      const Request request = group->branchAt(run, group->branches, group->begun);
+      const Request request = group->branchAt(run, group->branches, group->begun, Request::BranchCall::Begin);
       Index function = kNone;
       if (!Fits([&] { function = ReserveTaskFor(request); })) {
         tasks_[run.root].starved = true;
@@ -126,42 +162,48 @@ Core::Action Core::YieldAnyway(Run& run, Index id) {
     id = tasks_.AddChild(id);
     tasks_[id].status = Status::Failed;
     tasks_[id].failure = failures_.Add(std::exchange(run.error, nullptr));
+    tasks_[id].trail = std::exchange(run.trail, kNone);
   }
   WaitForNextFrame(id);
   return Action::Suspend;
 }
 
 Core::Action Core::ReportToParent(Run& run, Index& id) {
-  if (tasks_[id].status == Status::Failed) run.error = TakeFailure(id);
+  if (tasks_[id].status == Status::Failed) {
+    run.trail = std::exchange(tasks_[id].trail, kNone);
+    run.error = TakeFailure(id);
+  }
   if (tasks_.IsBranch(id)) MarkOver(id);
   DestroyFrame(id);
 
   const Index parentId = tasks_[id].parent;
   const Task& parent = tasks_[parentId];
   const GroupState* group = parent.wait == Wait::Group ? &tasks_.GroupOf(parentId) : nullptr;
-  const bool needsAll = group != nullptr && group->kind == Request::Kind::All;
-  if (group != nullptr && !needsAll) run.winner = tasks_[id].order;
+  const bool isWanted = !run.error && (group != nullptr ? group->gathers : parent.awaits);
+  const std::size_t branch = tasks_[id].order;
 
   const EndedRoutine ended = TakeBlock(id);
   const bool hasResult = functions_[tasks_[id].function].hasResult;
   RemoveTask(id);
   id = parentId;
   if (ended.block != nullptr) {
-    const bool givesResult = group == nullptr || group->kind == Request::Kind::Timeout;
-    if (givesResult && parent.awaits && !run.error && hasResult) {
+    if (isWanted && hasResult) {
       run.child = ended;
     } else {
       FreeRoutine(ended);
     }
   }
+  if (group == nullptr) return EndChildren(id);
 
-  if (needsAll && !run.error && (group->first != kNone || group->begun < group->count))
-    return Action::Suspend;
-  return EndChildren(id);
+  if (isWanted) group->branchAt(run, group->branches, branch, Request::BranchCall::Gather);
+  const bool needsMore =
+      group->kind == Request::Kind::All && (group->first != kNone || group->begun < group->count);
+  return needsMore && !run.error ? Action::Suspend : EndChildren(id);
 }
 
 // The wait of `id` on a child or a group is over.
 Core::Action Core::EndChildren(Index id) {
+  if (tasks_[id].doomed) tasks_.Reprieve(id);
   if (tasks_[id].wait == Wait::Group) StopChildren(id);
   if (!tasks_[id].starting) return Action::Over;
   tasks_[id].starting = false;
@@ -186,7 +228,7 @@ Core::Action Core::HaltLoser(Run& run, Index& id, Action action, std::size_t out
 void Core::GiveRoutine(Index id, RoutineRef& routine, Index function) {
   Task& task = tasks_[id];
   task.block = std::exchange(routine, {}).block;
-  task.function = function;
+  task.function = function & kMostFunctions;
   task.isRoutine = true;
 }
 
@@ -209,6 +251,7 @@ EndedRoutine Core::TakeBlock(Index id) {
 }
 
 void Core::RemoveTask(Index id) {
+  if (tasks_[id].reads) EndReading(id);
   tasks_.Remove(id);
   reservations_.ReleaseRow(id);
 }
@@ -230,7 +273,10 @@ void Core::StopChildren(Index top) {
     CancelWait(id);
     if (id == top) return;
 
-    if (tasks_[id].status == Status::Failed) TakeFailure(id);
+    if (tasks_[id].status == Status::Failed) {
+      trails_.Drop(tasks_[id].trail);
+      TakeFailure(id);
+    }
     DestroyFrame(id);
     const EndedRoutine stopped = TakeBlock(id);
     const Index parent = tasks_[id].parent;

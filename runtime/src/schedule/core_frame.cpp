@@ -72,10 +72,14 @@ void Core::BeginFrame(double dt) {
   startedBeforeFrame_ = started_;
   nextFrameTurn_ = 0;
 
+  // Before the wheels move, so that this frame counts for the waits that are let go.
+  if (owners_.AreExtended()) {
+    while (const Index owner = owners_.EndPause(time.clock.unscaledTime)) ApplyOwnerPause(owner);
+  }
+  DeliverCompletions();
   frameTimers_.Advance(static_cast<double>(time.clock.frameCount),
                        [this](const Timer& timer) { WaitForNextFrame(timer.task); });
-  const bool hasScaledBranches = CollectDueTimers(scaledTimers_, time.clock.time);
-  const bool hasRealtimeBranches = CollectDueTimers(realtimeTimers_, time.clock.unscaledTime);
+  const bool hasBranches = CollectDueTimers();
   dueTimers_.Admit();
   frameQueue_.Admit(resumeOrder == ResumeOrder::ByFunction);
   conditionQueue_.Admit();
@@ -84,23 +88,27 @@ void Core::BeginFrame(double dt) {
 
   // These waits are all over as of now. Of two in one race, the one whose turn comes first wins.
   MarkTurnsOver(frameQueue_);
-  if (!hasScaledBranches && !hasRealtimeBranches) return;
+  if (!hasBranches) return;
   for (const DueTimers::Entry& timer : dueTimers_.Entries()) {
     if (timer.task != kNone) MarkOverIfPlain(timer.task);
   }
 }
 
 // Returns whether any is a plain branch.
-bool Core::CollectDueTimers(TimerWheel& wheel, double now) {
+bool Core::CollectDueTimers() {
   bool hasBranches = false;
-  wheel.Advance(now, [&](const Timer& timer) {
+  const auto take = [&](const Timer& timer, double now) {
     if (tasks_[timer.task].queued) {
       AddTurn(Wait::Condition, {nullptr, timer.task});
     } else {
       hasBranches = hasBranches || !tasks_[timer.task].isRoutine;
       dueTimers_.Add(timer.task, std::max(now - timer.deadline, 0.0));
     }
-  });
+  };
+  const Clock& clock = time.clock;
+  scaledTimers_.Advance(clock.time, [&](const Timer& timer) { take(timer, clock.time); });
+  realtimeTimers_.Advance(clock.unscaledTime, [&](const Timer& timer) { take(timer, clock.unscaledTime); });
+  if (owners_.HaveClocks()) owners_.Advance(clock.deltaTime, take);
   return hasBranches;
 }
 
@@ -123,6 +131,7 @@ void Core::RunUpdate() {
   phase_ = Phase::Timers;
   RunTimerPass(run);
   phase_ = Phase::Conditions;
+  DeliverCompletions();
   RunConditionPass(run);
   tasks_.ReleaseGroups();
   phase_ = Phase::Updated;
@@ -172,7 +181,8 @@ void Core::RunFramePass(Run& run) {
     const Turn* const first = &frameQueue_[0];
     const Turn* const end = first + count;
     const Turn* turn = first + nextFrameTurn_;
-    const Step step = inRuns ? StepRuns(run, turn, end) : StepEach(run, turn, end);
+    Step step = Step::NextFrame;
+    if (profiler_ == nullptr) step = inRuns ? StepRuns(run, turn, end) : StepEach(run, turn, end);
     if (step != Step::NextFrame) {
       LeaveFramePass();
       Drive(run, run.ownTurn.task, AfterStep(step));

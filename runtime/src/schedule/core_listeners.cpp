@@ -35,7 +35,7 @@ Index Core::ChannelOf(const Signal& signal) const {
 Index Core::Subscribe(const Signal& signal) {
   Subscription** link = &signal.subscriptions_;
   while (*link != nullptr && (*link)->core != this) {
-    if ((*link)->core->closed_) {
+    if ((*link)->core->closed_ && !(*link)->isHome) {
       Unsubscribe(*link);
     } else {
       link = &(*link)->next;
@@ -60,7 +60,7 @@ void Core::Unsubscribe(Subscription*& link) {
 
 void Core::RemoveChannel(Index channel) {
   if (frozen_) return deadChannels_.Insert(channel);
-  Fire(channel);
+  channels_[channel].readings != kNone ? CloseEvent(channel) : Fire(channel);
   channels_[channel].serial = 0;
   channels_.Remove(channel);
 }
@@ -125,7 +125,8 @@ void Core::ResumeWoken(Run& run) {
     woken_.pop_back();
     if (id == kNone) continue;
     tasks_[id].wait = Wait::None;
-    if (IsPaused(tasks_.RootOf(id))) {
+    const Index root = tasks_.RootOf(id);
+    if (IsPaused(root) || (skip_ != nullptr && !skip_->roots.Contains(root))) {
       Notify(id, false);
     } else {
       Drive(run, id, Action::Over);

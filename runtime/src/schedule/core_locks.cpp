@@ -28,7 +28,7 @@ bool Core::TakeLock(Index root, Index index, const Lock& lock, const PooledVecto
   task.locked = true;
   if (ring != root) {
     task.queued = true;
-    const double now = scaledTimers_.Now();
+    const double now = NowOn(Wait::ScaledTimer, root);
     AddTimer(Wait::ScaledTimer, {now + lock.timeout_, SlackOfWait(lock.timeout_, now), root});
     return false;
   }
@@ -36,13 +36,13 @@ bool Core::TakeLock(Index root, Index index, const Lock& lock, const PooledVecto
   return task.status == Status::Running;
 }
 
-Index Core::FindOrAddLock(Index owner, const LockId& id) {
+Index Core::FindOrAddLock(Index owner, const PooledText& id) {
   const std::size_t hash = HashOfLock(owner, id.Text());
   Index index = lockIndex_.Find(
       hash, [&](Index row) { return locks_[row].owner == owner && locks_[row].id->Text() == id.Text(); });
   if (index == kNone) {
     lockIndex_.ReserveOne();
-    index = locks_.Add({Shared<LockId>(id), owner});
+    index = locks_.Add({Shared<PooledText>(id), owner});
     AppendToRing(locks_, owners_[owner].locks, index);
     lockIndex_.Add(hash, index);
   }

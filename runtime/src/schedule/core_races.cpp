@@ -12,7 +12,8 @@ void Core::MarkOver(Index branch) {
     GroupState& group = tasks_.GroupOf(parent);
     if (group.needed == 0 || --group.needed != 0) return;
     // The routine of a WithTimeout keeps its turn in the frame in which the time runs out.
-    if (group.kind == Request::Kind::Any) RetireLosers(branch);
+    const bool isTimeUp = group.kind == Request::Kind::Timeout && tasks_[branch].order != 0;
+    if (group.kind != Request::Kind::All && !isTimeUp) RetireLosers(branch);
     if (!tasks_.IsPlainBranch(parent)) return;
     branch = parent;
   }

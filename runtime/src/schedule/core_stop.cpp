@@ -27,19 +27,22 @@ void Core::StopIfUnchanged(const Chosen& chosen) {
   if (tasks_[chosen.root].isRoot && tasks_[chosen.root].order == chosen.order) Stop(chosen.root);
 }
 
+template <class Visit>
+void Core::ForEachRunning(Visit visit) const {
+  tasks_.Used().ForEach([&](Index id) {
+    if (tasks_[id].isRoot && tasks_[id].status == Status::Running) visit(id);
+  });
+}
+
 // In batches of the earliest that are left. One batch holds them all, unless there is no memory for it.
-template <class IsWanted>
-void Core::StopInOrder(Index owner, IsWanted isWanted) {
+template <class ForEach>
+void Core::StopInOrder(ForEach forEach) {
   const std::uint64_t last = started_;
   std::uint64_t reached = 0;
   const auto forEachLeft = [&](auto visit) {
-    const auto offer = [&](Index root) {
+    forEach([&](Index root) {
       const std::uint64_t order = tasks_[root].order;
-      if (order > reached && order <= last && isWanted(root)) visit(Chosen{order, root});
-    };
-    if (owner != kNone) return ForEachOwned(owner, offer);
-    tasks_.Used().ForEach([&](Index id) {
-      if (tasks_[id].isRoot && tasks_[id].status == Status::Running) offer(id);
+      if (order > reached && order <= last) visit(Chosen{order, root});
     });
   };
 
@@ -70,12 +73,39 @@ void Core::StopInOrder(Index owner, IsWanted isWanted) {
 }
 
 void Core::StopAll(Index owner, std::optional<std::string_view> name) {
-  StopInOrder(owner, [&](Index root) { return !name || functions_.Name(tasks_[root].function) == *name; });
+  StopInOrder([&](auto offer) {
+    const auto offerIfNamed = [&](Index root) {
+      if (!name || functions_.Name(tasks_[root].function) == *name) offer(root);
+    };
+    owner != kNone ? ForEachOwned(owner, offerIfNamed) : ForEachRunning(offerIfNamed);
+  });
+}
+
+void Core::StopInactive(Index top) {
+  StopInOrder([&](auto offer) {
+    for (Index owner = top; owner != kNone; owner = owners_.Following(owner, top)) {
+      if (!owners_[owner].isActive) ForEachOwned(owner, offer);
+    }
+  });
+}
+
+void Core::StopDoomed(Index channel) {
+  StopInOrder([&](auto offer) {
+    const Index ring = channels_[channel].listeners;
+    for (Index each = ring; each != kNone; each = NextInRing(listeners_, ring, each)) {
+      const Index root = tasks_.RootOf(listeners_[each].task);
+      if (tasks_[root].doomed) offer(root);
+    }
+  });
 }
 
 void Core::FailStarved() {
   while (tasks_.TakeStarved()) {
-    StopInOrder(kNone, [this](Index root) { return tasks_[root].starved; });
+    StopInOrder([this](auto offer) {
+      ForEachRunning([&](Index root) {
+        if (tasks_[root].starved) offer(root);
+      });
+    });
   }
 }
 

@@ -21,11 +21,11 @@ Core::Action Core::BeginWait(Run& run, Index& id, const Request& request) {
     case Kind::Seconds: return BeginTimer(run, id, Wait::ScaledTimer, request.amount);
     case Kind::Realtime: return BeginTimer(run, id, Wait::RealtimeTimer, request.amount);
     case Kind::UntilTime: {
-      const double now = scaledTimers_.Now();
+      const double now = ClockOf(OwnerOf(tasks_.RootOf(id))).time;
       const float slack = SlackOfDeadline(request.amount, now);
       run.overshoot = std::max(now - request.amount, 0.0);
       if (request.amount - static_cast<double>(slack) <= now) return Action::AlreadyOver;
-      AddTimer(Wait::ScaledTimer, {request.amount, slack, id});
+      AddTimer(Wait::ScaledTimer, {request.amount + (NowOn(Wait::ScaledTimer, id) - now), slack, id});
       break;
     }
     case Kind::FixedUpdate: AddTurn(Wait::FixedUpdate, {nullptr, id}); break;
@@ -36,11 +36,14 @@ Core::Action Core::BeginWait(Run& run, Index& id, const Request& request) {
       break;
     case Kind::Condition: return BeginCondition(run, {request.object, request.isOver, id});
     case Kind::Signal: ListenToSignal(id, *static_cast<const Signal*>(request.object)); break;
+    case Kind::Event: return ListenToEvent(id, *static_cast<const AnyEvent*>(request.object));
+    case Kind::Completion: return ListenToCompletion(id, *static_cast<const CountedRef*>(request.object));
     case Kind::Handle: return ListenToCoroutine(run, id, *static_cast<const Handle*>(request.object));
     case Kind::Routine:
     case Kind::All:
     case Kind::Any:
-    case Kind::Timeout: return BeginChildren(id, request);
+    case Kind::Timeout:
+    case Kind::Cancel: return BeginChildren(id, request);
   }
   return Action::Suspend;
 }
@@ -50,7 +53,7 @@ Core::Action Core::BeginTimer(Run& run, Index id, Wait wheel, double length) {
     run.overshoot = 0 - length;
     return Action::AlreadyOver;
   }
-  const double now = WheelOf(wheel).Now();
+  const double now = NowOn(wheel, id);
   AddTimer(wheel, {now + length, SlackOfWait(length, now), id});
   return Action::Suspend;
 }
@@ -75,17 +78,39 @@ void Core::WaitForNextFrame(Index id) {
   }
   if (frameQueue_.IsFull()) LeaveFramePass();
   const Task& task = tasks_[id];
-  AddTurn(Wait::Frame, task.isRoutine ? Turn{task.block, id, task.function} : Turn{nullptr, id});
+  AddTurn(Wait::Frame,
+          task.isRoutine && !task.guarded ? Turn{task.block, id, task.function} : Turn{nullptr, id});
 }
 
 void Core::AddTimer(Wait wheel, Timer timer) {
-  if (IsPaused(tasks_.RootOf(timer.task))) {
-    timer.deadline -= WheelOf(wheel).Now();
+  const Index root = tasks_.RootOf(timer.task);
+  if (IsPaused(root)) {
+    timer.deadline -= NowOn(wheel, root);
     HoldTimer(wheel, timer);
     return;
   }
-  tasks_[timer.task].wait = wheel;
-  WheelOf(wheel).Add(timer);
+  Task& task = tasks_[timer.task];
+  const Index keeper = wheel == Wait::ScaledTimer ? KeeperOf(root) : kNone;
+  if (keeper == kNone) {
+    task.wait = wheel;
+    WheelOf(wheel).Add(timer);
+  } else if (Fits([this] { owners_.ReserveTimer(); })) {
+    task.wait = Wait::OwnersTimer;
+    task.position = owners_.AddTimer(keeper, timer);
+  } else {
+    tasks_.Starve(timer.task);
+  }
+}
+
+double Core::NowOn(Wait wheel, Index id) {
+  const Index keeper = wheel == Wait::ScaledTimer ? KeeperOf(id) : kNone;
+  return keeper != kNone ? owners_.TimeOf(keeper, time.clock) : WheelOf(wheel).Now();
+}
+
+Core::TakenTimer Core::TakeTimer(Index id) {
+  const Task& task = tasks_[id];
+  if (task.wait == Wait::OwnersTimer) return {owners_.RemoveTimer(task.position), Wait::ScaledTimer};
+  return {WheelOf(task.wait).Remove(task.position), task.wait};
 }
 
 // False if it has starved the task.
@@ -118,6 +143,8 @@ void Core::CancelWait(Index id) {
     case Wait::FrameTimer:
     case Wait::ScaledTimer:
     case Wait::RealtimeTimer: WheelOf(task.wait).Remove(task.position); break;
+    case Wait::OwnersTimer: owners_.RemoveTimer(task.position); break;
+    case Wait::Completing: completions_.Remove(task.position); break;
     case Wait::HeldTimer: heldTimers_.Remove(task.position); break;
     case Wait::DueTimer: dueTimers_.Remove(task.position); break;
     case Wait::Listening:
@@ -127,6 +154,7 @@ void Core::CancelWait(Index id) {
     case Wait::Woken: woken_[task.position] = kNone; break;
   }
   task.wait = Wait::None;
+  task.isDue = false;
 }
 
 PassQueue& Core::QueueOf(Wait pass) {

@@ -1,5 +1,6 @@
 #include "movenext/scene.hpp"
 
+#include <algorithm>
 #include <optional>
 
 #include "core.hpp"
@@ -15,6 +16,9 @@ void Scene::Observe() noexcept {
   using detail::SceneRollback;
   static constexpr detail::SceneCalls kCalls{
       [](Scheduler& self, FrameMoment moment) { static_cast<Scene&>(self).OnMoment(moment); },
+      [](Scheduler& self, detail::Index top, bool hasTopToo) {
+        static_cast<Scene&>(self).OnSwitched(top, hasTopToo);
+      },
       &SceneRollback::Save, &SceneRollback::Release, &SceneRollback::Restore};
   core_->scene = &kCalls;
 }
@@ -45,9 +49,11 @@ void Scene::Adopt(Behaviour& behaviour) noexcept {
   Link(behaviour, present_);
   behaviour.addedAt_ = behaviour.linkedAt_;
   detail::currentConstruction->run.owner = behaviour.index_;
+  if (core_->scene != nullptr) core_->behaviours[behaviour.index_ / 2] = &behaviour;
 }
 
 void Scene::Forget(Behaviour& behaviour) noexcept {
+  if (core_->scene != nullptr) core_->behaviours[behaviour.index_ / 2] = nullptr;
   Unlink(behaviour);
   if (behaviour.constructed_ || !behaviour.state_.retired) return;
   // Its constructor destroyed it, and then threw.
@@ -111,6 +117,7 @@ std::exception_ptr Scene::Retire(Behaviour& behaviour) {
   if (core_->IsFrozen() || behaviour.state_.retired) return nullptr;
   behaviour.state_.retired = true;
   core_->NoteChange();
+  core_->ReleaseChildren(behaviour.index_);
   behaviour.StoreActive(false);
   std::exception_ptr error = ReportEnabled(behaviour);
   if (core_->IsInFrame() || core_->IsRunningUserCode()) {
@@ -157,6 +164,24 @@ void Scene::OnMoment(FrameMoment moment) {
     case FrameMoment::LateUpdate: InvokeAll(&Behaviour::LateUpdate); break;
     case FrameMoment::Ended: DeleteRetired(); break;
   }
+}
+
+// In the order added. None is deleted meanwhile, since a callback is running.
+void Scene::OnSwitched(detail::Index top, bool hasTopToo) {
+  const detail::Owners& owners = core_->AllOwners();
+  detail::PooledVector<Behaviour*> switched;
+  const bool fits = detail::Fits([&] {
+    for (detail::Index owner = top; owner != detail::kNone; owner = owners.Following(owner, top)) {
+      const bool isWanted = !detail::HasId(owner) && (hasTopToo || owner != top);
+      if (isWanted && core_->behaviours[owner / 2] != nullptr)
+        switched.push_back(core_->behaviours[owner / 2]);
+    }
+  });
+  std::sort(switched.begin(), switched.end(),
+            [](const Behaviour* a, const Behaviour* b) { return a->addedAt_ < b->addedAt_; });
+  for (Behaviour* each : switched) core_->DeferError(ReportEnabled(*each));
+  for (Behaviour* each = fits ? nullptr : present_.first; each != nullptr; each = each->next_)
+    core_->DeferError(ReportEnabled(*each));
 }
 
 void Scene::StartNewcomers() {

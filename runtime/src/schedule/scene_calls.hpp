@@ -23,6 +23,8 @@ enum class FrameMoment : std::uint8_t { Begun, FixedUpdate, Update, LateUpdate, 
 /// How the core reaches its Scene, so that a program with none does not link one.
 struct SceneCalls {
   void (*announce)(Scheduler& scene, FrameMoment moment);
+  /// The owners under `top` may have become active or inactive.
+  void (*switched)(Scheduler& scene, Index top, bool hasTopToo);
   /// Keeps the behaviours that it lists from being deleted, until `release` empties the list.
   void (*save)(Scheduler& scene, SavedBehaviours& saved);
   /// Returns whether it deleted any.

@@ -8,7 +8,7 @@ namespace detail {
 
 Run::Run(Core& scheduler, Index behaviourOwner) noexcept
     : core(scheduler),
-      clock(scheduler.time.clock),
+      clock(scheduler.CommonClock()),
       innermost(scheduler.Runtime().innermostRun()),
       outer(innermost),
       owner(behaviourOwner) {
@@ -17,6 +17,7 @@ Run::Run(Core& scheduler, Index behaviourOwner) noexcept
 
 Scheduler& SchedulerOf(const Run& run) noexcept { return run.core.GetScheduler(); }
 Index OwnerOf(const Run& run) noexcept { return run.core.OwnerOf(run); }
+const Clock& OwnersClock(const Run& run) noexcept { return run.core.ClockOf(run.core.OwnerOf(run)); }
 
 Refusal StartOwned(Core& core, Index owner, RoutineRef& routine, const Lock* lock, Handle& started) {
   return core.Start(owner, routine, lock, started);
@@ -33,27 +34,28 @@ void DiscardRoutine(RoutineRef routine) noexcept {
   FreeRoutine({{routine.block, type.shape.size, type.alignment}, type.destroyResult});
 }
 
-LockId::LockId(std::string_view text)
+PooledText::PooledText(std::string_view text)
     : text_(static_cast<char*>(AllocateBlock(text.size(), 1))), size_(text.size()) {
   text.copy(text_, size_);
 }
 
-LockId::~LockId() {
+PooledText::~PooledText() {
   if (text_ != nullptr) FreeBlock(text_, size_, 1);
 }
 
 Handle::Handle(Core* core, Index task) noexcept : core_(core), task_(task) {
   if (core_ == nullptr) return;
   core_->Retain();
-  core_->Pin(task_);
+  isSaved_ = core_->Pin(task_);
 }
 
 void Handle::Unpin() noexcept {
-  core_->Unpin(task_);
+  core_->Unpin(task_, isSaved_);
   core_->Release();
 }
 
 Status Handle::Status() const noexcept { return core_ != nullptr ? core_->StatusOf(task_) : Status::Stopped; }
+bool Handle::IsOnlyHandle() const noexcept { return core_->HandlesTo(task_) == 1; }
 void* Handle::Block() const noexcept { return core_->BlockOf(task_); }
 std::exception_ptr Handle::Failure() const noexcept { return core_->FailureOf(task_); }
 
@@ -69,7 +71,12 @@ void Handle::Resume() const noexcept {
   if (core_ != nullptr) core_->SetPaused(task_, false);
 }
 
+bool AnyEvent::HasReaders() const noexcept { return Core::HasReaders(signal_.subscriptions_); }
+void AnyEvent::Post(const CountedRef& value) { Core::Post(signal_.subscriptions_, value); }
+
 }  // namespace detail
+
+bool IsSkipping() noexcept { return detail::currentRun != nullptr && detail::currentRun->core.IsSkipping(); }
 
 Scheduler::Scheduler(detail::LockTimeoutMaker makeLockTimeout)
     : core_(new detail::Core(*this, makeLockTimeout)), clock_(&core_->time.clock) {}
@@ -91,20 +98,10 @@ void Scheduler::StopCoroutine(std::string_view name) noexcept { core_->StopAll(d
 void Scheduler::StopAllCoroutines() noexcept { core_->StopAll(detail::kNone); }
 std::size_t Scheduler::Count() const noexcept { return core_->Count(); }
 
-Owner::Owner(Scheduler& scheduler) : core_(scheduler.core_), index_(core_->AddOwner()) { core_->Retain(); }
-
-void Owner::Close() noexcept {
-  core_->RemoveOwner(index_);
-  core_->Release();
-}
-
-void Owner::StopCoroutine(std::string_view name) noexcept { core_->StopAll(index_, name); }
-void Owner::StopAllCoroutines() noexcept { core_->StopAll(index_); }
-void Owner::Pause() noexcept { core_->SetOwnerPaused(index_, true); }
-void Owner::Resume() noexcept { core_->SetOwnerPaused(index_, false); }
-bool Owner::IsPaused() const noexcept { return core_->IsOwnerPaused(index_); }
-void Owner::StoreActive(bool active) noexcept { core_->SetOwnerActive(index_, active); }
-bool Owner::IsActive() const noexcept { return core_->IsOwnerActive(index_); }
+OwnerId Scheduler::CreateOwner() { return core_->IsFrozen() ? OwnerId() : core_->AddOwnerId(); }
+void Scheduler::DestroyOwner(OwnerId id) noexcept { core_->RemoveOwner(core_->AllOwners().Find(id)); }
+bool Scheduler::Exists(OwnerId id) const noexcept { return core_->AllOwners().Find(id) != detail::kNone; }
+void Scheduler::SetProfiler(Profiler* profiler) noexcept { core_->SetProfiler(profiler); }
 
 Signal::~Signal() {
   while (subscriptions_ != nullptr) detail::Core::Unsubscribe(subscriptions_);

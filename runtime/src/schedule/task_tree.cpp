@@ -7,7 +7,7 @@ namespace {
 
 static_assert(std::is_trivially_copyable_v<Task> && sizeof(Task) <= 40);
 
-constexpr std::uint64_t kOrderMask = (std::uint64_t{1} << 47U) - 1;
+constexpr std::uint64_t kOrderMask = (std::uint64_t{1} << 46U) - 1;
 
 }  // namespace
 
@@ -25,10 +25,13 @@ Index TaskTree::AddChild(Index parent) {
   task.parent = parent;
   task.root = RootOf(parent);
   task.function = above.function;
+  task.guarded = above.guarded;
   if (above.wait == Wait::Group) {
     GroupState& group = GroupOf(parent);
     AppendToRing(tasks_, group.first, id);
     task.order = group.begun++;
+    task.awaits = group.gathers;
+    task.guarded = task.guarded || group.kind == Request::Kind::Cancel;
   } else {
     task.branch = BranchAround(parent);
     above.wait = Wait::Child;
@@ -62,9 +65,9 @@ void TaskTree::BeginGroup(Index id, const Request& request) {
   const Index twice = JumpOf(once);
   const bool areEqual = DepthOf(outer.group) - DepthOf(once) == DepthOf(once) - DepthOf(twice);
   const Index needed = request.kind == Request::Kind::All ? request.count : 1;
-  tasks_[id].position =
-      groups_.Add({request.object, request.branchAt, epoch_, request.kind, request.count, 0, needed, kNone,
-                   outer, DepthOf(outer.group) + 1, areEqual ? twice : outer.group});
+  tasks_[id].position = groups_.Add(
+      {request.object, request.branchAt, epoch_, request.kind, request.count, 0, needed, kNone, outer,
+       DepthOf(outer.group) + 1, areEqual ? twice : outer.group, 0, request.gathers && tasks_[id].awaits});
   tasks_[id].wait = Wait::Group;
 }
 
@@ -75,6 +78,29 @@ void TaskTree::EndGroup(Index id) {
     groups_[group].first = std::exchange(kept_, group);
   } else {
     groups_.Recycle(group);
+  }
+}
+
+Index TaskTree::GuardAround(Index id) const {
+  if (!tasks_[id].guarded) return kNone;
+  Index group = BranchingOf(id).group;
+  while (groups_[group].kind != Request::Kind::Cancel) group = groups_[group].outer.group;
+  return tasks_[groups_[group].first].parent;
+}
+
+void TaskTree::Doom(Index id) {
+  for (; !tasks_[id].doomed; id = tasks_[id].parent) {
+    tasks_[id].doomed = true;
+    if (tasks_[id].isRoot) return;
+    if (IsBranch(id) && ++GroupOf(tasks_[id].parent).doomed != GroupOf(tasks_[id].parent).Fatal()) return;
+  }
+}
+
+void TaskTree::Reprieve(Index id) {
+  for (; tasks_[id].doomed; id = tasks_[id].parent) {
+    tasks_[id].doomed = false;
+    if (tasks_[id].isRoot) return;
+    if (IsBranch(id) && GroupOf(tasks_[id].parent).doomed-- != GroupOf(tasks_[id].parent).Fatal()) return;
   }
 }
 

@@ -24,12 +24,16 @@ enum class Wait : std::uint8_t {
   FrameTimer,
   ScaledTimer,
   RealtimeTimer,
-  HeldTimer,  // A row of the timers that a pause has taken out.
-  DueTimer,   // A place in this frame's timer pass.
-  Listening,  // A row of the listeners to a signal or a coroutine.
-  Notified,   // Nothing: it has joined this frame's condition pass late.
-  Woken,      // A place in the stack of those whose coroutine has just finished.
+  OwnersTimer,  // A row of the timers on owners' clocks.
+  HeldTimer,    // A row of the timers that a pause has taken out.
+  DueTimer,     // A place in this frame's timer pass.
+  Listening,    // A row of the listeners to a signal or a coroutine.
+  Completing,   // A row of the completions.
+  Notified,     // Nothing: it has joined this frame's condition pass late.
+  Woken,        // A place in the stack of those whose coroutine has just finished.
 };
+
+inline constexpr Index kMostFunctions = (Index{1} << 24U) - 1;
 
 struct Task {
   union {
@@ -37,9 +41,9 @@ struct Task {
     Index failure;  // A row of the failures, if `status` is Failed.
   };
   // For a root, when it was started. For a branch, its index in its group.
-  std::uint64_t order : 47;
+  std::uint64_t order : 46;
   bool isRoot : 1;
-  Wait wait : 4;
+  Wait wait : 5;
   Status status : 3;   // Never Paused.
   bool isRoutine : 1;  // It has a frame that has not been destroyed.
   bool awaits : 1;     // Its wait is a co_await.
@@ -52,13 +56,21 @@ struct Task {
   bool queued : 1;   // For its lock, so it has not begun.
   bool starved : 1;  // There was no memory for one of its waits, so it must fail.
 
-  Index function;  // For a plain wait, that of the routine which waits.
+  Index function : 24;  // For a plain wait, that of the routine which waits.
+  bool held : 1;        // A root that a ScopedPause holds.
+  bool reads : 1;       // It has a reading of an event.
+  bool doomed : 1;      // It can never be over, since an event has been destroyed.
+  bool guarded : 1;     // It is inside a CancelIf.
+  bool isDue : 1;       // It has a turn in this frame of a FastForward.
   Index position;
   union {
     Index previous;  // The ring of a branch's group, or of a root's holder.
     Index branch;    // For the child of a routine, the branch that it is a part of, if any.
   };
-  Index next;
+  union {
+    Index next;
+    Index trail;  // For the child that keeps a routine's exception until the next frame.
+  };
   union {
     Index holder;  // A root's owner or lock.
     Index root;
@@ -93,6 +105,12 @@ struct GroupState {
   Branching outer;
   Index depth;
   Index jump;  // A group further out, chosen so that any is reached in a logarithmic number of steps.
+
+  Index doomed = 0;  // Of its branches.
+  bool gathers = false;
+
+  /// How many doomed branches doom it.
+  Index Fatal() const { return kind == Request::Kind::All ? 1 : count; }
 };
 
 /// Orders the leaves within a pass: by when their coroutines started, then from left to right.
@@ -155,6 +173,17 @@ class TaskTree {
   void BeginGroup(Index id, const Request& request);
   void EndGroup(Index id);
   GroupState& GroupOf(Index id) { return groups_[tasks_[id].position]; }
+  template <class Visit>
+  void ForEachGroup(Visit visit) const {
+    groups_.Used().ForEach([&](Index row) { visit(groups_[row]); });
+  }
+  /// The nearest task above `id` that waits on a CancelIf, or kNone.
+  Index GuardAround(Index id) const;
+
+  /// Marks a leaf, and whatever then can never be over either.
+  void Doom(Index id);
+  /// For one that has been marked, and is over after all because another of its branches has thrown.
+  void Reprieve(Index id);
 
   /// Until ReleaseGroups, the Place of a task that exists now can be compared even after the task has gone.
   void KeepGroups() { keptBefore_ = ++epoch_; }

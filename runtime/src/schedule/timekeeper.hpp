@@ -20,6 +20,15 @@ inline float SlackOfDeadline(double deadline, double now) {
                   static_cast<float>(std::min(now * 1e-6, 1e-4)));
 }
 
+/// Kahan's summation, except that the sum never goes back.
+inline void Accumulate(double& sum, double& error, double amount) {
+  if (amount == 0) return;
+  const double corrected = amount - error;
+  const double next = std::max(sum + corrected, sum);
+  error = (next - sum) - corrected;
+  sum = next;
+}
+
 class Timekeeper {
  public:
   Clock clock;
@@ -44,18 +53,16 @@ class Timekeeper {
     return true;
   }
 
+  /// The clock as it is outside a fixed step.
+  Clock OfFrame() const {
+    Clock ofFrame = clock;
+    ofFrame.deltaTime = frameDelta_;
+    return ofFrame;
+  }
+
   void EndFixedStep() { clock.deltaTime = frameDelta_; }
 
  private:
-  /// Kahan's summation, except that the sum never goes back.
-  static void Accumulate(double& sum, double& error, double amount) {
-    if (amount == 0) return;
-    const double corrected = amount - error;
-    const double next = std::max(sum + corrected, sum);
-    error = (next - sum) - corrected;
-    sum = next;
-  }
-
   double frameDelta_ = 0;
   double accrued_ = 0;
   double timeError_ = 0;

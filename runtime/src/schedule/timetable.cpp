@@ -23,6 +23,9 @@ void Timetable::ForEachPart(Saved& saved, OfValue ofValue, OfPart ofPart) {
   ofPart(heldTimers_, saved.heldTimers);
   ofPart(dueTimers_, saved.dueTimers);
   ofPart(listeners_, saved.listeners);
+  ofPart(events_, saved.events);
+  ofPart(completions_, saved.completions);
+  ofPart(trails_, saved.trails);
 }
 
 void Timetable::SaveTimetable(SavedTimetable& saved) {

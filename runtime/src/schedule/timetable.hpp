@@ -8,7 +8,9 @@
 #include <string_view>
 #include <vector>
 
+#include "completions.hpp"
 #include "due_timers.hpp"
+#include "event_log.hpp"
 #include "function_table.hpp"
 #include "hash_index.hpp"
 #include "movenext/detail/shared.hpp"
@@ -17,11 +19,12 @@
 #include "task_tree.hpp"
 #include "timekeeper.hpp"
 #include "timer_wheel.hpp"
+#include "trails.hpp"
 
 namespace mn::detail {
 
 struct LockState {
-  Shared<LockId> id;  // Shared with snapshots, so that a restore allocates nothing.
+  Shared<PooledText> id;  // Shared with snapshots, so that a restore allocates nothing.
   Index owner = kNone;
   Index coroutines = kNone;  // A ring: the holder, then the queue.
   Index previous = kNone;
@@ -53,25 +56,6 @@ struct HeldTimer {
   Wait wheel;
 };
 
-// Owners and signals are the game's objects, so a restore neither makes nor destroys them. A serial tells
-// whether a row is still the same one's.
-
-struct OwnerState {
-  std::uint64_t serial = 0;
-  Index coroutines = kNone;  // The ring of those that have no lock.
-  Index locks = kNone;       // A ring.
-  bool active = true;
-  bool paused = false;
-  bool destroyed = false;  // The row stays until a coroutine that was running then has ended.
-
-  bool HasCoroutines() const { return coroutines != kNone || locks != kNone; }
-};
-
-struct Channel {
-  std::uint64_t serial = 0;  // 0 once its signal is gone.
-  Index listeners = kNone;   // A ring.
-};
-
 /// Its size follows what was live, and not the most that ever was.
 struct SavedTimetable {
   Timekeeper time;
@@ -94,6 +78,19 @@ struct SavedTimetable {
   SavedRows<HeldTimer> heldTimers;
   std::vector<DueTimers::Entry> dueTimers;
   SavedRows<Listener> listeners;
+  EventLog::Saved events;
+  Completions::Saved completions;
+  Trails::Saved trails;
+
+  /// Whether letting go of it may run the user's destructors.
+  bool HasValues() const {
+    return !failures.rows.empty() || !events.entries.rows.empty() || !completions.rows.empty();
+  }
+  void DropValues() {
+    failures.rows.clear();
+    events.entries.rows.clear();
+    completions.rows.clear();
+  }
 };
 
 class Timetable {
@@ -109,6 +106,7 @@ class Timetable {
   friend class Core;
   friend class Rollback;
   friend class Inspector;
+  friend class Skipper;
 
   template <class Saved, class OfValue, class OfPart>
   void ForEachPart(Saved& saved, OfValue ofValue, OfPart ofPart);
@@ -137,6 +135,10 @@ class Timetable {
   Table<HeldTimer, 64> heldTimers_;
   DueTimers dueTimers_{tasks_};
   Table<Listener, 64> listeners_;
+  Channels channels_;  // Saved by Rollback, which knows the signals that are locals.
+  EventLog events_{channels_};
+  Completions completions_;
+  Trails trails_;
 };
 
 }  // namespace mn::detail

@@ -1,4 +1,4 @@
-// lowered only: native frames cannot be saved
+// lowered only: a native coroutine cannot be copied or described
 // A loop over a local hash map, beside a std::function that captures a local, can be rolled back.
 #include <movenext/movenext.hpp>
 #include <cstdio>

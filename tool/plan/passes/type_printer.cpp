@@ -2,6 +2,7 @@
 
 #include "clang/AST/DeclTemplate.h"
 #include "clang_compat.hpp"
+#include "llvm/ADT/StringExtras.h"
 
 namespace mn::tool {
 using namespace clang;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "clang/AST/TemplateBase.h"
+#include "clang/AST/TypeOrdering.h"
 #include "plan/passes/planning.hpp"
 
 namespace mn::tool {

@@ -40,6 +40,20 @@
 #define MN_DETAIL_VISIBLE
 #endif
 
+// For a class, or its constructor, that is a mistake to make and drop. Compilers take the reason in C++17
+// too.
+#if defined(__clang__)
+#define MN_DETAIL_NODISCARD(reason)                                                           \
+  _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wc++20-extensions\"") \
+      [[nodiscard(reason)]] _Pragma("clang diagnostic pop")
+#elif __has_cpp_attribute(nodiscard) >= 201907L
+#define MN_DETAIL_NODISCARD(reason) [[nodiscard(reason)]]
+#else
+#define MN_DETAIL_NODISCARD(reason) [[nodiscard]]
+#endif
+#define MN_DETAIL_WAIT \
+  MN_DETAIL_NODISCARD("a wait does nothing by itself: write co_await or co_yield in front of it")
+
 // Round `offsetof`, which works in any class that has no virtual base.
 #if defined(__GNUC__)
 #define MN_DETAIL_BEGIN_OFFSETS \

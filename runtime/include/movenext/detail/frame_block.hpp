@@ -146,6 +146,7 @@ class ObjectBlock : public Block {
   ~ObjectBlock() { Dispose(*this); }
 
  private:
+  friend OffsetsIn<ObjectBlock>;
   using Target = std::remove_reference_t<T>;
   using Result = decltype(std::declval<Object&>().Current());
   // A caller may move from Current(), which must not empty a hand-written object's own data.
@@ -226,8 +227,9 @@ class ObjectBlock : public Block {
 template <class T, class Object>
 struct ObjectBlock<T, Object>::Table {
   static constexpr Field kFields[2] = {
-      table::Parameter(nullptr, "a hand-written enumerator", MN_DETAIL_FIELD(ObjectBlock, object_)),
-      table::Local(nullptr, "", MN_DETAIL_FIELD(ObjectBlock, copy_),
+      table::Parameter(nullptr, "a hand-written enumerator",
+                       table::Member<Object>{OffsetsIn<ObjectBlock>::Object()}),
+      table::Local(nullptr, "", table::Member<Copy>{OffsetsIn<ObjectBlock>::Copy()},
                    kTypeOf<Copy, Known<>>.kind == Type::Kind::Flagged ? kNotStarted : 1, 1)};
 };
 
@@ -239,7 +241,7 @@ constexpr BlockOperations ObjectBlock<T, Object>::kOperations = {
     &Release,
     kHasReset<Object> ? &Reset : nullptr,
     nullptr,
-    WithTraits(
+    Completed(
         {kInPlace ? kAddresses : 0, sizeof(ObjectBlock), 0, 0, "", "", nullptr, Table::kFields, nullptr, 2}),
     alignof(ObjectBlock)};
 

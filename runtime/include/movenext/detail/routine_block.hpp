@@ -78,7 +78,8 @@ MN_DETAIL_COLD inline void FailWithoutResult(const char* function) {
   Throw<InvalidOperation>(function, " ended without a co_return value");
 }
 
-MN_DETAIL_COLD inline Step KeepException([[maybe_unused]] Run& run) noexcept {
+MN_DETAIL_COLD inline Step KeepException(Run& run, int state) noexcept {
+  run.thrownIn = state;
   run.error = std::current_exception();
   return Step::Ended;
 }
@@ -90,6 +91,7 @@ struct RoutineOperations {
 
   // The only caller of MoveNext(), which is therefore inlined into the loop.
   static Step Resume(Run& run, const Turn* turn, const Turn* end) noexcept {
+    [[maybe_unused]] int state = 0;
 #if MN_DETAIL_EXCEPTIONS
     try {
 #endif
@@ -97,6 +99,7 @@ struct RoutineOperations {
       for (;;) {
         run.turn = turn;
         auto* const block = static_cast<Block*>(turn->block);
+        if constexpr (!std::is_same<Frame, NativeFrame>::value) state = block->frame.state;
         if (!block->frame.MoveNext()) {
           if constexpr (!std::is_void_v<R>) {
             if (!block->value.filled && !run.error) FailWithoutResult(IdOf({&kType, block}).name);
@@ -111,7 +114,7 @@ struct RoutineOperations {
       }
 #if MN_DETAIL_EXCEPTIONS
     } catch (...) {
-      return KeepException(run);
+      return KeepException(run, state);
     }
 #endif
   }

@@ -9,6 +9,7 @@
 #include "analysis/class_kinds.hpp"
 #include "clang/AST/ASTContext.h"
 #include "clang/Lex/Preprocessor.h"
+#include "clang_compat.hpp"
 #include "plan/passes/copying/fact_collector.hpp"
 #include "plan/passes/copying/frame_flow.hpp"
 
@@ -206,6 +207,14 @@ void AddTypesOf(const FunctionDecl& instantiation, const Planning& planning, Fac
   }
 }
 
+/// Whether StartCoroutine could keep its closure, in a frame that the runtime writes.
+bool IsStartedAsClosure(const Planning& planning) {
+  const auto* method = dyn_cast<CXXMethodDecl>(&planning.Function());
+  return planning.plan.kind == GeneratorKind::Routine && method != nullptr &&
+         method->getParent()->isLambda() && !method->isDependentContext() && method->param_empty() &&
+         !method->getParent()->field_empty();
+}
+
 void PlanUnitFacts(Planning& planning) {
   CopyFacts& facts = planning.plan.copying;
   TypePrinter printer(planning, TypePrinter::Names::Global);
@@ -213,6 +222,11 @@ void PlanUnitFacts(Planning& planning) {
   FactCollector collector(judge, printer);
   for (const FunctionDecl* instantiation : planning.generator.instantiations)
     AddTypesOf(*instantiation, planning, collector);
+  if (IsStartedAsClosure(planning)) {
+    const QualType closure = TypeDeclaredBy(*cast<CXXMethodDecl>(planning.Function()).getParent());
+    collector.unnamed.push_back(closure);
+    collector.Add(TypeArgumentsOf(planning.Function().getReturnType()).front());
+  }
   for (const FactCollector::Found& found : collector.found)
     facts.unitFacts.push_back({found.name, found.fact, NameOfType(found.type, planning.Ast())});
   for (const QualType type : collector.unnamed) {
@@ -230,14 +244,14 @@ void PlanUnitFacts(Planning& planning) {
     llvm::sort(unnamed.pointers);
     facts.unnamedFacts.push_back(std::move(unnamed));
   }
-  if (planning.options.judgesCopies) JudgeCopies(planning, judge);
+  if (planning.options.judgesCopies && planning.Function().isDependentContext()) JudgeCopies(planning, judge);
 }
 
 }  // namespace
 
 void PlanCopying(Planning& planning) {
   TablePlanner(planning).Plan();
-  if (planning.Function().isDependentContext()) PlanUnitFacts(planning);
+  if (planning.Function().isDependentContext() || IsStartedAsClosure(planning)) PlanUnitFacts(planning);
 }
 
 }  // namespace mn::tool

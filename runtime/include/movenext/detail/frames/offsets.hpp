@@ -15,6 +15,8 @@ struct OffsetsIn {
   static constexpr std::size_t State() { return offsetof(T, state); }
   static constexpr std::size_t Frame() { return offsetof(T, frame); }
   static constexpr std::size_t PrivateFrame() { return offsetof(T, frame_); }
+  static constexpr std::size_t Object() { return offsetof(T, object_); }
+  static constexpr std::size_t Copy() { return offsetof(T, copy_); }
   static constexpr std::size_t Filled() { return offsetof(T, filled); }
   static constexpr std::size_t Position() { return offsetof(T, position); }
   static constexpr std::size_t Limit() { return offsetof(T, limit); }

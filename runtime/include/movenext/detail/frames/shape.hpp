@@ -211,7 +211,8 @@ struct Shape {
   const Field* fields = nullptr;  ///< Locals come innermost first.
   const Loan* loans = nullptr;
   std::uint32_t fieldCount = 0;
-  std::uint32_t loanCount = 0;
+  std::uint16_t loanCount = 0;
+  std::uint16_t scopeSize = 0;  ///< The qualified name begins this far before `function`.
 };
 
 inline constexpr Traits kOfNativeFrame = kNotBytes | kMayRefuse;

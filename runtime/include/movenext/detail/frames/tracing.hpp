@@ -79,6 +79,7 @@ class ContentTracer final : public Contents {
 
   void Objects(const void* first, std::size_t count, std::size_t part) override {
     const Type& type = *holder_.parts[part].type;
+    if (tracer_.copies && (type.traits & kUncopyable) != 0) tracer_.Refuse(Reason::TypeIsUncopyable);
     if ((type.traits & kTraced) == 0) return;
     for (std::size_t index = 0; index < count; ++index)
       Trace(type, Offset(first, index * type.size), tracer_);

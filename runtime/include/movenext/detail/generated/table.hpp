@@ -3,7 +3,7 @@
 //     static constexpr auto FrameTable() {
 //       namespace table = mn::detail::table;
 //       return table::Frame<3, 2, 0>{                      // states, fields, loans
-//           "Open", "door.cpp", {10, 12, 14},              // the line of each state from 0
+//           "Door::Open", "door.cpp", {10, 12, 14},        // the line of each state from 0
 //           {table::Local("angle", "int", MN_DETAIL_FIELD(Open_Machine, angle), 1, 2),
 //            table::Parameter("speed", "float", MN_DETAIL_FIELD(Open_Machine, speed))}};
 //     }
@@ -200,9 +200,9 @@ struct Loans<0> {
 template <std::size_t kStates, std::size_t kFields, std::size_t kLoans>
 struct Frame {
   static constexpr std::uint32_t kFieldCount = kFields;
-  static constexpr std::uint32_t kLoanCount = kLoans;
+  static constexpr std::uint16_t kLoanCount{kLoans};
 
-  const char* function;
+  const char* function;  ///< Qualified.
   const char* file;
   int lines[kStates];
   Field fields[kFields];
@@ -225,7 +225,12 @@ constexpr bool MayStand(const Loan& loan, const Field* fields) {
   return (holder & (kHides | kSealed)) != 0 && (loan.kind == Loan::Kind::Address || (lender & kBuffers) != 0);
 }
 
-constexpr Shape WithTraits(Shape shape) {
+/// Finds its traits, and where the function's own name begins.
+constexpr Shape Completed(Shape shape) {
+  for (std::uint16_t at = 0; shape.function[at] != '\0'; ++at) {
+    if (shape.function[at] == ':') shape.scopeSize = static_cast<std::uint16_t>(at + 1);
+  }
+  shape.function += shape.scopeSize;
   for (std::size_t index = 0; index < shape.fieldCount; ++index) {
     if (shape.fields[index].role != Field::Role::Result) shape.traits |= shape.fields[index].traits;
   }
@@ -240,8 +245,8 @@ constexpr Shape WithTraits(Shape shape) {
 template <class Frame>
 constexpr Shape ShapeOf(std::size_t size, std::size_t frameOffset) {
   constexpr auto& kTable = kTableOf<Frame>;
-  return WithTraits({0, size, frameOffset, OffsetsIn<Frame>::State(), kTable.function, kTable.file,
-                     kTable.lines, kTable.fields, kTable.loans.all, kTable.kFieldCount, kTable.kLoanCount});
+  return Completed({0, size, frameOffset, OffsetsIn<Frame>::State(), kTable.function, kTable.file,
+                    kTable.lines, kTable.fields, kTable.loans.all, kTable.kFieldCount, kTable.kLoanCount});
 }
 
 }  // namespace mn::detail

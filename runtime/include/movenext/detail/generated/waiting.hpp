@@ -52,12 +52,12 @@ struct Waiting : Returning<R> {
 
   template <class W, class Given>
   MN_DETAIL_INLINE void Yield(Slot<W>& slot, Given&& wait) const {
-    Keep(slot, static_cast<W&&>(wait), false);
+    Keep<W>(slot, static_cast<W&&>(wait), false);
   }
 
   template <class W, class Given>
   MN_DETAIL_INLINE void Await(Slot<W>& slot, Given&& wait) const {
-    Keep(slot, static_cast<W&&>(wait), true);
+    Keep<W>(slot, static_cast<W&&>(wait), true);
   }
 
   template <class Child>
@@ -85,7 +85,7 @@ struct Waiting : Returning<R> {
   template <class W>
   AwaitResult<W> Result(W&& wait) const {
     Rethrow();
-    return detail::ResultOf(wait, *currentRun);
+    return detail::ResultOf(static_cast<W&&>(wait), *currentRun);
   }
 
   template <class W>
@@ -95,7 +95,7 @@ struct Waiting : Returning<R> {
 
   template <class W>
   MN_DETAIL_INLINE AwaitResult<W> Result(Taken<W>&& wait) const {
-    return Result(**wait.slot);
+    return Result(wait.slot->Forward());
   }
 
  private:

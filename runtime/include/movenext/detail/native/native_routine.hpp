@@ -38,7 +38,7 @@ template <class W>
 struct NativeAwait : std::suspend_always {
   W& wait;
   void await_suspend(std::coroutine_handle<> /*self*/) const { Waiting<void>().Await(wait); }
-  AwaitResult<W> await_resume() const { return Waiting<void>().Result(wait); }
+  AwaitResult<W> await_resume() const { return Waiting<void>().Result(static_cast<W&&>(wait)); }
 };
 
 template <class R>

@@ -9,6 +9,7 @@
 #include "../../clock.hpp"
 #include "../frames/shape.hpp"
 #include "../runtime_copy.hpp"
+#include "counted.hpp"
 
 namespace mn::detail {
 
@@ -93,19 +94,27 @@ struct Request {
     FixedUpdate,
     EndOfFrame,
     TimeSlice,
-    Condition,  // object, isOver
-    Signal,     // object
-    Handle,     // object
-    Routine,    // object, a RoutineRef to take
-    All,        // object, branchAt, count
-    Any,        // the same
-    Timeout,    // the same; an Any that keeps its first branch's result
+    Condition,   // object, isOver
+    Signal,      // object
+    Event,       // object
+    Completion,  // object, a CountedRef
+    Handle,      // object
+    Routine,     // object, a RoutineRef to take
+    All,         // object, branchAt, count, gathers
+    Any,         // the same
+    Timeout,     // the same; an Any whose second branch, a timer, leaves the first its turn in that frame
+    Cancel,      // the same; an Any whose first branch, a condition, is asked before each step of the second
+  };
+  enum class BranchCall : bool {
+    Begin,   ///< Gives the branch's request.
+    Gather,  ///< Tells the group that the branch is over, with its outcome in the Run.
   };
   /// Both leave an exception in `run.error` and then report the wait as over.
   using IsOver = bool (*)(Run& run, void* object) noexcept;
-  using BranchAt = Request (*)(Run& run, void* object, std::size_t index) noexcept;
+  using BranchAt = Request (*)(Run& run, void* object, std::size_t index, BranchCall call) noexcept;
 
   Kind kind = Kind::NextFrame;
+  bool gathers = false;  ///< What `co_await` gives depends on the outcomes of the branches.
   Index count = 0;
   void* object = nullptr;
   union {
@@ -141,8 +150,8 @@ struct Run {
   ~Run() { innermost = outer; }
 
   Core& core;
-  const Clock& clock;
-  Run*& innermost;  ///< The `currentRun` of the copy of the runtime that made the scheduler.
+  const Clock* clock;  ///< Null if the time depends on who asks.
+  Run*& innermost;     ///< The `currentRun` of the copy of the runtime that made the scheduler.
   Run* const outer;
 
   // What is running. `turn` points into the frame pass while the routine there may still keep its place.
@@ -155,13 +164,15 @@ struct Run {
   bool interrupted = false;
   bool awaits = false;  ///< `co_await` and not `co_yield`.
   Request request;
+  int thrownIn = 0;   ///< The state that it was resumed in, if it has thrown.
   RoutineRef handed;  ///< Owned: the child that `request` is for, if the frame does not keep it.
 
   // To the routine: how its wait came out.
   std::exception_ptr error;
-  EndedRoutine child;  ///< Holds the result of an awaited routine.
+  EndedRoutine child;   ///< Holds the result of an awaited routine.
+  CountedRef received;  ///< The value of an event.
+  Index trail = kNone;  ///< The functions that `error` has left.
   double overshoot = 0;
-  std::size_t winner = 0;
 };
 
 }  // namespace mn::detail

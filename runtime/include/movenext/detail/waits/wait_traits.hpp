@@ -18,7 +18,8 @@
 namespace mn::detail {
 
 /// The friend of the library's own waits. Each has `Request ToRequest()`, and `TakeResult(Run&)` if
-/// `co_await` gives something.
+/// `co_await` gives something. It has `MoveResult(Run&)` too if an rvalue gives something else, and a member
+/// type `InGroups` if a group passes on what it gives or throws.
 struct WaitAccess {
   template <class W>
   static auto ToRequest(W& wait) -> decltype(wait.ToRequest()) {
@@ -28,6 +29,12 @@ struct WaitAccess {
   static auto TakeResult(W& wait, Run& run) -> decltype(wait.TakeResult(run)) {
     return wait.TakeResult(run);
   }
+  template <class W>
+  static auto MoveResult(W& wait, Run& run) -> decltype(wait.MoveResult(run)) {
+    return wait.MoveResult(run);
+  }
+  template <class W>
+  static typename W::InGroups InGroups(W& wait);
 };
 
 template <template <class> class Expression, class W, class = void>
@@ -39,6 +46,12 @@ template <class W>
 using ToRequestCall = decltype(WaitAccess::ToRequest(std::declval<W&>()));
 template <class W>
 using TakeResultCall = decltype(WaitAccess::TakeResult(std::declval<W&>(), std::declval<Run&>()));
+template <class W>
+using MoveResultCall = decltype(WaitAccess::MoveResult(std::declval<W&>(), std::declval<Run&>()));
+template <class W>
+using InGroupsCall = decltype(WaitAccess::InGroups(std::declval<W&>()));
+template <class W>
+using GetResultCall = decltype(std::declval<W&>().GetResult());
 template <class W>
 using KeepWaitingCall = decltype(static_cast<bool>(std::declval<W&>().KeepWaiting()));
 template <class W>
@@ -90,9 +103,10 @@ constexpr bool CheckWait() {
                   "a function is not a wait: write mn::WaitUntil(f) or mn::WaitWhile(f), or call it if it "
                   "returns an mn::Routine");
   } else {
-    static_assert(isWait,
-                  "this is not a wait: write nullptr, an mn::Wait..., a Routine, a Coroutine, a Signal, a "
-                  "future, or an object with bool KeepWaiting() or bool IsDone()");
+    static_assert(
+        isWait,
+        "this is not a wait: write nullptr, an mn::Wait..., a Routine, a Coroutine, a Signal, an Event, a "
+        "future, or an object with bool KeepWaiting() or bool IsDone()");
   }
   return true;
 }
@@ -137,9 +151,13 @@ Request RequestFor([[maybe_unused]] W& wait) {
 }
 
 template <class W>
-decltype(auto) ResultOf([[maybe_unused]] W& wait, [[maybe_unused]] Run& run) {
-  if constexpr (kHas<TakeResultCall, W>) {
+decltype(auto) ResultOf([[maybe_unused]] W&& wait, [[maybe_unused]] Run& run) {
+  if constexpr (!std::is_reference<W>::value && kHas<MoveResultCall, W>) {
+    return WaitAccess::MoveResult(wait, run);
+  } else if constexpr (kHas<TakeResultCall, W>) {
     return WaitAccess::TakeResult(wait, run);
+  } else if constexpr (kHas<GetResultCall, W>) {
+    return wait.GetResult();
   } else if constexpr (kWaitKind<W> == WaitKind::Future) {
     return wait.get();
   }
@@ -149,6 +167,6 @@ decltype(auto) ResultOf([[maybe_unused]] W& wait, [[maybe_unused]] Run& run) {
 
 /// What `co_await` gives for a `W`.
 template <class W>
-using AwaitResult = decltype(detail::ResultOf(std::declval<W&>(), std::declval<Run&>()));
+using AwaitResult = decltype(detail::ResultOf(std::declval<W>(), std::declval<Run&>()));
 
 }  // namespace mn::detail

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "world.hpp"
+#include "vec.hpp"
 
 using Colour = std::uint32_t;  // 0xRRGGBB
 

@@ -1,0 +1,56 @@
+// The waits on Completions. Each has a watch, which is in its completion's list until that is done, and then
+// in the scheduler's inbox. Those two lists are all that another thread touches.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+#include "movenext/completion.hpp"
+#include "table.hpp"
+
+namespace mn::detail {
+
+struct Inbox {
+  std::atomic<bool> isLocked{false};
+  std::atomic<bool> hasNews{false};
+  Watch* first = nullptr;
+  Watch* last = nullptr;
+};
+
+struct Watch {
+  Inbox* inbox;
+  Watch* previous;
+  Watch* next;
+  Index row;
+};
+
+class Completions {
+ public:
+  struct Awaited {
+    CountedRef state;
+    std::int64_t frameBegun = 0;
+    Index task = kNone;
+  };
+  using Saved = SavedRows<Awaited>;
+
+  const Awaited& operator[](Index row) const { return awaited_[row]; }
+
+  Index Add(const Awaited& awaited);
+  void Remove(Index row);
+  /// The row whose completion was done first, or kNone.
+  Index FirstDone() { return inbox_.hasNews.load(std::memory_order_acquire) ? FirstInInbox() : kNone; }
+
+  void Save(Saved& saved) const { awaited_.Save(saved); }
+  void Restore(const Saved& saved);
+
+ private:
+  Index FirstInInbox();
+  void Link(Index row);
+  void Unlink(Index row);
+
+  Table<Awaited, 16> awaited_;
+  Column<Watch, 16> watches_;
+  Inbox inbox_;
+};
+
+}  // namespace mn::detail

@@ -1,0 +1,116 @@
+#include "event_log.hpp"
+
+#include <utility>
+
+namespace mn::detail {
+
+void EventLog::ReserveFor(Index task) {
+  readingOf_.Reserve(task + 1);
+  readings_.ReserveOne();
+  entries_.ReserveOne();
+}
+
+// Coroutines run one inside another, so the running one's idle readings are on top.
+bool EventLog::Begin(Index task, Index root, Index channel) {
+  Channel& state = channels_[channel];
+  Index row = state.idle;
+  if (row != kNone && readings_[row].root == root) {
+    state.idle = readings_[row].outerIdle;
+    readings_[row].task = task;
+  } else {
+    if (state.blank == kNone) state.blank = entries_.Add({});
+    ++entries_[state.blank].users;
+    row = readings_.Add({task, root, channel, state.blank});
+    AppendToRing(readings_, state.readings, row);
+  }
+  readingOf_[task] = row;
+  return readings_[row].entry != state.blank;
+}
+
+CountedRef EventLog::Take(Index task) {
+  Reading& reading = readings_[readingOf_[task]];
+  const Index seen = std::exchange(reading.entry, entries_[reading.entry].next);
+  CountedRef value = entries_[seen].value;
+  ++entries_[reading.entry].users;
+  Release(seen);
+  End(task);
+  return value;
+}
+
+void EventLog::End(Index task) {
+  const Index row = readingOf_[task];
+  Reading& reading = readings_[row];
+  reading.task = kNone;
+  if (!std::exchange(reading.isListed, true)) reading.nextListed = std::exchange(listed_, row);
+  if (reading.channel == kNone) return;
+
+  Index& idle = channels_[reading.channel].idle;
+  if (idle != kNone && readings_[idle].root == reading.root) {
+    // Two of its branches waited on this event. It has seen what either has.
+    if (entries_[readings_[idle].entry].number >= entries_[reading.entry].number) return Detach(row);
+    Detach(std::exchange(idle, readings_[idle].outerIdle));
+  }
+  reading.outerIdle = std::exchange(idle, row);
+}
+
+void EventLog::DropIdle(Index root) {
+  while (listed_ != kNone && readings_[listed_].root == root) {
+    const Index row = std::exchange(listed_, readings_[listed_].nextListed);
+    Reading& reading = readings_[row];
+    reading.isListed = false;
+    if (reading.task != kNone) continue;
+    if (reading.channel != kNone) {
+      channels_[reading.channel].idle = reading.outerIdle;
+      Detach(row);
+    }
+    readings_.Remove(row);
+    Release(reading.entry);
+  }
+}
+
+void EventLog::Post(Index channel, const CountedRef& value) {
+  Index& blank = channels_[channel].blank;
+  Entry& entry = entries_[blank];
+  entry.value = value;
+  blank = entry.next = entries_.Add({{}, entry.number + 1, kNone, 1});
+}
+
+void EventLog::Close(Channel& channel) {
+  const Index ring = std::exchange(channel.readings, kNone);
+  for (Index row = ring; row != kNone; row = NextInRing(readings_, ring, row)) readings_[row].channel = kNone;
+  channel.blank = channel.idle = kNone;
+}
+
+void EventLog::Rehome(Index channel) {
+  const Index ring = channels_[channel].readings;
+  for (Index row = ring; row != kNone; row = NextInRing(readings_, ring, row))
+    readings_[row].channel = channel;
+}
+
+void EventLog::Detach(Index row) {
+  Channel& channel = channels_[std::exchange(readings_[row].channel, kNone)];
+  RemoveFromRing(readings_, channel.readings, row);
+  if (channel.readings == kNone) channel.blank = kNone;
+}
+
+// A value's destructor may use this log, so each runs when the tables are whole.
+void EventLog::Release(Index entry) {
+  while (entry != kNone && --entries_[entry].users == 0) {
+    const CountedRef value = std::move(entries_[entry].value);
+    entries_.Remove(entry);
+    entry = entries_[entry].next;
+  }
+}
+
+void EventLog::Save(Saved& saved) const {
+  entries_.Save(saved.entries);
+  readings_.Save(saved.readings);
+}
+
+void EventLog::Restore(const Saved& saved) {
+  entries_.Restore(saved.entries);
+  readings_.Restore(saved.readings,
+                    [this](Index row, const Reading& reading) { readingOf_[reading.task] = row; });
+}
+
+}  // namespace mn::detail

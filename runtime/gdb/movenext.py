@@ -118,8 +118,10 @@ class Scheduler:
 
     def wait(self, task: Value) -> str:
         wait = name_of(task["wait"])
-        if task["queued"] or task["reads"]:
-            return ", waiting for " + ("a lock" if task["queued"] else "an event")
+        if task["queued"]:
+            return ", waiting for a lock"
+        if task["reads"] and wait in ("Listening", "None"):
+            return ", waiting for an event"
         if wait == "Listening":
             is_signal = row_of(self.core["listeners_"]["rows_"], int(task["position"]))["onSignal"]
             return ", waiting for " + ("a signal" if is_signal else "a coroutine")

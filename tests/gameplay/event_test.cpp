@@ -44,6 +44,34 @@ MN_GENERATOR mn::Routine<> Count(Hits& hits) {
   }
 }
 
+MN_GENERATOR mn::Routine<> LogNext(Hits& hits) { LogNumber(co_await hits); }
+
+MN_GENERATOR mn::Routine<> YieldChildren(Hits& hits) {
+  for (;;) co_yield LogNext(hits);
+}
+
+MN_GENERATOR mn::Routine<> YieldEither(Hits& first, Hits& second) {
+  for (;;) {
+    co_yield mn::WhenAny(first, second);
+    Log("one");
+  }
+}
+
+MN_GENERATOR mn::Routine<> ReceiveAndYieldOther(Hits& hits) {
+  for (;;) {
+    co_await LogNext(hits);
+    co_yield Say("rest");
+  }
+}
+
+MN_GENERATOR mn::Routine<> Follow(std::optional<Hits>& target) {
+  for (;;) LogNumber(co_await *target);
+}
+
+MN_GENERATOR mn::Routine<> FollowOwner(mn::Scheduler& scheduler, const mn::OwnerId& target) {
+  for (;;) LogNumber(co_await scheduler[target].GetEvent<int>());
+}
+
 }  // namespace
 
 TEST_CASE_FIXTURE(World, "each waiter gets every value, in its own turn") {
@@ -101,6 +129,28 @@ TEST_CASE_FIXTURE(World, "co_yield takes one value a frame, and a pause keeps th
   CHECK(Play(4) == "2:hit 3:hit 4:hit");
 }
 
+TEST_CASE_FIXTURE(World,
+                  "the frame that co_yield waits after a child or a group has read at once loses no value") {
+  Hits hits;
+  Hits misses;
+  std::string expected;
+  SUBCASE("a child") {
+    scene.StartCoroutine(YieldChildren(hits));
+    expected = "1:1 1:2 2:3 3:4";
+  }
+  SUBCASE("a group") {
+    scene.StartCoroutine(YieldEither(hits, misses));
+    expected = "1:one 2:one 3:one 4:one 5:one";
+  }
+  SUBCASE("but one that has read nothing does") {
+    scene.StartCoroutine(ReceiveAndYieldOther(hits));
+    expected = "1:1 1:rest";
+  }
+  for (const int hit : {1, 2, 3, 4}) hits.Fire(hit);
+  misses.Fire(0);
+  CHECK(Play(7) == expected);
+}
+
 TEST_CASE_FIXTURE(World, "a value is kept only while someone has still to see it") {
   const auto token = std::make_shared<int>();
   mn::Event<std::shared_ptr<int>> event;
@@ -141,6 +191,46 @@ TEST_CASE_FIXTURE(World, "the last value of an event arrives after the event has
   died.reset();
   Play(1);
   CHECK(waiter.Value() == 7);
+}
+
+TEST_CASE_FIXTURE(World, "a loop gets what a destroyed event had fired, and is then stopped") {
+  auto hits = std::make_unique<Hits>();
+  mn::Event<std::string> words;
+  scene.StartCoroutine(Receive(*hits));
+  const auto racing = scene.StartCoroutine(ReceiveEither(*hits, words));
+  hits->Fire(1);
+  hits->Fire(2);
+  hits.reset();
+  CHECK(Play(5) == "1:1 1:2 1:~receiver 1:1 1:2 3:idle 5:idle");
+  words.Fire("a");
+  CHECK(Play(1) == "6:a");
+  racing.Stop();
+}
+
+TEST_CASE_FIXTURE(World, "a new event at the address of a destroyed one is alive") {
+  std::optional<Hits> target(std::in_place);
+  scene.StartCoroutine(Follow(target));
+  target->Fire(1);
+  target.emplace();
+  CHECK(Play(1) == "1:1");
+  target->Fire(2);
+  CHECK(Play(1) == "2:2");
+}
+
+TEST_CASE_FIXTURE(World,
+                  "a loop on a destroyed owner's event does not go over to the owner that gets its row") {
+  mn::OwnerId target = scene.CreateOwner();
+  scene.StartCoroutine(Receive(scene[target].GetEvent<int>()));
+  scene.StartCoroutine(FollowOwner(scene, target));
+  scene[target].GetEvent<int>().Fire(1);
+  scene[target].GetEvent<int>().Fire(2);
+  scene.DestroyOwner(target);
+  target = scene.CreateOwner();
+  scene[target].GetEvent<int>().Fire(0);
+  CHECK(Play(1) == "1:1 1:2 1:~receiver 1:1");
+  scene[target].GetEvent<int>().Fire(3);
+  CHECK(Play(1) == "2:3");
+  scene.StopAllCoroutines();
 }
 
 TEST_CASE_FIXTURE(World, "an owner has an event for each type, which ends with it") {
@@ -203,4 +293,25 @@ TEST_CASE_FIXTURE(World, "a value that cannot be copied goes to a completion's f
   job.Complete(std::make_unique<int>(5));
   CHECK(Play(1) == "1:caught the Completion has failed, or its value has been taken");
   CHECK(*taken == 5);
+}
+
+TEST_CASE_FIXTURE(World, "a completion's outcome arrives after the object that was awaited has gone") {
+  auto job = std::make_unique<mn::Completion<std::string>>();
+  std::string result;
+  scene.StartCoroutine(Store<mn::Completion<std::string>&>(*job, &result));
+  job->Complete(std::string(40, 'x'));
+  *job = {};
+  job.reset();
+  Play(1);
+  CHECK(result == std::string(40, 'x'));
+}
+
+TEST_CASE_FIXTURE(World, "a failed completion is thrown by every group that is awaited, early or late") {
+  const mn::Completion<int> job;
+  for (const bool isLate : {false, true}) {
+    scene.StartCoroutine(Await(mn::WhenAny(job, UntilFrame{9}), "never"));
+    scene.StartCoroutine(Await(mn::WhenAny(mn::WithTimeout(job, 9)), "never"));
+    job.Fail(std::make_exception_ptr(std::runtime_error("lost")));
+    CHECK(Play(isLate ? 0 : 1) == "1:caught lost 1:caught lost");
+  }
 }

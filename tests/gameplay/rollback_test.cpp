@@ -51,6 +51,22 @@ MN_GENERATOR mn::Routine<> Unbox() {
   Log(std::to_string(number));
 }
 
+MN_GENERATOR mn::Routine<> LogNext(mn::Event<int>& hits) { Log(std::to_string(co_await hits)); }
+
+MN_GENERATOR mn::Routine<> YieldChildren(mn::Event<int>& hits) {
+  for (;;) co_yield LogNext(hits);
+}
+
+MN_GENERATOR mn::Routine<> LogWinner(mn::Completion<> left, mn::Completion<> right) {
+  Log(std::to_string(co_await mn::WhenAny(left, right)));
+}
+
+MN_GENERATOR mn::Routine<> FireCell(mn::Event<int*>& chosen) {
+  std::vector<int> cells{1, 2};
+  chosen.Fire(cells.data());
+  co_yield mn::WaitForFrames(2);
+}
+
 struct Fixture : World {
   /// Plays on twice from here.
   std::string Replayed(int frames) {
@@ -192,4 +208,137 @@ TEST_CASE_FIXTURE(Fixture, "a started closure is rolled back with its coroutine"
   });
   Play(1);
   CHECK(Replayed(3) == "3:abbb");
+}
+
+TEST_CASE_FIXTURE(Fixture,
+                  "a started closure may loop over what it has captured, and hold what it never names") {
+  const std::vector<std::string> lines{"a", "b", "c"};
+  const auto token = std::make_shared<int>();
+  const auto say = [prefix = std::string(20, '-')](const std::string& line) {
+    Log(prefix.substr(19) + line);
+  };
+  SUBCASE("explicit captures") {
+    scene.StartCoroutine([token, lines, say]() MN_GENERATOR -> mn::Routine<> {
+      for (const std::string& line : lines) {
+        co_yield nullptr;
+        say(line);
+      }
+    });
+  }
+  SUBCASE("implicit ones, behind a lock") {
+    scene.StartCoroutine(Await(mn::WaitForFrames(1), "-a"), mn::Lock("mouth"));
+    scene.StartCoroutine(
+        [=]() MN_GENERATOR -> mn::Routine<> {
+          for (auto line = lines.begin() + 1; line != lines.end(); ++line) {
+            co_yield nullptr;
+            say(*line);
+          }
+        },
+        mn::Lock("mouth"));
+  }
+  CHECK(Replayed(1) == "1:-a");
+  CHECK(Replayed(3) == "2:-b 3:-c");
+  CHECK(token.use_count() == 1);
+}
+
+TEST_CASE_FIXTURE(Fixture,
+                  "a closure that cannot be copied refuses a snapshot, and one of its size does not") {
+  const auto keepsBoxes = [boxes = std::vector<std::unique_ptr<int>>(1)]() MN_GENERATOR -> mn::Routine<> {
+    co_yield mn::WaitForFrames(static_cast<int>(boxes.size()));
+  };
+  scene.StartCoroutine([numbers = std::vector<int>(2)]() MN_GENERATOR -> mn::Routine<> {
+    co_yield nullptr;
+    Log(std::to_string(numbers.size()));
+  });
+  CHECK(Replayed(1) == "1:2");
+  scene.StartCoroutine([box = std::make_unique<int>()]() MN_GENERATOR -> mn::Routine<> { co_yield nullptr; });
+  CHECK_THROWS_AS(static_cast<void>(scene.TakeSnapshot()), mn::NotCopyable);
+  Play(1);
+  scene.StartCoroutine(keepsBoxes());
+  CHECK(Replayed(1).empty());
+}
+
+TEST_CASE_FIXTURE(Fixture, "a closure that only calls another is not taken for that one") {
+  const auto inner = [word = std::string("a")]() MN_GENERATOR -> mn::Routine<> {
+    co_yield nullptr;
+    Log(word);
+  };
+  scene.StartCoroutine([inner, more = std::make_shared<int>()] { return inner(); });
+  CHECK_THROWS_AS(static_cast<void>(scene.TakeSnapshot()), mn::NotCopyable);
+  CHECK(Play(1) == "1:a");
+}
+
+TEST_CASE_FIXTURE(Fixture, "of two completions, the one that was done first wins in every replay") {
+  const mn::Completion<> left;
+  const mn::Completion<> right;
+  scene.StartCoroutine(LogWinner(left, right));
+  scene.StartCoroutine(LogWinner(right, right));
+  right.Complete();
+  left.Complete();
+  CHECK(Replayed(1) == "1:1 1:0");
+}
+
+TEST_CASE_FIXTURE(Fixture,
+                  "the values that a coroutine has still to see are saved, also of a destroyed event") {
+  auto hits = std::make_unique<mn::Event<int>>();
+  scene.StartCoroutine(YieldChildren(*hits));
+  for (const int hit : {1, 2, 3, 4}) hits->Fire(hit);
+  CHECK(Replayed(1) == "1:1 1:2");
+  hits.reset();
+  CHECK(Replayed(4) == "2:3 3:4");
+  CHECK(scene.Count() == 0);
+}
+
+TEST_CASE_FIXTURE(Fixture, "a value on its way that points into a local's memory refuses a snapshot") {
+  mn::Event<int*> chosen;
+  scene.StartCoroutine(Await<mn::Event<int*>&>(chosen, "chosen"));
+  scene.StartCoroutine(FireCell(chosen));
+  CHECK_THROWS_AS(static_cast<void>(scene.TakeSnapshot()), mn::NotCopyable);
+  CHECK(Play(1) == "1:chosen");
+  CHECK(Replayed(1).empty());
+}
+
+TEST_CASE_FIXTURE(Fixture, "children leave a destroyed parent in the same order in a replay") {
+  struct Part : mn::Behaviour {
+    explicit Part(const char* given) : name(given) {}
+    void OnEnable() override { Log(name); }
+    const char* name;
+  };
+  const mn::OwnerId body = scene.CreateOwner();
+  Part& arm = scene.Add<Part>("arm");
+  Part& leg = scene.Add<Part>("leg");
+  leg.SetParent(body);
+  arm.SetParent(body);
+  scene[body].SetActive(false);
+  Play(1);
+  const mn::Snapshot snapshot = scene.TakeSnapshot();
+  for (int run = 0; run < 2; ++run) {
+    scene.DestroyOwner(body);
+    CHECK(Play(0) == "1:leg 1:arm");
+    scene.Restore(snapshot);
+  }
+}
+
+TEST_CASE_FIXTURE(Fixture,
+                  "a scoped pause on an id that was rolled back holds when the replay makes it again") {
+  const mn::Snapshot before = scene.TakeSnapshot();
+  const mn::OwnerId orc = scene.CreateOwner();
+  const mn::ScopedPause frozen{scene[orc]};
+  scene.Restore(before);
+  CHECK(scene.CreateOwner() == orc);
+  CHECK(scene[orc].IsPaused());
+}
+
+TEST_CASE_FIXTURE(Fixture, "a destroyed behaviour that is still to be deleted takes no children") {
+  struct Orc : mn::Behaviour {};
+  Orc& orc = scene.Add<Orc>();
+  mn::Owner axe{scene};
+  const mn::Snapshot snapshot = scene.TakeSnapshot();
+  scene.BeginFrame(1);
+  scene.Destroy(orc);
+  CHECK_THROWS_AS(axe.SetParent(&orc), mn::InvalidOperation);
+  scene.RunUpdate();
+  scene.EndFrame();
+  scene.Restore(snapshot);
+  CHECK_NOTHROW(axe.SetParent(&orc));
 }

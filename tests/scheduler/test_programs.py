@@ -44,7 +44,9 @@ class Programs(ScratchTest):
         self.succeed(GCC, "-std=c++17", f"-I{INCLUDE}", self.lower("main.cpp"), RUNTIME, "-pthread", "-o", "program")
         self.assertEqual(run(self.folder / "program").stderr,
                          "coroutine Forgetful failed: Forgetful ended without a co_return value\n"
-                         "coroutine Odd failed: an exception that is not a std::exception\n")
+                         "  in Forgetful at main.cpp:3\n"
+                         "coroutine Odd failed: an exception that is not a std::exception\n"
+                         "  in Odd at main.cpp:2\n")
 
     def test_lowered_and_native_routines_wait_on_each_other(self) -> None:
         self.write("native.cpp", """
@@ -78,7 +80,8 @@ class Programs(ScratchTest):
         result = run(self.folder / "program")
         self.assertEqual((result.returncode, result.stdout, result.stderr),
                          (0, "frame 6: counted 2, late -1, failed 1\n",
-                          "coroutine Count failed: timed out waiting for its lock\n"))
+                          "coroutine Count failed: timed out waiting for its lock\n"
+                          f"  in Count at {HERE / 'without_exceptions.cpp'}:8\n"))
         self.fail_with(-signal.SIGABRT, "EndFrame must follow RunUpdate", self.folder / "program", "misuse")
 
     def test_the_library_neither_throws_nor_catches_for_its_user(self) -> None:

@@ -121,10 +121,19 @@ class TableWriter {
     return fmt::format("MN_DETAIL_FIELD({}, {})", holder, field);
   }
 
+  static const char* MakerOfRow(const Entity& entity, const FieldFacts& field) {
+    if (field.captured != FieldFacts::Captured::No)
+      return field.captured == FieldFacts::Captured::Copy ? "CapturedCopy" : "CapturedReference";
+    if (entity.role == Role::Self) return "Self";
+    return entity.IsArgument() ? "Parameter" : "Local";
+  }
+
   Code RowOf(EntityId id) const {
     const Entity& entity = plan_.entities[id];
     const FieldFacts& field = facts_.fields.at(id);
     std::vector<Code> classes = field.classes;
+    if (field.captured == FieldFacts::Captured::Copy)
+      classes.insert(classes.begin(), Number(facts_.closureSize));
     if (field.isDependent && entity.role != Role::Self)
       classes.emplace_back(Form::TableWord, Word("Dependent"));
     const Code facts = classes.empty() ? Code() : Glue("<", Code(Form::List, classes), ">");
@@ -135,11 +144,8 @@ class TableWriter {
                   isResult ? "" : OriginOf(field, false), ")");
     }
     const bool isSelf = entity.role == Role::Self;
-    return Glue(table_,
-                isSelf                ? "Self"
-                : entity.IsArgument() ? "Parameter"
-                                      : "Local",
-                facts, "(", Shown(ShownNameOf(entity)), ", ", Shown(field.typeName), ", ",
+    return Glue(table_, MakerOfRow(entity, field), facts, "(", Shown(ShownNameOf(entity)), ", ",
+                Shown(field.typeName), ", ",
                 MemberOf(plan_.baseName.empty() ? plan_.className : plan_.baseName, entity.field),
                 entity.IsArgument() ? "" : fmt::format(", {}, {}", entity.firstState, entity.lastState),
                 isSelf ? "" : OriginOf(field, entity.IsArgument()), ")");

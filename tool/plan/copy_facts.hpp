@@ -33,6 +33,11 @@ struct Loan {
 };
 
 struct FieldFacts {
+  enum class Captured { No, Reference, Copy };
+
+  /// For a closure that StartCoroutine may keep. The `classes` of a copy are those of what the field refers
+  /// to.
+  Captured captured = Captured::No;
   std::string typeName;
   /// About the classes in it.
   std::vector<Code> classes;
@@ -81,6 +86,7 @@ struct CopyLimit {
 struct CopyFacts {
   bool pointsInside = false;
   bool dropsNames = false;
+  std::int64_t closureSize = 0;  ///< 0 unless its fields tell of all that is in it.
   std::map<EntityId, FieldFacts> fields;
   std::vector<Loan> loans;
   std::vector<UnitFact> unitFacts;

@@ -16,7 +16,7 @@ namespace detail {
 struct Watch;
 
 /// What the copies of a Completion share, but for its value.
-struct CompletionState : Counted {
+struct CompletionState : Message {
   /// Makes it done, and tells the schedulers that wait on it.
   void Publish() noexcept;
 
@@ -24,12 +24,12 @@ struct CompletionState : Counted {
   std::atomic<bool> isDone{false};
   std::atomic<bool> isLocked{false};  ///< Guards `watches`.
   Watch* watches = nullptr;
-  std::exception_ptr error = nullptr;
+  std::size_t rank = 0;  ///< Among all completions, by when they were done.
 };
 
 template <class T>
 struct CompletionOf : CompletionState {
-  CompletionOf() : CompletionState{{&Destroy}} {}
+  CompletionOf() : CompletionState{{{&Destroy}}} {}
   static void Destroy(Counted& self) noexcept { delete &static_cast<CompletionOf&>(self); }
 
   std::optional<std::conditional_t<std::is_void_v<T>, bool, T>> value;
@@ -87,9 +87,10 @@ class Completion {
     return detail::Request::On(detail::Request::Kind::Completion, &state_);
   }
 
-  T TakeResult(const detail::Run& /*run*/) const {
-    State& state = state_.As<State>();
-    detail::RethrowIfAny(state.error);
+  // The completion may be gone by now. The scheduler has thrown its failure.
+  static T TakeResult(detail::Run& run) {
+    const detail::CountedRef received = std::move(run.received);
+    State& state = received.As<State>();
     if (!state.value)
       detail::Throw<InvalidOperation>("the Completion has failed, or its value has been taken");
     if constexpr (std::is_void_v<T>) {

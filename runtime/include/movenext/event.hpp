@@ -29,8 +29,13 @@ class AnyEvent {
 };
 
 template <class T>
-struct Fired : Counted {
-  explicit Fired(T&& given) : Counted{&Destroy}, value(std::move(given)) {}
+struct Fired : Message {
+  explicit Fired(T&& given) : Message{{&Destroy}}, value(std::move(given)) {
+    if (!std::is_trivially_copyable_v<T> || std::is_arithmetic_v<T> || alignof(T) < alignof(void*)) return;
+    words = static_cast<const void*>(__builtin_addressof(value));
+    wordCount =
+        sizeof(Fired::value) / sizeof(void*);  // NOLINT(bugprone-sizeof-expression): it may be a pointer.
+  }
   static void Destroy(Counted& self) noexcept { detail::DeletePooled(&static_cast<Fired&>(self)); }
 
   T value;
@@ -42,8 +47,9 @@ struct Fired : Counted {
 /// in the condition pass. A coroutine that waits on it again, with no suspension on anything else in between,
 /// gets the next that it has not seen, at once if there is one. So a loop misses none, also through a group.
 ///
-/// Destroying it stops the coroutines that can then never go on, but a value that has been fired still
-/// arrives. It may serve several schedulers of one thread, and may outlive them.
+/// Destroying it stops the coroutines that can then never go on, but the values that have been fired still
+/// arrive, and a loop that then comes back to it is stopped. It may serve several schedulers of one thread,
+/// and may outlive them.
 template <class T>
 class Event : public detail::AnyEvent {
   static_assert(std::is_object_v<T>, "an event's values are copied: use mn::Signal for none, or a pointer");

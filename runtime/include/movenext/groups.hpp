@@ -31,15 +31,6 @@ auto WhenAny(W&&... waits) {
   return detail::MakeGroup<detail::Request::Kind::Any, detail::WinnersIndex>(std::forward<W>(waits)...);
 }
 
-/// As WhenAny, but `co_await` gives a `std::variant` of the results, whose `index()` is the winner's.
-template <class... W>
-auto Race(W&&... waits) {
-  static_assert(sizeof...(W) != 0 && !detail::kIsListOfWaits<W...>,
-                "Race takes its waits one by one: for a list write mn::WhenAny");
-  using Outcome = detail::WinnersValue<detail::ValueIn<W>...>;
-  return detail::MakeGroup<detail::Request::Kind::Any, Outcome>(std::forward<W>(waits)...);
-}
-
 /// Over when `wait` is, or has been stopped after `seconds` of its owner's time. `co_await` gives a
 /// `std::optional` of its result that is empty after a timeout, or if it has none whether it was over in
 /// time.
@@ -50,6 +41,18 @@ auto WithTimeout(W&& wait, double seconds) {
                                                                     WaitForSeconds(seconds));
 }
 
+// A game may well have functions of these names, which argument-dependent lookup must not confuse with ours.
+namespace by_name_only {
+
+/// As WhenAny, but `co_await` gives a `std::variant` of the results, whose `index()` is the winner's.
+template <class... W>
+auto Race(W&&... waits) {
+  static_assert(sizeof...(W) != 0 && !detail::kIsListOfWaits<W...>,
+                "Race takes its waits one by one: for a list write mn::WhenAny");
+  using Outcome = detail::WinnersValue<detail::ValueIn<W>...>;
+  return detail::MakeGroup<detail::Request::Kind::Any, Outcome>(std::forward<W>(waits)...);
+}
+
 /// Asks `isCancelled()` before `routine` starts, before each of its resumes and once a frame, and stops the
 /// routine as soon as that is true. `co_await` gives what it does for WithTimeout.
 template <class R, class Predicate>
@@ -57,5 +60,9 @@ auto CancelIf(Routine<R> routine, Predicate isCancelled) {
   return detail::MakeGroup<detail::Request::Kind::Cancel, detail::IfWon<1, R>>(
       WaitUntil<Predicate>(std::move(isCancelled)), std::move(routine));
 }
+
+}  // namespace by_name_only
+
+using namespace by_name_only;
 
 }  // namespace mn

@@ -16,7 +16,9 @@ struct Subscription;
 /// A signal may serve several schedulers of one thread, and may outlive them.
 class Signal {
  public:
-  Signal() = default;
+  constexpr Signal() noexcept {
+    if (!__builtin_is_constant_evaluated()) NoteMade();
+  }
   Signal(const Signal&) = delete;
   Signal& operator=(const Signal&) = delete;
   ~Signal();
@@ -29,6 +31,7 @@ class Signal {
   friend class detail::OwnedEvents;
   friend struct detail::WaitAccess;
 
+  void NoteMade() const noexcept;
   detail::Request ToRequest() const { return detail::Request::On(detail::Request::Kind::Signal, this); }
 
   mutable detail::Subscription* subscriptions_ = nullptr;  // One for each scheduler that has waited on it.

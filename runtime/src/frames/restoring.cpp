@@ -170,7 +170,7 @@ bool Rollback::RestoreChannels(const SavedState& saved, bool isWhole, Attempts& 
         core_.listeners_.Remove(each);
       }
       Channel orphaned = channel.state;
-      core_.events_.Close(orphaned);
+      core_.events_.Close(orphaned, {});
       continue;
     }
     Channel& restored = core_.channels_[heir];

@@ -30,6 +30,7 @@ class Rollback {
   std::size_t TraceCoroutine(std::size_t first);
   void TraceWait(Index task, void* const& object);
   void TraceWaits();
+  void TraceMessages();
   void TraceCopies(SavedState& saved);
   void SaveTasks(SavedState& saved);
   void SaveChannels(SavedState& saved);

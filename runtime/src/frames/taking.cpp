@@ -89,6 +89,16 @@ void Rollback::TraceWaits() {
   tasks_.ForEachGroup([this](const GroupState& group) { TraceWait(group.first, group.branches); });
 }
 
+// A snapshot shares the values that are on their way, so it cannot repoint them.
+void Rollback::TraceMessages() {
+  const Tracer::Scope scope(survey_);
+  survey_.at = {"an event", "(value)"};
+  core_.events_.ForEachMessage([this](const Message& message) {
+    for (std::size_t word = 0; word < message.wordCount; ++word)
+      TraceWord(Offset(message.words, word * sizeof(void*)), Edge::Inside, true, survey_);
+  });
+}
+
 void Rollback::TraceCopies(SavedState& saved) {
   survey_.Clear();
   for (const SavedBlock& block : saved.blocks) TraceSavedBlock(block, block.copy);
@@ -127,6 +137,7 @@ Obstacle Rollback::JudgeFrames() {
     ListBystanders(blocks_);
     for (; traced < blocks_.size(); ++traced) TraceSavedBlock(blocks_[traced], blocks_[traced].live.block);
     TraceWaits();
+    TraceMessages();
   }
   return survey_.Judge(fixups_);
 }

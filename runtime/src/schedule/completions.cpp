@@ -1,16 +1,19 @@
 #include "completions.hpp"
 
+#include <algorithm>
+
 #include "spin_lock.hpp"
 
 namespace mn::detail {
 namespace {
+
+std::atomic<std::size_t> lastRank{0};
 
 // The lock of its completion is held, which keeps its scheduler from letting go of it meanwhile.
 void Post(Watch& watch) {
   Inbox& inbox = *watch.inbox;
   const SpinLock lock(inbox.isLocked);
   PushFront(inbox.first, watch);
-  if (inbox.last == nullptr) inbox.last = &watch;
   inbox.hasNews.store(true, std::memory_order_release);
 }
 
@@ -18,12 +21,15 @@ void Post(Watch& watch) {
 
 void CompletionState::Publish() noexcept {
   const SpinLock lock(isLocked);
+  rank = lastRank.fetch_add(1, std::memory_order_relaxed);
   isDone.store(true, std::memory_order_release);
   while (watches != nullptr) Post(*std::exchange(watches, watches->next));
 }
 
 Index Completions::Add(const Awaited& awaited) {
-  watches_.Reserve(awaited_.ReserveOne() + 1);
+  const Index end = awaited_.ReserveOne() + 1;
+  watches_.Reserve(end);
+  if (done_.capacity() < end) done_.reserve(std::size_t{2} * end);
   const Index row = awaited_.Add(awaited);
   Link(row);
   return row;
@@ -35,11 +41,22 @@ void Completions::Remove(Index row) {
   awaited_[row].state = {};
 }
 
-Index Completions::FirstInInbox() {
-  const SpinLock lock(inbox_.isLocked);
-  if (inbox_.last != nullptr) return inbox_.last->row;
-  inbox_.hasNews.store(false, std::memory_order_relaxed);
-  return kNone;
+// The inbox's own order would be another after a restore.
+const std::vector<Completions::Done>& Completions::ListDone(const TaskTree& tasks) {
+  done_.clear();
+  {
+    const SpinLock lock(inbox_.isLocked);
+    inbox_.hasNews.store(false, std::memory_order_relaxed);
+    const std::size_t now = lastRank.load(std::memory_order_relaxed);
+    for (const Watch* watch = inbox_.first; watch != nullptr; watch = watch->next) {
+      const Awaited& awaited = awaited_[watch->row];
+      done_.push_back({now - awaited.state.As<CompletionState>().rank, awaited.task});
+    }
+  }
+  std::sort(done_.begin(), done_.end(), [&](const Done& a, const Done& b) {
+    return a.age != b.age ? a.age > b.age : tasks.Precedes(a.task, b.task);
+  });
+  return done_;
 }
 
 void Completions::Link(Index row) {
@@ -55,7 +72,6 @@ void Completions::Unlink(Index row) {
   const SpinLock lock(state.isLocked);
   if (!state.isDone.load(std::memory_order_relaxed)) return detail::Unlink(state.watches, watch);
   const SpinLock inboxLock(inbox_.isLocked);
-  if (inbox_.last == &watch) inbox_.last = watch.previous;
   detail::Unlink(inbox_.first, watch);
 }
 

@@ -4,9 +4,10 @@
 
 #include <atomic>
 #include <cstdint>
+#include <vector>
 
 #include "movenext/completion.hpp"
-#include "table.hpp"
+#include "task_tree.hpp"
 
 namespace mn::detail {
 
@@ -14,7 +15,6 @@ struct Inbox {
   std::atomic<bool> isLocked{false};
   std::atomic<bool> hasNews{false};
   Watch* first = nullptr;
-  Watch* last = nullptr;
 };
 
 struct Watch {
@@ -31,26 +31,32 @@ class Completions {
     std::int64_t frameBegun = 0;
     Index task = kNone;
   };
+  struct Done {
+    std::size_t age;
+    Index task;
+  };
   using Saved = SavedRows<Awaited>;
 
   const Awaited& operator[](Index row) const { return awaited_[row]; }
 
   Index Add(const Awaited& awaited);
   void Remove(Index row);
-  /// The row whose completion was done first, or kNone.
-  Index FirstDone() { return inbox_.hasNews.load(std::memory_order_acquire) ? FirstInInbox() : kNone; }
+  bool HaveNews() const { return inbox_.hasNews.load(std::memory_order_acquire); }
+  /// The tasks whose completions are done, by when that was and then by their places. The caller removes
+  /// them.
+  const std::vector<Done>& ListDone(const TaskTree& tasks);
 
   void Save(Saved& saved) const { awaited_.Save(saved); }
   void Restore(const Saved& saved);
 
  private:
-  Index FirstInInbox();
   void Link(Index row);
   void Unlink(Index row);
 
   Table<Awaited, 16> awaited_;
   Column<Watch, 16> watches_;
   Inbox inbox_;
+  std::vector<Done> done_;  // It has room for every row.
 };
 
 }  // namespace mn::detail

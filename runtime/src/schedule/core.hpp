@@ -18,6 +18,7 @@
 #include "../enumerate/runtime_copy.hpp"
 #include "debugger_list.hpp"
 #include "frame_budget.hpp"
+#include "graves.hpp"
 #include "movenext/scheduler.hpp"
 #include "out_of_memory.hpp"
 #include "owned_events.hpp"
@@ -89,16 +90,13 @@ class Core : public Timetable {
 
   const Owners& AllOwners() const { return owners_; }
   Index AddOwner();
-  OwnerId AddOwnerId() {
-    NoteChange();
-    return owners_.AddId();
-  }
+  OwnerId AddOwnerId();
   /// As RemoveOwner, for one that has no coroutines, but that a restore may bring back.
   void ParkOwner(Index owner);
   void UnparkOwner(Index owner) { owners_.Unpark(owner); }
   void RemoveOwner(Index owner);
-  /// Gives its children to its parent.
-  void ReleaseChildren(Index owner);
+  /// Gives its children to its parent, and lets it have no more.
+  void RetireOwner(Index owner);
   void SetOwnerActive(Index owner, bool active);
   Refusal SetParent(Index owner, Index parent);
   void SetOwnerName(Index owner, std::string_view name);
@@ -133,7 +131,7 @@ class Core : public Timetable {
     NotifyAll(channels_[channel].listeners);
   }
   /// For a signal that is being destroyed, or whose scheduler has been.
-  static void Unsubscribe(Subscription*& link);
+  static void Unsubscribe(Subscription*& link, const Signal* destroyed);
 
   // core_events.cpp
 
@@ -258,7 +256,7 @@ class Core : public Timetable {
   void ListenToSignal(Index id, const Signal& signal);
   Index Subscribe(const Signal& signal);
   Index ChannelOf(const Signal& signal) const;
-  void RemoveChannel(Index channel);
+  void RemoveChannel(Index channel, const Signal* destroyed);
   void Listen(Index id, Index source, bool onSignal);
   Index& RingOf(const Listener& listener);
   void NotifyAll(Index& listeners);
@@ -272,10 +270,14 @@ class Core : public Timetable {
 
   // core_events.cpp
   Action ListenToEvent(Index id, const AnyEvent& event);
-  Action ListenToCompletion(Index id, const CountedRef& state);
+  Action Doom(Index id);
+  Action ReadWhatHasCome(Index id);
+  Action ListenToCompletion(Run& run, Index id, const CountedRef& state);
   void DeliverCompletions();
+  void Receive(Run& run, Index id, CountedRef message);
   void EndReading(Index id);
-  void CloseEvent(Index channel);
+  void SettleIdleReadings(Run& run, Index root);
+  void CloseEvent(Index channel, const Signal* destroyed, Ground ground);
   void CloseEventsOf(Index owner, bool isForGood);
 
   // core_reports.cpp
@@ -284,6 +286,7 @@ class Core : public Timetable {
   void ReportFailure(Index root, const std::exception_ptr& error, Index trail);
 
   // core_owners.cpp
+  void ReleaseChildren(Index owner);
   void FollowParent(Index owner);
   void ApplyKeepers(Index top);
   void ApplyActive(Index top);

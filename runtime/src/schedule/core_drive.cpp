@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include "core.hpp"
@@ -29,6 +30,7 @@ void Core::Drive(Run& run, Index id, Action action) {
       case Action::Resume: action = ResumeRoutine(run, id); break;
       case Action::BeginWait:
         tasks_[id].awaits = run.awaits;
+        run.readAtDepth = std::min(run.readAtDepth, starting_.size());
         action = BeginWait(run, id, run.request);
         break;
       case Action::AlreadyOver:
@@ -48,15 +50,17 @@ void Core::Drive(Run& run, Index id, Action action) {
   run.interrupted = false;
   if (run.trail != kNone) trails_.Drop(run.trail);
   if (run.received) run.received = {};
-  if (events_.HasIdle()) events_.DropIdle(root);
+  if (events_.HasIdle() || run.keeper != kNone) SettleIdleReadings(run, root);
 }
 
 Core::Action Core::GoOn(Run& run, Index id) {
   Task& task = tasks_[id];
   if (task.queued) return EndLockWait(run, id);
+  task.keeps = false;
   if (task.reads) {
     task.reads = false;
-    run.received = events_.Take(id);
+    run.readAtDepth = starting_.size();
+    Receive(run, id, events_.Take(id));
   }
   return task.isRoutine ? ResumeRoutine(run, id) : Action::Finish;
 }
@@ -163,6 +167,10 @@ Core::Action Core::YieldAnyway(Run& run, Index id) {
     tasks_[id].status = Status::Failed;
     tasks_[id].failure = failures_.Add(std::exchange(run.error, nullptr));
     tasks_[id].trail = std::exchange(run.trail, kNone);
+  }
+  if (run.readAtDepth > starting_.size()) {
+    tasks_[id].keeps = true;
+    run.keeper = id;
   }
   WaitForNextFrame(id);
   return Action::Suspend;

@@ -21,7 +21,7 @@ Core::Frozen::~Frozen() {
   if (wasFrozen_) return;
   core.frozen_ = false;
   if (std::exchange(core.areHoldsStale_, false)) core.ApplyAllHolds();
-  Drain(core.deadChannels_, [&](Index channel) { core.RemoveChannel(channel); });
+  Drain(core.deadChannels_, [&](Index channel) { core.RemoveChannel(channel, nullptr); });
   Drain(core.deadOwners_, [&](Index owner) { core.RemoveOwner(owner); });
   Drain(core.unpinned_, [&](Index root) { core.RemoveIfUnwanted(root); });
 }

@@ -36,7 +36,7 @@ Index Core::Subscribe(const Signal& signal) {
   Subscription** link = &signal.subscriptions_;
   while (*link != nullptr && (*link)->core != this) {
     if ((*link)->core->closed_ && !(*link)->isHome) {
-      Unsubscribe(*link);
+      Unsubscribe(*link, nullptr);
     } else {
       link = &(*link)->next;
     }
@@ -50,17 +50,17 @@ Index Core::Subscribe(const Signal& signal) {
   return (*link)->channel;
 }
 
-void Core::Unsubscribe(Subscription*& link) {
+void Core::Unsubscribe(Subscription*& link, const Signal* destroyed) {
   const Subscription subscription = *link;
   FreeBlock(link, sizeof(Subscription), alignof(Subscription));
   link = subscription.next;
-  subscription.core->RemoveChannel(subscription.channel);
+  subscription.core->RemoveChannel(subscription.channel, destroyed);
   subscription.core->Release();
 }
 
-void Core::RemoveChannel(Index channel) {
+void Core::RemoveChannel(Index channel, const Signal* destroyed) {
   if (frozen_) return deadChannels_.Insert(channel);
-  channels_[channel].readings != kNone ? CloseEvent(channel) : Fire(channel);
+  channels_[channel].readings != kNone ? CloseEvent(channel, destroyed, Ground::Empty) : Fire(channel);
   channels_[channel].serial = 0;
   channels_.Remove(channel);
 }

@@ -12,6 +12,21 @@ Index Core::AddOwner() {
   return owners_.AddObject();
 }
 
+OwnerId Core::AddOwnerId() {
+  const OwnerId id = owners_.AddId();
+  NoteChange();
+  if (holds_.AwaitOwners()) {
+    holds_.Recount();
+    ApplyHold(owners_.Find(id), false);
+  }
+  return id;
+}
+
+void Core::RetireOwner(Index owner) {
+  owners_[owner].isRetired = true;
+  ReleaseChildren(owner);
+}
+
 void Core::ParkOwner(Index owner) {
   if (!frozen_) ReleaseChildren(owner);
   owners_.Park(owner, frozen_);

@@ -51,6 +51,9 @@ void Core::ReportFailure(Index root, const std::exception_ptr& error, Index trai
   const bool fits = Fits([&] {
     for (Index row = trail; row != kNone; row = trails_[row].inner)
       stack.push_back(PlaceOf(trails_[row].function, trails_[row].state));
+    // The frame that keeps a closure is no function of the user's.
+    if (stack.size() > 1 && stack.front().line == 0 && *stack.front().file == '\0')
+      stack.erase(stack.begin());
     if (stack.empty()) stack.push_back(PlaceOf(function, kNotStarted));
   });
   std::reverse(stack.begin(), stack.end());

@@ -37,7 +37,8 @@ Core::Action Core::BeginWait(Run& run, Index& id, const Request& request) {
     case Kind::Condition: return BeginCondition(run, {request.object, request.isOver, id});
     case Kind::Signal: ListenToSignal(id, *static_cast<const Signal*>(request.object)); break;
     case Kind::Event: return ListenToEvent(id, *static_cast<const AnyEvent*>(request.object));
-    case Kind::Completion: return ListenToCompletion(id, *static_cast<const CountedRef*>(request.object));
+    case Kind::Completion:
+      return ListenToCompletion(run, id, *static_cast<const CountedRef*>(request.object));
     case Kind::Handle: return ListenToCoroutine(run, id, *static_cast<const Handle*>(request.object));
     case Kind::Routine:
     case Kind::All:
@@ -78,8 +79,8 @@ void Core::WaitForNextFrame(Index id) {
   }
   if (frameQueue_.IsFull()) LeaveFramePass();
   const Task& task = tasks_[id];
-  AddTurn(Wait::Frame,
-          task.isRoutine && !task.guarded ? Turn{task.block, id, task.function} : Turn{nullptr, id});
+  AddTurn(Wait::Frame, task.isRoutine && !task.guarded && !task.keeps ? Turn{task.block, id, task.function}
+                                                                      : Turn{nullptr, id});
 }
 
 void Core::AddTimer(Wait wheel, Timer timer) {

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "graves.hpp"
+
 namespace mn::detail {
 
 void EventLog::ReserveFor(Index task) {
@@ -11,7 +13,7 @@ void EventLog::ReserveFor(Index task) {
 }
 
 // Coroutines run one inside another, so the running one's idle readings are on top.
-bool EventLog::Begin(Index task, Index root, Index channel) {
+void EventLog::Begin(Index task, Index root, Index channel) {
   Channel& state = channels_[channel];
   Index row = state.idle;
   if (row != kNone && readings_[row].root == root) {
@@ -24,21 +26,80 @@ bool EventLog::Begin(Index task, Index root, Index channel) {
     AppendToRing(readings_, state.readings, row);
   }
   readingOf_[task] = row;
-  return readings_[row].entry != state.blank;
+}
+
+void EventLog::Hand(Index task, Index root, const CountedRef& message) {
+  readingOf_[task] = readings_.Add({task, root, kNone, entries_.Add({message, 0, kNone, 1})});
+}
+
+template <class Visit>
+void EventLog::ForEachIdle(Index root, Visit visit) {
+  for (Index row = listed_; row != kNone && readings_[row].root == root; row = readings_[row].nextListed) {
+    if (readings_[row].task == kNone) visit(row, readings_[row]);
+  }
+}
+
+bool EventLog::TakeOverBuried(Index task, Index root, const void* address) {
+  Index furthest = kNone;
+  ForEachIdle(root, [&](Index row, const Reading& reading) {
+    if (!IsGraveAt(reading.grave, address)) return;
+    if (furthest == kNone || entries_[reading.entry].number > entries_[readings_[furthest].entry].number)
+      furthest = row;
+  });
+  if (furthest == kNone) return false;
+  readings_[furthest].task = task;
+  readingOf_[task] = furthest;
+  return true;
+}
+
+void EventLog::Unbury(Index root, const void* address) {
+  ForEachIdle(root, [&](Index /*row*/, Reading& reading) {
+    if (IsGraveAt(reading.grave, address)) reading.grave = {};
+  });
+}
+
+bool EventLog::KeepIdle(Index task, Index root) {
+  Index first = kNone;
+  ForEachIdle(root, [&](Index row, Reading& reading) {
+    if (reading.channel == kNone && !reading.grave) return;
+    if (reading.channel != kNone) channels_[reading.channel].idle = reading.outerIdle;
+    reading.task = task;
+    if (first == kNone) first = reading.nextKept = row;
+    reading.nextKept = std::exchange(readings_[first].nextKept, row);
+  });
+  readingOf_[task] = first;
+  return first != kNone;
 }
 
 CountedRef EventLog::Take(Index task) {
-  Reading& reading = readings_[readingOf_[task]];
-  const Index seen = std::exchange(reading.entry, entries_[reading.entry].next);
-  CountedRef value = entries_[seen].value;
-  ++entries_[reading.entry].users;
-  Release(seen);
-  End(task);
+  const Index row = readingOf_[task];
+  Reading& reading = readings_[row];
+  if (reading.nextKept != kNone) {
+    End(task);
+    return {};
+  }
+  CountedRef value = entries_[reading.entry].value;
+  const Index next = entries_[reading.entry].next;
+  if (next == kNone) {
+    Remove(row);
+    return value;
+  }
+  ++entries_[next].users;
+  Release(std::exchange(reading.entry, next));
+  MakeIdle(row);
   return value;
 }
 
 void EventLog::End(Index task) {
-  const Index row = readingOf_[task];
+  const Index first = readingOf_[task];
+  for (Index row = first; row != kNone;) {
+    const Index next = std::exchange(readings_[row].nextKept, kNone);
+    MakeIdle(row);
+    row = next != first ? next : kNone;
+  }
+}
+
+void EventLog::MakeIdle(Index row) {
   Reading& reading = readings_[row];
   reading.task = kNone;
   if (!std::exchange(reading.isListed, true)) reading.nextListed = std::exchange(listed_, row);
@@ -63,9 +124,14 @@ void EventLog::DropIdle(Index root) {
       channels_[reading.channel].idle = reading.outerIdle;
       Detach(row);
     }
-    readings_.Remove(row);
-    Release(reading.entry);
+    Remove(row);
   }
+}
+
+void EventLog::Remove(Index row) {
+  readings_[row].grave = {};
+  readings_.Remove(row);
+  Release(readings_[row].entry);
 }
 
 void EventLog::Post(Index channel, const CountedRef& value) {
@@ -75,9 +141,12 @@ void EventLog::Post(Index channel, const CountedRef& value) {
   blank = entry.next = entries_.Add({{}, entry.number + 1, kNone, 1});
 }
 
-void EventLog::Close(Channel& channel) {
+void EventLog::Close(Channel& channel, const CountedRef& grave) {
   const Index ring = std::exchange(channel.readings, kNone);
-  for (Index row = ring; row != kNone; row = NextInRing(readings_, ring, row)) readings_[row].channel = kNone;
+  for (Index row = ring; row != kNone; row = NextInRing(readings_, ring, row)) {
+    readings_[row].channel = kNone;
+    readings_[row].grave = grave;
+  }
   channel.blank = channel.idle = kNone;
 }
 

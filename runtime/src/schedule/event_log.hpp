@@ -30,7 +30,9 @@ class EventLog {
     Index next = kNone;
     Index outerIdle = kNone;   // In its channel's stack.
     Index nextListed = kNone;  // In the stack of all that have been idle.
+    Index nextKept = kNone;    // In the ring of those that one task keeps.
     bool isListed = false;
+    CountedRef grave{};  // Of its event.
   };
 
   struct Saved {
@@ -40,11 +42,21 @@ class EventLog {
 
   explicit EventLog(Channels& channels) : channels_(channels) {}
 
-  /// Makes the next Begin for this task unable to fail.
+  /// Makes the next of the four calls below for this task unable to fail.
   void ReserveFor(Index task);
-  /// Returns whether a value is there already.
-  bool Begin(Index task, Index root, Index channel);
-  /// Ends the wait of a task whose value has come.
+  void Begin(Index task, Index root, Index channel);
+  /// Gives it a reading of this message alone.
+  void Hand(Index task, Index root, const CountedRef& message);
+  /// Gives it its coroutine's idle reading of the event that was destroyed at `address`, if there is one.
+  bool TakeOverBuried(Index task, Index root, const void* address);
+  /// Gives it all its coroutine's idle readings, which are idle again when its wait ends. False if there are
+  /// none.
+  bool KeepIdle(Index task, Index root);
+
+  bool HasCome(Index task) const {
+    return static_cast<bool>(entries_[readings_[readingOf_[task]].entry].value);
+  }
+  /// Ends the wait of a task whose value has come, or that keeps readings and gets none.
   CountedRef Take(Index task);
   void End(Index task);
 
@@ -57,14 +69,26 @@ class EventLog {
   /// The channel must have readings.
   void Post(Index channel, const CountedRef& value);
   /// Its readings keep what has been posted.
-  void Close(Channel& channel);
+  void Close(Channel& channel, const CountedRef& grave);
+  /// Makes TakeOverBuried pass over the coroutine's readings.
+  void Unbury(Index root, const void* address);
   /// Tells the readings of a channel that has been restored to another row.
   void Rehome(Index channel);
 
   void Save(Saved& saved) const;
   void Restore(const Saved& saved);
+  template <class Visit>
+  void ForEachMessage(Visit visit) const {
+    entries_.Used().ForEach([&](Index entry) {
+      if (entries_[entry].value) visit(entries_[entry].value.As<Message>());
+    });
+  }
 
  private:
+  template <class Visit>
+  void ForEachIdle(Index root, Visit visit);
+  void MakeIdle(Index row);
+  void Remove(Index row);
   void Detach(Index row);
   void Release(Index entry);
 

@@ -29,7 +29,8 @@ bool AnyOwner::IsActive() const noexcept { return core_->AllOwners()[Find()].isA
 Refusal AnyOwner::TrySetParent(const AnyOwner* parent) {
   if (parent == nullptr) return core_->SetParent(Find(), kNone);
   if (parent->core_ != core_) return "an owner's parent must be on the same scheduler";
-  if (!core_->AllOwners().Exists(parent->Find()) && !core_->IsFrozen())
+  const Owners& owners = core_->AllOwners();
+  if ((!owners.Exists(parent->Find()) || owners[parent->Find()].isRetired) && !core_->IsFrozen())
     return "that parent has been destroyed";
   return core_->SetParent(Find(), parent->Find());
 }

@@ -1,4 +1,4 @@
-// A snapshot has each owner's parent, and the rings of children are rebuilt from those.
+// A snapshot has each owner's parent, with siblings in their order, and the rings of children are rebuilt.
 #include <algorithm>
 
 #include "owners.hpp"
@@ -21,8 +21,10 @@ void Owners::Save(Saved& saved) const {
   pauseEnds_.Save(saved.pauseEnds);
   saved.firstPauseEnd = firstPauseEnd_;
   if (!areExtended_) return;
-  ForEach([&](Index owner) {
-    if ((*this)[owner].hasExtras) saved.extras.push_back({owner, (*this)[owner].serial, extras_[owner]});
+  ForEach([&](Index top) {
+    if (!(*this)[top].hasExtras || extras_[top].parent != kNone) return;
+    for (Index owner = top; owner != kNone; owner = Following(owner, top))
+      saved.extras.push_back({owner, (*this)[owner].serial, extras_[owner]});
   });
 }
 
@@ -65,10 +67,10 @@ void Owners::Restore(const Saved& saved) {
   timers_.Restore(saved.timers);
   pauseEnds_.Restore(saved.pauseEnds);
   firstPauseEnd_ = saved.firstPauseEnd;
-  if (areExtended_) RebuildTree();
+  if (areExtended_) RebuildTree(saved);
 }
 
-void Owners::RebuildTree() {
+void Owners::RebuildTree(const Saved& saved) {
   ++stamp_;
   const auto forEachExtended = [this](auto visit) {
     ForEach([&](Index owner) {
@@ -82,8 +84,14 @@ void Owners::RebuildTree() {
     if (!IsSame(extras.parent, extras.parentsSerial)) extras.parentsSerial = extras.parent = kNone;
     if (extras.parent != kNone) (*this)[extras.parent].hasExtras = true;
   });
-  forEachExtended([this](Index owner, const OwnerExtras& extras) {
-    if (extras.parent != kNone) AppendToRing(extras_, extras_[extras.parent].children, owner);
+  const auto append = [this](Index owner) {
+    if (const Index parent = extras_[owner].parent) AppendToRing(extras_, extras_[parent].children, owner);
+  };
+  for (const SavedPart<OwnerExtras>& child : saved.extras) {
+    if (IsSame(child.owner, child.serial)) append(child.owner);
+  }
+  forEachExtended([&](Index owner, const OwnerExtras& /*extras*/) {
+    if (!HasId(owner) && (*this)[owner].serial > saved.lastObject) append(owner);
   });
   forEachExtended([this](Index top, const OwnerExtras& extras) {
     if (extras.parent != kNone) return;

@@ -45,6 +45,7 @@ struct OwnerState {
 
   bool isEnding = false;   // It is being destroyed, or has been.
   bool destroyed = false;  // The row stays until a coroutine that was running then has ended.
+  bool isRetired = false;  // A behaviour that has been destroyed, and is still to be deleted.
   bool hasExtras = false;
 
   bool HasCoroutines() const { return coroutines != kNone || locks != kNone; }
@@ -112,6 +113,8 @@ class Owners {
   Index ReserveObject() { return 2 * tables_[0].ReserveOne(); }
   Index AddObject();
   OwnerId AddId();
+  /// Whether an id of this serial was rolled back, so that a replay will make it again.
+  bool IsToCome(Index owner, std::uint64_t serial) const { return HasId(owner) && serial > lastId_; }
   /// kNone unless it exists.
   Index Find(OwnerId id) const;
   bool Exists(Index owner) const {
@@ -195,7 +198,7 @@ class Owners {
  private:
   void DropExtras(Index owner);
   void Detach(Index owner);
-  void RebuildTree();
+  void RebuildTree(const Saved& saved);
   double RateOf(Index keeper);
   OwnerClock& Advanced(Index keeper, double schedulersDelta);
 

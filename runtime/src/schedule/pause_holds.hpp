@@ -45,7 +45,11 @@ class PauseHolds {
     return root < onCoroutines_.End() && onCoroutines_[root].count != 0;
   }
 
+  /// Whether any may be on an id that was rolled back.
+  bool AwaitOwners() const { return awaitOwners_; }
+
   void Recount() {
+    awaitOwners_ = false;
     holds_.Used().ForEach([this](Index row) { TallyOf(holds_[row]) = {}; });
     holds_.Used().ForEach([this](Index row) { Count(holds_[row]); });
   }
@@ -62,6 +66,7 @@ class PauseHolds {
 
   void Count(Hold& hold) {
     hold.counts = !hold.isSaved && (hold.isOnCoroutine || owners_.IsSame(hold.target, hold.serial));
+    awaitOwners_ |= !hold.isSaved && !hold.isOnCoroutine && owners_.IsToCome(hold.target, hold.serial);
     if (!hold.counts) return;
     Tally& tally = TallyOf(hold);
     tally = {hold.serial, tally.serial == hold.serial ? tally.count + 1 : 1};
@@ -71,6 +76,7 @@ class PauseHolds {
   Table<Hold, 16> holds_;
   PerOwner<Tally> onOwners_;
   Column<Tally> onCoroutines_;
+  bool awaitOwners_ = false;
 };
 
 }  // namespace mn::detail

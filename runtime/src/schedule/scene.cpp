@@ -117,7 +117,7 @@ std::exception_ptr Scene::Retire(Behaviour& behaviour) {
   if (core_->IsFrozen() || behaviour.state_.retired) return nullptr;
   behaviour.state_.retired = true;
   core_->NoteChange();
-  core_->ReleaseChildren(behaviour.index_);
+  core_->RetireOwner(behaviour.index_);
   behaviour.StoreActive(false);
   std::exception_ptr error = ReportEnabled(behaviour);
   if (core_->IsInFrame() || core_->IsRunningUserCode()) {

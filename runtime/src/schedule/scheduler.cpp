@@ -103,8 +103,11 @@ void Scheduler::DestroyOwner(OwnerId id) noexcept { core_->RemoveOwner(core_->Al
 bool Scheduler::Exists(OwnerId id) const noexcept { return core_->AllOwners().Find(id) != detail::kNone; }
 void Scheduler::SetProfiler(Profiler* profiler) noexcept { core_->SetProfiler(profiler); }
 
+void Signal::NoteMade() const noexcept { detail::SetGround(this, detail::Ground::Unmarked); }
+
 Signal::~Signal() {
-  while (subscriptions_ != nullptr) detail::Core::Unsubscribe(subscriptions_);
+  detail::SetGround(this, detail::Ground::Empty);
+  while (subscriptions_ != nullptr) detail::Core::Unsubscribe(subscriptions_, this);
 }
 
 void Signal::Fire() {

@@ -28,7 +28,7 @@ class Skipper {
       core_.DeliverCompletions();
       FindLeaves();
       if (std::none_of(leaves_.begin(), leaves_.end(), [this](Index id) { return GoesOnAlone(id); })) break;
-      RunFrame(run, dt);
+      RunFrame(run, std::min(dt, kLongest));
       core_.FailStarved();
     }
     return tasks_[root_].status != Status::Running;

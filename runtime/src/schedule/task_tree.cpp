@@ -65,9 +65,12 @@ void TaskTree::BeginGroup(Index id, const Request& request) {
   const Index twice = JumpOf(once);
   const bool areEqual = DepthOf(outer.group) - DepthOf(once) == DepthOf(once) - DepthOf(twice);
   const Index needed = request.kind == Request::Kind::All ? request.count : 1;
-  tasks_[id].position = groups_.Add(
-      {request.object, request.branchAt, epoch_, request.kind, request.count, 0, needed, kNone, outer,
-       DepthOf(outer.group) + 1, areEqual ? twice : outer.group, 0, request.gathers && tasks_[id].awaits});
+  const Index outerGuard = outer.group != kNone ? groups_[outer.group].guard : kNone;
+  const Index guard = request.kind == Request::Kind::Cancel ? id : outerGuard;
+  tasks_[id].position =
+      groups_.Add({request.object, request.branchAt, epoch_, request.kind, request.count, 0, needed, kNone,
+                   outer, DepthOf(outer.group) + 1, areEqual ? twice : outer.group, guard, 0,
+                   request.gathers && tasks_[id].awaits});
   tasks_[id].wait = Wait::Group;
 }
 
@@ -82,10 +85,7 @@ void TaskTree::EndGroup(Index id) {
 }
 
 Index TaskTree::GuardAround(Index id) const {
-  if (!tasks_[id].guarded) return kNone;
-  Index group = BranchingOf(id).group;
-  while (groups_[group].kind != Request::Kind::Cancel) group = groups_[group].outer.group;
-  return tasks_[groups_[group].first].parent;
+  return tasks_[id].guarded ? groups_[BranchingOf(id).group].guard : kNone;
 }
 
 void TaskTree::Doom(Index id) {

@@ -58,7 +58,8 @@ struct Task {
 
   Index function : 24;  // For a plain wait, that of the routine which waits.
   bool held : 1;        // A root that a ScopedPause holds.
-  bool reads : 1;       // It has a reading of an event.
+  bool reads : 1;       // It has a reading of an event or a completion.
+  bool keeps : 1;       // It may keep its coroutine's readings until the next frame.
   bool doomed : 1;      // It can never be over, since an event has been destroyed.
   bool guarded : 1;     // It is inside a CancelIf.
   bool isDue : 1;       // It has a turn in this frame of a FastForward.
@@ -105,6 +106,8 @@ struct GroupState {
   Branching outer;
   Index depth;
   Index jump;  // A group further out, chosen so that any is reached in a logarithmic number of steps.
+
+  Index guard;  // The nearest task that waits on a CancelIf, which may be this group.
 
   Index doomed = 0;  // Of its branches.
   bool gathers = false;

@@ -164,6 +164,30 @@ void CollectCapture(Planning& planning, const ValueDecl& variable) {
       Code(Form::LvalueReference, type.isConstQualified() ? Code(Form::Const, referent) : referent);
 }
 
+/// StartCoroutine keeps a closure, and learns what that holds from the frame. So the frame refers even to the
+/// copies that the body never names.
+void TellOfClosure(Planning& planning) {
+  const LambdaExpr& lambda = *planning.generator.lambda;
+  std::vector<std::pair<const ValueDecl*, bool>> told;
+  for (const auto& [capture, field] : llvm::zip(lambda.captures(), lambda.getLambdaClass()->fields())) {
+    if (capture.getCaptureKind() == LCK_This || field->getType()->isArithmeticType() ||
+        field->getType()->isEnumeralType())
+      continue;
+    if (!capture.capturesVariable()) return;
+    const bool isCopy = capture.getCaptureKind() == LCK_ByCopy;
+    const std::optional<EntityId> id = planning.Find(capture.getCapturedVar());
+    if (isCopy && (id ? planning[*id].storage != Storage::Slot : capture.isImplicit())) return;
+    if (isCopy || (id && planning[*id].storage == Storage::Slot))
+      told.emplace_back(capture.getCapturedVar(), isCopy);
+  }
+  for (const auto& [variable, isCopy] : told) {
+    if (!planning.Find(variable)) CollectCapture(planning, *variable);
+    planning.plan.copying.fields[*planning.Find(variable)].captured =
+        isCopy ? FieldFacts::Captured::Copy : FieldFacts::Captured::Reference;
+  }
+  planning.plan.copying.closureSize = planning.Ast().getTypeSizeInChars(lambda.getType()).getQuantity();
+}
+
 void CollectSelf(Planning& planning) {
   const EntityId id = planning.AddEntity(Role::Self, "self", planning.generator.tokens.first);
   Entity& entity = planning[id];
@@ -240,6 +264,7 @@ void CollectArguments(Planning& planning) {
       CollectCapture(planning, *cast<ValueDecl>(use.declaration));
     }
   }
+  if (planning.CanBeStartedAsClosure()) TellOfClosure(planning);
   for (const ParmVarDecl* parameter : planning.Function().parameters()) {
     CollectParameter(planning, *parameter, used.contains(parameter));
   }

@@ -51,6 +51,12 @@ struct Planning {
 
   const clang::FunctionDecl& Function() const { return *generator.function; }
   clang::ASTContext& Ast() const { return Function().getASTContext(); }
+  /// Whether StartCoroutine could keep its closure, in a frame that the runtime writes.
+  bool CanBeStartedAsClosure() const {
+    return plan.kind == GeneratorKind::Routine && generator.lambda != nullptr &&
+           !Function().isDependentContext() && Function().param_empty() &&
+           generator.lambda->capture_size() != 0;
+  }
   Entity& operator[](EntityId entity) { return plan.entities[entity]; }
 
   EntityId AddEntity(Role role, llvm::StringRef label, TokenIndex position) {

@@ -125,6 +125,8 @@ class TablePlanner {
     const bool hasPath = !entity.IsPack();
     collector.Add(
         type, hasPath ? Code(TypeOf(id == planning_.plan.current ? planning_.plan.element : id)) : Code());
+    if (field.captured == FieldFacts::Captured::Copy)
+      collector.Add(type.getNonReferenceType(), Code(Form::RemoveReference, TypeOf(id)));
     for (const auto [index, held] : llvm::enumerate(entity.heldTypes))
       collector.Add(held, entity.label == "loop"
                               ? Code(Form::MemberType, TypeOf(id), Word(index == 0 ? "position" : "limit"))
@@ -207,14 +209,6 @@ void AddTypesOf(const FunctionDecl& instantiation, const Planning& planning, Fac
   }
 }
 
-/// Whether StartCoroutine could keep its closure, in a frame that the runtime writes.
-bool IsStartedAsClosure(const Planning& planning) {
-  const auto* method = dyn_cast<CXXMethodDecl>(&planning.Function());
-  return planning.plan.kind == GeneratorKind::Routine && method != nullptr &&
-         method->getParent()->isLambda() && !method->isDependentContext() && method->param_empty() &&
-         !method->getParent()->field_empty();
-}
-
 void PlanUnitFacts(Planning& planning) {
   CopyFacts& facts = planning.plan.copying;
   TypePrinter printer(planning, TypePrinter::Names::Global);
@@ -222,11 +216,9 @@ void PlanUnitFacts(Planning& planning) {
   FactCollector collector(judge, printer);
   for (const FunctionDecl* instantiation : planning.generator.instantiations)
     AddTypesOf(*instantiation, planning, collector);
-  if (IsStartedAsClosure(planning)) {
-    const QualType closure = TypeDeclaredBy(*cast<CXXMethodDecl>(planning.Function()).getParent());
-    collector.unnamed.push_back(closure);
+  // The frame that keeps a closure is the runtime's, and has the result.
+  if (planning.CanBeStartedAsClosure())
     collector.Add(TypeArgumentsOf(planning.Function().getReturnType()).front());
-  }
   for (const FactCollector::Found& found : collector.found)
     facts.unitFacts.push_back({found.name, found.fact, NameOfType(found.type, planning.Ast())});
   for (const QualType type : collector.unnamed) {
@@ -251,7 +243,7 @@ void PlanUnitFacts(Planning& planning) {
 
 void PlanCopying(Planning& planning) {
   TablePlanner(planning).Plan();
-  if (planning.Function().isDependentContext() || IsStartedAsClosure(planning)) PlanUnitFacts(planning);
+  if (planning.Function().isDependentContext() || planning.CanBeStartedAsClosure()) PlanUnitFacts(planning);
 }
 
 }  // namespace mn::tool

@@ -43,6 +43,7 @@ class LimitFinder {
           !judge_.HoldsFrame(entity.type))
         JudgeType(entity.type, ShownNameOf(entity), {entity.firstState, entity.lastState});
     }
+    if (planning_.CanBeStartedAsClosure()) JudgeClosure({0, last});
     flow_.ForEachHeldAddress([this](const HeldAddress& held) { JudgeAddress(held); });
   }
 
@@ -67,6 +68,21 @@ class LimitFinder {
         Refuse(states, isInFrame, "'" + name + "' may hide its own address", isInFrame);
     } else if (judge_.HoldsFrame(type)) {
       Limit(states, false, "it depends on the generator or routine in '" + name + "'");
+    }
+  }
+
+  /// It is copied only by a snapshot, and only if StartCoroutine keeps it.
+  void JudgeClosure(StateRange states) {
+    const CXXRecordDecl& closure = *planning_.generator.lambda->getLambdaClass();
+    if (facts_.closureSize == 0 && !(closure.hasTrivialCopyConstructor() && closure.hasTrivialDestructor()))
+      facts_.risks.push_back(
+          {states, "its closure holds a copy of the object, or of something that it never uses"});
+    for (const auto& [id, field] : facts_.fields) {
+      if (field.captured != FieldFacts::Captured::Copy) continue;
+      const QualType type = planning_[id].type.getNonReferenceType().getUnqualifiedType();
+      if (!judge_.CanCopy(type))
+        facts_.risks.push_back({states, "the capture '" + planning_[id].label + "' is a " + Spelled(type) +
+                                            ", which cannot be copied"});
     }
   }
 

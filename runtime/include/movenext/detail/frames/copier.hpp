@@ -93,6 +93,7 @@ class Copier {
     void Objects(const void* first, std::size_t /*count*/, std::size_t part) override {
       visit(*type.parts[part].type, first);
     }
+    void Object(const void* object, const Type& itsType) override { visit(itsType, object); }
     const Type& type;
     Visit& visit;
   };

@@ -65,7 +65,9 @@ class Contents {
  public:
   /// `count` objects of the type of part number `part`, side by side.
   virtual void Objects(const void* first, std::size_t count, std::size_t part) = 0;
-  /// The same for one that must not be changed.
+  /// One object, whose type is known only at run time. It counts as a field of its own.
+  virtual void Object(const void* object, const Type& type) = 0;
+  /// The same as Objects, for one that must not be changed.
   virtual void Key(const void* /*key*/, std::size_t /*part*/) {}
   virtual void Buffer(const void* /*begin*/, std::size_t /*size*/, Memory /*kind*/) {}
   /// It holds something that it cannot tell of.
@@ -86,6 +88,7 @@ struct Type {
     Holder,   ///< What `contents` tells of. Its `parts` give only types.
     Pointer,
     Reference,
+    Capture,  ///< A reference of a lambda's. If it has a part, that is in the closure, whose size is `count`.
     Pinned,   ///< A pointer that must not be changed.
     Machine,  ///< A frame of this `shape`, flagged as above unless `count` is 0.
     Enumerator,

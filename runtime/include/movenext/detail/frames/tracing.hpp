@@ -84,6 +84,13 @@ class ContentTracer final : public Contents {
     for (std::size_t index = 0; index < count; ++index)
       Trace(type, Offset(first, index * type.size), tracer_);
   }
+  void Object(const void* object, const Type& type) override {
+    if (tracer_.copies && (type.traits & kUncopyable) != 0) tracer_.Refuse(Reason::TypeIsUncopyable);
+    const Tracer::Scope scope(tracer_);
+    tracer_.at.field = object;
+    tracer_.at.fieldSize = type.size;
+    Trace(type, object, tracer_);
+  }
   void Key(const void* key, std::size_t part) override {
     const Tracer::Rule outer = tracer_.at.rule;
     if (outer == Tracer::Rule::Repoint) tracer_.at.rule = Tracer::Rule::MustStay;
@@ -160,7 +167,8 @@ inline void Trace(const Type& type, const void* object, Tracer& tracer) {
       return type.contents(object, contents);
     }
     case Kind::Pointer: return tracer.Address(object);
-    case Kind::Reference: return TraceWord(object, Edge::Inside, false, tracer);
+    case Kind::Reference:
+    case Kind::Capture: return TraceWord(object, Edge::Inside, false, tracer);
     case Kind::Pinned: return TraceWord(object, Edge::Either, true, tracer);
     case Kind::Machine:
       return IsFilled(type, object) ? TraceFrame(*type.shape, object, StateOf(*type.shape, object), tracer)

@@ -150,6 +150,13 @@ constexpr Field LiveIn(Field field, int first, int last, Origin origin) {
 template <class R>
 struct ResultSlot;
 
+template <class T, std::size_t kClosureSize, class Facts>
+struct RowOfCapture {
+  static constexpr Part kCopy{0, &kTypeOf<T, Facts>};
+  static constexpr Type kType{Type::Kind::Capture, kAddresses, 0, sizeof(void*), &kCopy, kClosureSize};
+};
+inline constexpr Type kCapturedReference{Type::Kind::Capture, kAddresses, 0, sizeof(void*)};
+
 namespace table {
 
 template <class... Facts, class Storage>
@@ -163,6 +170,22 @@ template <class... Facts, class Storage>
 constexpr Field Parameter(const char* name, const char* type, Member<Storage> member, Origin origin = 0) {
   return LiveIn(detail::FieldOf<Storage, Facts...>(name, type, member.offset, Field::Role::Parameter),
                 INT_MIN, INT_MAX, origin | kFromParameter);
+}
+
+// These two tell StartCoroutine of the closure that it keeps.
+template <std::size_t kClosureSize, class... Facts, class T>
+constexpr Field CapturedCopy(const char* name, const char* type, Member<Slot<T&>> member, Origin origin = 0) {
+  Field field = table::Parameter(name, type, member, origin);
+  field.type = &RowOfCapture<T, kClosureSize, Known<Facts...>>::kType;
+  return field;
+}
+
+template <class Storage>
+constexpr Field CapturedReference(const char* name, const char* type, Member<Storage> member,
+                                  Origin origin = 0) {
+  Field field = table::Parameter(name, type, member, origin);
+  field.type = &kCapturedReference;
+  return field;
 }
 
 template <class Storage>

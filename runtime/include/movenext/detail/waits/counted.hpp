@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <exception>
 #include <utility>
 
 namespace mn::detail {
@@ -10,6 +11,14 @@ namespace mn::detail {
 struct Counted {
   void (*destroy)(Counted& self) noexcept;
   std::atomic<std::size_t> users{1};
+};
+
+/// What a wait on an event or a completion receives.
+struct Message : Counted {
+  std::exception_ptr error = nullptr;
+  // The part of it that could be addresses.
+  const void* words = nullptr;
+  std::size_t wordCount = 0;
 };
 
 class CountedRef {

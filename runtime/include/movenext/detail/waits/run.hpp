@@ -170,9 +170,14 @@ struct Run {
   // To the routine: how its wait came out.
   std::exception_ptr error;
   EndedRoutine child;   ///< Holds the result of an awaited routine.
-  CountedRef received;  ///< The value of an event.
+  CountedRef received;  ///< The Message of an event or a completion.
   Index trail = kNone;  ///< The functions that `error` has left.
   double overshoot = 0;
+
+  // A `co_yield` on a child or a group that reads an event at once still waits a frame, and must lose no
+  // value.
+  std::size_t readAtDepth = 0;  ///< In how many waits that had not yet suspended.
+  Index keeper = kNone;         ///< The task that waits that frame.
 };
 
 }  // namespace mn::detail

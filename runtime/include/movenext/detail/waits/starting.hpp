@@ -7,7 +7,7 @@
 #include "../../coroutine.hpp"
 #include "../../lock.hpp"
 #include "../../routine.hpp"
-#include "../generated/table.hpp"
+#include "closure_frame.hpp"
 
 namespace mn::detail {
 
@@ -16,38 +16,6 @@ inline constexpr Index kSchedulerOwner = 2;
 
 /// Takes `routine`, unless it refuses to or runs out of memory.
 Refusal StartOwned(Core& core, Index owner, RoutineRef& routine, const Lock* lock, Handle& started);
-
-/// A routine, as the tool would write it, that keeps a closure while the routine which that makes runs.
-template <class R, class Closure>
-struct ClosureFrame {
-  Closure closure;
-  int state = 0;
-  Waiting<R> current{};
-
-  bool MoveNext() {
-    if (std::exchange(state, kRunning) == kNotStarted) {
-      current.AwaitChild(closure());
-      state = 1;
-      return true;
-    }
-    if constexpr (std::is_void_v<R>) {
-      current.Rethrow();
-    } else {
-      current.Return(current.template Result<R>());
-    }
-    state = kFinished;
-    return false;
-  }
-
-  static constexpr auto FrameTable() {
-    using Kept = table::Member<Closure>;
-    return table::Frame<2, 2, 0>{"(closure)",
-                                 "",
-                                 {0, 0},
-                                 {table::Parameter<table::Dependent>("(closure)", "", Kept{0}, kFromOutside),
-                                  table::Result<table::Dependent>(table::Member<Waiting<R>>{0})}};
-  }
-};
 
 template <class R>
 TypeTag<R> ResultOfScript(Routine<R>&& routine);
@@ -77,7 +45,7 @@ Started<Script> Start(Core& core, Index owner, Script&& script, const Lock* lock
     Closure stateless = std::forward<Script>(script);
     return detail::StartRoutine<R>(core, owner, stateless(), lock);
   } else {
-    const auto make = [&] { return ClosureFrame<R, Closure>{std::forward<Script>(script)}; };
+    const auto make = [&] { return ClosureFrame<R, Closure>{{std::in_place, std::forward<Script>(script)}}; };
     return detail::StartRoutine<R>(core, owner, {std::in_place, make}, lock);
   }
 }

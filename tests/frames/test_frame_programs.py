@@ -192,6 +192,15 @@ class Programs(ScratchTest):
                 self.fail_with(1, rf"main.cpp:14:{body.index('co_') + 3}: error: a snapshot at this .*{reason}",
                                TOOL, source, "-o", "out.cpp", "--require-copyable", "--", "-std=c++17")
 
+    def test_require_copyable_looks_into_a_started_closure(self) -> None:
+        start = """co_return; } void Start(mn::Scheduler& scheduler) { scheduler.StartCoroutine(
+            [kept = VALUE]() MN_GENERATOR -> mn::Routine<> { co_yield mn::WaitForFrames(*kept); });"""
+        command = (TOOL, "main.cpp", "-o", "out.cpp", "--require-copyable", "--", "-std=c++17")
+        self.write("main.cpp", RISKS.replace("BODY", start.replace("VALUE", "std::make_unique<int>(1)")))
+        self.fail_with(1, r"main.cpp:\d+:\d+: error: .*the capture 'kept' is a .* cannot be copied", *command)
+        self.write("main.cpp", RISKS.replace("BODY", start.replace("VALUE", "std::make_shared<int>(1)")))
+        self.succeed(*command)
+
     def test_require_copyable_accepts_everyday_code(self) -> None:
         body = """for (int id : ids) co_yield mn::WaitForFrames(id);
             std::unordered_map<int, int> health{{1, 2}};

@@ -131,7 +131,7 @@ TEST_CASE("bad numbers throw") {
   CHECK_THROWS_AS(scheduler.Tick(std::numeric_limits<double>::infinity()), mn::InvalidOperation);
   CHECK_THROWS_AS(scheduler.SetFixedDeltaTime(0), mn::InvalidOperation);
   CHECK_THROWS_AS(static_cast<void>(mn::WaitForSeconds{nan}), mn::InvalidOperation);
-  CHECK_THROWS_AS(mn::WaitUntilTime{nan}, mn::InvalidOperation);
+  CHECK_THROWS_AS(static_cast<void>(mn::WaitUntilTime{nan}), mn::InvalidOperation);
   CHECK(scheduler.Time().frameCount == 0);
 }
 

@@ -123,7 +123,7 @@ class Scheduler:
         if task["reads"] and wait in ("Listening", "None"):
             return ", waiting for an event"
         if wait == "Listening":
-            is_signal = row_of(self.core["listeners_"]["rows_"], int(task["position"]))["onSignal"]
+            is_signal = row_of(self.core["listeners_"]["listeners_"]["rows_"], int(task["position"]))["onSignal"]
             return ", waiting for " + ("a signal" if is_signal else "a coroutine")
         return f", waiting for {WAITS[wait]}" if wait in WAITS else ""
 
@@ -132,7 +132,9 @@ class Scheduler:
         if name_of(root["status"]) != "Running":
             return name_of(root["status"])
         holder, owners = int(root["holder"]), self.core["owners_"]
-        row, kind = divmod(int(row_of(self.core["locks_"]["rows_"], holder)["owner"]) if root["locked"] else holder, 2)
+        if root["locked"]:
+            holder = int(row_of(self.core["locks_"]["locks_"]["rows_"], holder)["owner"])
+        row, kind = divmod(holder, 2)
         owner = row_of(element(owners["tables_"], kind)["rows_"], row)
         status = "Paused" if root["paused"] or root["held"] or owner["isPaused"] else "Running"
         name = owner["hasExtras"] and int(row_of(element(owners["extras_"]["columns_"], kind), row)["name"]["node_"])

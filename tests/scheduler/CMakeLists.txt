@@ -7,6 +7,8 @@ movenext_add_test(scheduler_sanitized FLAVOUR sanitized SOURCES ${rules} random_
 movenext_add_test(scheduler_native FLAVOUR native SOURCES ${rules} random_test.cpp)
 movenext_add_test(scheduler_out_of_memory FLAVOUR sanitized SOURCES out_of_memory_test.cpp)
 movenext_add_test(scheduler_threads FLAVOUR threads SOURCES thread_test.cpp)
+movenext_add_test(scheduler_parts NOT_LOWERED SOURCES parts_test.cpp OPTIONS -O0)
+target_include_directories(scheduler_parts PRIVATE "${PROJECT_SOURCE_DIR}/runtime/src")
 movenext_add_python_test(scheduler_programs test_programs.py)
 
 foreach(example counter typewriter tween background_load own_scheduler rollback)

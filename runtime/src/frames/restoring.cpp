@@ -159,26 +159,20 @@ bool Rollback::RestoreChannels(const SavedState& saved, bool isWhole, Attempts& 
   core_.channels_.Used().ForEach(
       [this](Index index) { core_.channels_[index] = {core_.channels_[index].serial}; });
   for (const SavedChannel& channel : saved.channels) {
-    Index ring = channel.state.listeners;
     Index heir = channel.index;
     if (isWhole && channel.place != SavedChannel::kNotLocal)
       isWhole = attempts.Run([&] { heir = core_.Subscribe(*survey_.Signals()[channel.place]); });
     if (!isWhole) {
-      while (const Index each = ring) {
-        tasks_[core_.listeners_[each].task].wait = Wait::None;
-        RemoveFromRing(core_.listeners_, ring, each);
-        core_.listeners_.Remove(each);
-      }
+      core_.listeners_.Abandon(channel.state.listeners);
       Channel orphaned = channel.state;
       core_.events_.Close(orphaned, {});
       continue;
     }
     Channel& restored = core_.channels_[heir];
-    restored = {restored.serial, ring, channel.state.readings, channel.state.blank};
+    restored = {restored.serial, channel.state.listeners, channel.state.readings, channel.state.blank};
     if (heir == channel.index) continue;
     core_.events_.Rehome(heir);
-    for (Index each = ring; each != kNone; each = NextInRing(core_.listeners_, ring, each))
-      core_.listeners_[each].source = heir;
+    core_.listeners_.Rehome(heir);
   }
   return isWhole;
 }

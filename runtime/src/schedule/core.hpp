@@ -257,8 +257,6 @@ class Core : public Timetable {
   Index Subscribe(const Signal& signal);
   Index ChannelOf(const Signal& signal) const;
   void RemoveChannel(Index channel, const Signal* destroyed);
-  void Listen(Index id, Index source, bool onSignal);
-  Index& RingOf(const Listener& listener);
   void NotifyAll(Index& listeners);
   void Notify(Index id, bool dueThisFrame);
   void WakeAll(Index& listeners);
@@ -307,34 +305,22 @@ class Core : public Timetable {
 
   // core_locks.cpp
   bool TakeLock(Index root, Index index, const Lock& lock, const PooledVector<Chosen>& replaced);
-  Index FindOrAddLock(Index owner, const PooledText& id);
   void ListReplaced(Index lock, PooledVector<Chosen>& replaced) const;
-  void LeaveLock(Index root);
   void ReleaseLock(Index root);
   Action EndLockWait(Run& run, Index root);
 
   // core_lifetime.cpp
   void End(Run& run, Index root, Status status);
   void RemoveIfUnwanted(Index root);
-  Index OwnerOf(Index root) const {
-    const Task& task = tasks_[root];
-    return task.locked ? locks_[task.holder].owner : task.holder;
-  }
+  Index OwnerOf(Index root) const { return locks_.OwnerOf(root); }
   Index RootOf(const Run& run) const;
 
   // core_stop.cpp
-  template <class Visit>
-  void ForEachInRing(Index ring, Visit visit) const {
-    for (Index root = ring; root != kNone; root = NextInRing(tasks_, ring, root)) visit(root);
-  }
   /// `visit` must run no user code.
   template <class Visit>
   void ForEachOwned(Index owner, Visit visit) const {
-    const OwnerState& state = owners_[owner];
-    ForEachInRing(state.coroutines, visit);
-    for (Index lock = state.locks; lock != kNone; lock = NextInRing(locks_, state.locks, lock)) {
-      ForEachInRing(locks_[lock].coroutines, visit);
-    }
+    ForEachInRing(tasks_, owners_[owner].coroutines, visit);
+    locks_.ForEachOf(owner, [&](Index lock) { ForEachInRing(tasks_, locks_[lock].coroutines, visit); });
   }
   template <class Visit>
   void ForEachRunning(Visit visit) const;
@@ -375,7 +361,6 @@ class Core : public Timetable {
 
   Column<Index> pins_;  // For each root, its handles.
   Column<Index> savedPins_;
-  Owners owners_;
   PauseHolds holds_{owners_};
   OwnedEvents ownedEvents_;
   Profiler* profiler_ = nullptr;

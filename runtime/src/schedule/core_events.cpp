@@ -31,7 +31,7 @@ Core::Action Core::ListenToEvent(Index id, const AnyEvent& event) {
   tasks_[id].reads = true;
   events_.Begin(id, tasks_.RootOf(id), channel);
   if (events_.HasCome(id)) return ReadWhatHasCome(id);
-  Listen(id, channel, true);
+  listeners_.Add(id, channel, true, time.clock.frameCount);
   return Action::Suspend;
 }
 
@@ -98,11 +98,9 @@ void Core::CloseEvent(Index channel, const Signal* destroyed, Ground ground) {
   CountedRef grave;
   if (destroyed != nullptr) static_cast<void>(Fits([&] { grave = DigGrave(destroyed, ground); }));
   events_.Close(channels_[channel], grave);
-  const Index& ring = channels_[channel].listeners;
-  for (Index each = ring; each != kNone; each = NextInRing(listeners_, ring, each))
-    tasks_.Doom(listeners_[each].task);
+  listeners_.ForEachTaskOn(channel, [this](Index id) { tasks_.Doom(id); });
   StopDoomed(channel);
-  while (ring != kNone) CancelWait(listeners_[ring].task);
+  while (const Index first = channels_[channel].listeners) CancelWait(listeners_[first].task);
 }
 
 void Core::CloseEventsOf(Index owner, bool isForGood) {

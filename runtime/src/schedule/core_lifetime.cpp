@@ -53,7 +53,7 @@ Refusal Core::Start(Index owner, RoutineRef& routine, const Lock* lock, Handle& 
   const Index root = tasks_.ReserveOne();
   pins_.Reserve(root + 1);
   unpinned_.Reserve(root + 1);
-  const Index lockRow = lock != nullptr ? FindOrAddLock(owner, lock->id_) : kNone;
+  const Index lockRow = lock != nullptr ? locks_.FindOrAdd(owner, lock->id_) : kNone;
   PooledVector<Chosen> replaced;
   if (lock != nullptr && lock->replaces_) ListReplaced(lockRow, replaced);
 

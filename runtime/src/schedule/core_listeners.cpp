@@ -15,14 +15,14 @@ Core::Action Core::ListenToCoroutine(Run& run, Index id, const Handle& handle) {
     };
     return BeginCondition(run, {const_cast<Handle*>(&handle), isOver, id});
   }
-  Listen(id, handle.task_, false);
+  listeners_.Add(id, handle.task_, false, time.clock.frameCount);
   return Action::Suspend;
 }
 
 void Core::ListenToSignal(Index id, const Signal& signal) {
   Index channel = kNone;
   if (!Fits([&] { channel = Subscribe(signal); })) return tasks_.Starve(id);
-  Listen(id, channel, true);
+  listeners_.Add(id, channel, true, time.clock.frameCount);
 }
 
 Index Core::ChannelOf(const Signal& signal) const {
@@ -63,18 +63,6 @@ void Core::RemoveChannel(Index channel, const Signal* destroyed) {
   channels_[channel].readings != kNone ? CloseEvent(channel, destroyed, Ground::Empty) : Fire(channel);
   channels_[channel].serial = 0;
   channels_.Remove(channel);
-}
-
-void Core::Listen(Index id, Index source, bool onSignal) {
-  if (!Fits([this] { listeners_.ReserveOne(); })) return tasks_.Starve(id);
-  const Index listener = listeners_.Add({time.clock.frameCount, id, source, kNone, kNone, onSignal});
-  AppendToRing(listeners_, RingOf(listeners_[listener]), listener);
-  tasks_[id].wait = Wait::Listening;
-  tasks_[id].position = listener;
-}
-
-Index& Core::RingOf(const Listener& listener) {
-  return listener.onSignal ? channels_[listener.source].listeners : tasks_[listener.source].listeners;
 }
 
 void Core::NotifyAll(Index& listeners) {

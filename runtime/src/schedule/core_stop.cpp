@@ -91,11 +91,10 @@ void Core::StopInactive(Index top) {
 
 void Core::StopDoomed(Index channel) {
   StopInOrder([&](auto offer) {
-    const Index ring = channels_[channel].listeners;
-    for (Index each = ring; each != kNone; each = NextInRing(listeners_, ring, each)) {
-      const Index root = tasks_.RootOf(listeners_[each].task);
+    listeners_.ForEachTaskOn(channel, [&](Index id) {
+      const Index root = tasks_.RootOf(id);
       if (tasks_[root].doomed) offer(root);
-    }
+    });
   });
 }
 

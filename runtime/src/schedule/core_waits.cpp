@@ -148,10 +148,7 @@ void Core::CancelWait(Index id) {
     case Wait::Completing: completions_.Remove(task.position); break;
     case Wait::HeldTimer: heldTimers_.Remove(task.position); break;
     case Wait::DueTimer: dueTimers_.Remove(task.position); break;
-    case Wait::Listening:
-      RemoveFromRing(listeners_, RingOf(listeners_[task.position]), task.position);
-      listeners_.Remove(task.position);
-      break;
+    case Wait::Listening: listeners_.Remove(task.position); break;
     case Wait::Woken: woken_[task.position] = kNone; break;
   }
   task.wait = Wait::None;

@@ -176,4 +176,10 @@ Index NextInRing(const Rows& rows, Index first, Index index) {
   return rows[index].next == first ? kNone : rows[index].next;
 }
 
+/// `visit` must leave the ring as it is.
+template <class Rows, class Visit>
+void ForEachInRing(const Rows& rows, Index first, Visit visit) {
+  for (Index index = first; index != kNone; index = NextInRing(rows, first, index)) visit(index);
+}
+
 }  // namespace mn::detail

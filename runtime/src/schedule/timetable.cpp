@@ -35,11 +35,9 @@ void Timetable::SaveTimetable(SavedTimetable& saved) {
 }
 
 void Timetable::RestoreTimetable(const SavedTimetable& saved) {
-  locks_.Used().ForEach([this](Index lock) { lockIndex_.Remove(HashOf(locks_[lock]), lock); });
   ForEachPart(
       saved, [](auto& value, const auto& copy) { value = copy; },
       [](auto& part, const auto& copy) { part.Restore(copy); });
-  locks_.Used().ForEach([this](Index lock) { lockIndex_.Add(HashOf(locks_[lock]), lock); });
 }
 
 }  // namespace mn::detail

@@ -4,16 +4,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <exception>
-#include <functional>
-#include <string_view>
 #include <vector>
 
 #include "completions.hpp"
 #include "due_timers.hpp"
 #include "event_log.hpp"
 #include "function_table.hpp"
-#include "hash_index.hpp"
-#include "movenext/detail/shared.hpp"
+#include "listeners.hpp"
+#include "locks.hpp"
 #include "movenext/scheduler.hpp"
 #include "pass_queue.hpp"
 #include "task_tree.hpp"
@@ -23,32 +21,10 @@
 
 namespace mn::detail {
 
-struct LockState {
-  Shared<PooledText> id;  // Shared with snapshots, so that a restore allocates nothing.
-  Index owner = kNone;
-  Index coroutines = kNone;  // A ring: the holder, then the queue.
-  Index previous = kNone;
-  Index next = kNone;
-};
-
-inline std::size_t HashOfLock(Index owner, std::string_view id) {
-  return std::hash<std::string_view>()(id) + owner;
-}
-inline std::size_t HashOf(const LockState& lock) { return HashOfLock(lock.owner, lock.id->Text()); }
-
 struct Condition {
   void* object;
   Request::IsOver isOver;
   Index task;
-};
-
-struct Listener {
-  std::int64_t frameBegun;
-  Index task;
-  Index source;  // A channel or a root.
-  Index previous;
-  Index next;
-  bool onSignal;
 };
 
 struct HeldTimer {
@@ -63,7 +39,7 @@ struct SavedTimetable {
   TaskTree::Saved tree;
   FunctionTable functions;
   SavedRows<std::exception_ptr> failures;
-  SavedRows<LockState> locks;
+  Locks::Saved locks;
   std::uint64_t started = 0;
   std::size_t count = 0;
 
@@ -77,7 +53,7 @@ struct SavedTimetable {
   TimerWheel::Saved realtimeTimers;
   SavedRows<HeldTimer> heldTimers;
   std::vector<DueTimers::Entry> dueTimers;
-  SavedRows<Listener> listeners;
+  Listeners::Saved listeners;
   EventLog::Saved events;
   Completions::Saved completions;
   Trails::Saved trails;
@@ -119,8 +95,8 @@ class Timetable {
   TaskTree tasks_;
   FunctionTable functions_;
   Table<std::exception_ptr, 16> failures_;
-  Table<LockState, 16> locks_;
-  HashIndex lockIndex_;
+  Owners owners_;  // Saved by Rollback, which first asks whether a restore can be done.
+  Locks locks_{tasks_, owners_};
   std::uint64_t started_ = 0;
   std::size_t count_ = 0;
 
@@ -134,8 +110,8 @@ class Timetable {
   TimerWheel realtimeTimers_{tasks_};
   Table<HeldTimer, 64> heldTimers_;
   DueTimers dueTimers_{tasks_};
-  Table<Listener, 64> listeners_;
   Channels channels_;  // Saved by Rollback, which knows the signals that are locals.
+  Listeners listeners_{tasks_, channels_};
   EventLog events_{channels_};
   Completions completions_;
   Trails trails_;

@@ -258,60 +258,62 @@ extern "C" int posix_memalign(void** memory, std::size_t alignment, std::size_t 
 }
 
 TEST_CASE("out of memory in starting and in every wait") {
-  CHECK(FailEachAllocation([](Trial& trial) {
-          mn::Scene& scene = *trial.scene;
-          for (int i = 0; i < 2; i++)
-            trial.Start([&] { return scene.StartCoroutine(Everything(trial.signal)); });
-          const auto failing = trial.Start([&] { return scene.StartCoroutine(Fail(2)); });
-          trial.Start([&] { return scene.StartCoroutine(Join(failing)); });
-          for (int i = 0; i < 12; i++) trial.Start([&] { return scene.StartCoroutine(Sleep(0.01 * i * i)); });
-          trial.Play(25);
-        }) > 0);
+  const auto allocations = FailEachAllocation([](Trial& trial) {
+    mn::Scene& scene = *trial.scene;
+    for (int i = 0; i < 2; i++) trial.Start([&] { return scene.StartCoroutine(Everything(trial.signal)); });
+    const auto failing = trial.Start([&] { return scene.StartCoroutine(Fail(2)); });
+    trial.Start([&] { return scene.StartCoroutine(Join(failing)); });
+    for (int i = 0; i < 12; i++) trial.Start([&] { return scene.StartCoroutine(Sleep(0.01 * i * i)); });
+    trial.Play(25);
+  });
+  CHECK(allocations > 0);
 }
 
 TEST_CASE("out of memory in pausing, and in the queue for a lock") {
-  CHECK(FailEachAllocation([](Trial& trial) {
-          std::optional<mn::Owner> owner;
-          if (!trial.Try([&] { owner.emplace(*trial.scene); })) return;
-          for (const double timeout : {9.0, 0.1, 9.0, 0.0}) {
-            trial.Start([&] { return owner->StartCoroutine(Count(3), mn::Lock("door", timeout)); });
-          }
-          const auto next = trial.Start([&] { return trial.scene->StartCoroutine(Count(1)); });
-          next.Pause();
-          owner->Pause();
-          trial.Play(1);
-          next.Resume();
-          owner->Resume();
-          trial.Play(4);
-          trial.Start([&] { return owner->StartCoroutine(Count(1), mn::Lock::Replace("door")); });
-          trial.Play(2);
-        }) > 0);
+  const auto allocations = FailEachAllocation([](Trial& trial) {
+    std::optional<mn::Owner> owner;
+    if (!trial.Try([&] { owner.emplace(*trial.scene); })) return;
+    for (const double timeout : {9.0, 0.1, 9.0, 0.0}) {
+      trial.Start([&] { return owner->StartCoroutine(Count(3), mn::Lock("door", timeout)); });
+    }
+    const auto next = trial.Start([&] { return trial.scene->StartCoroutine(Count(1)); });
+    next.Pause();
+    owner->Pause();
+    trial.Play(1);
+    next.Resume();
+    owner->Resume();
+    trial.Play(4);
+    trial.Start([&] { return owner->StartCoroutine(Count(1), mn::Lock::Replace("door")); });
+    trial.Play(2);
+  });
+  CHECK(allocations > 0);
 }
 
 TEST_CASE("out of memory with ids, clocks, events, results and pauses, also in a rollback") {
-  CHECK(FailEachAllocation([](Trial& trial) {
-          mn::Scene& scene = *trial.scene;
-          std::array<mn::OwnerId, 2> ids;
-          for (mn::OwnerId& id : ids) {
-            trial.Try([&] { id = scene.CreateOwner(); });
-            trial.Start([&] { return scene[id].StartCoroutine(Gameplay(id)); });
-          }
-          trial.Try([&] { scene[ids[1]].SetParent(ids[0]); });
-          trial.Try([&] { scene[ids[1]].SetName("orc"); });
-          trial.Play(2);
-          trial.Try([&] { scene[ids[0]].SetTimeScale(2); });
-          trial.Try([&] { scene[ids[0]].PauseFor(0.15); });
-          mn::Snapshot snapshot;
-          for (int round = 0; round < 3; round++) {
-            trial.Try([&] { scene.TakeSnapshot(snapshot); });
-            trial.Play(2);
-            if (snapshot) trial.Try([&] { scene.Restore(snapshot); });
-            trial.Play(2);
-          }
-          const auto skipped = trial.Start([&] { return scene.StartCoroutine(Sleep(0.3)); });
-          trial.Try([&] { skipped.FastForward(0.1); });
-          scene.DestroyOwner(ids[0]);
-        }) > 0);
+  const auto allocations = FailEachAllocation([](Trial& trial) {
+    mn::Scene& scene = *trial.scene;
+    std::array<mn::OwnerId, 2> ids;
+    for (mn::OwnerId& id : ids) {
+      trial.Try([&] { id = scene.CreateOwner(); });
+      trial.Start([&] { return scene[id].StartCoroutine(Gameplay(id)); });
+    }
+    trial.Try([&] { scene[ids[1]].SetParent(ids[0]); });
+    trial.Try([&] { scene[ids[1]].SetName("orc"); });
+    trial.Play(2);
+    trial.Try([&] { scene[ids[0]].SetTimeScale(2); });
+    trial.Try([&] { scene[ids[0]].PauseFor(0.15); });
+    mn::Snapshot snapshot;
+    for (int round = 0; round < 3; round++) {
+      trial.Try([&] { scene.TakeSnapshot(snapshot); });
+      trial.Play(2);
+      if (snapshot) trial.Try([&] { scene.Restore(snapshot); });
+      trial.Play(2);
+    }
+    const auto skipped = trial.Start([&] { return scene.StartCoroutine(Sleep(0.3)); });
+    trial.Try([&] { skipped.FastForward(0.1); });
+    scene.DestroyOwner(ids[0]);
+  });
+  CHECK(allocations > 0);
 }
 
 TEST_CASE("out of memory does not keep a stop from stopping all that it should") {

@@ -116,7 +116,8 @@ std::size_t Rollback::TraceCoroutine(std::size_t first) {
     const std::size_t closedBefore = survey_.closedParts;
     TraceSavedBlock(blocks_[end], blocks_[end].live.block);
     if (survey_.closedParts != closedBefore) lastClosed = end;
-  } while (++end < blocks_.size() && !tasks_[blocks_[end].task].isRoot);
+    ++end;
+  } while (end < blocks_.size() && !tasks_[blocks_[end].task].isRoot);
 
   for (std::size_t index = first; index + 1 < end; ++index) {
     const auto [type, block] = blocks_[index].live;

@@ -136,7 +136,8 @@ void Core::ApplyKeepers(Index top) {
 }
 
 const Clock& Core::ClockOf(Index owner) {
-  const Clock& own = owners_.ClockOf(owner, time.clock, IsInFixedStep());
+  const Clock* const apart = owners_.ClockOf(owner, time.clock, IsInFixedStep());
+  const Clock& own = apart != nullptr ? *apart : time.clock;
   if (skip_ == nullptr) return own;
   skip_->view = skip_->time.clock;
   skip_->view.time = own.time + skip_->elapsed;

@@ -10,7 +10,8 @@ void Core::MarkOver(Index branch) {
     tasks_[branch].isOver = true;
     const Index parent = tasks_[branch].parent;
     GroupState& group = tasks_.GroupOf(parent);
-    if (group.needed == 0 || --group.needed != 0) return;
+    if (group.needed == 0) return;
+    if (--group.needed != 0) return;
     // The routine of a WithTimeout keeps its turn in the frame in which the time runs out.
     const bool isTimeUp = group.kind == Request::Kind::Timeout && tasks_[branch].order != 0;
     if (group.kind != Request::Kind::All && !isTimeUp) RetireLosers(branch);

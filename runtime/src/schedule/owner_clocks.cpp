@@ -47,14 +47,14 @@ OwnerClock& Owners::Advanced(Index keeper, double schedulersDelta) {
   return clock;
 }
 
-const Clock& Owners::ClockOf(Index owner, const Clock& schedulers, bool isInFixedStep) {
+const Clock* Owners::ClockOf(Index owner, const Clock& schedulers, bool isInFixedStep) {
   const OwnerExtras& extras = ExtrasOf(owner);
-  if (extras.keeper == kNone && extras.offset == 0) return schedulers;
+  if (extras.keeper == kNone && extras.offset == 0) return nullptr;
   Clock& view = views_[owner] = schedulers;
   view.time = TimeOf(extras.keeper, schedulers) + extras.offset;
   view.timeScale *= RateOf(extras.keeper);
   if (extras.keeper != kNone && !isInFixedStep) view.deltaTime = extras_[extras.keeper].clock.delta;
-  return view;
+  return &view;
 }
 
 void Owners::PauseUntil(Index owner, Timer end) {

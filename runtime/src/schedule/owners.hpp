@@ -162,7 +162,8 @@ class Owners {
   double TimeOf(Index keeper, const Clock& schedulers) const {
     return keeper != kNone ? extras_[keeper].clock.time : schedulers.time;
   }
-  const Clock& ClockOf(Index owner, const Clock& schedulers, bool isInFixedStep);
+  /// Null if it is the scheduler's.
+  const Clock* ClockOf(Index owner, const Clock& schedulers, bool isInFixedStep);
 
   /// Moves every clock on, and calls `take(timer, now)` for each timer that has come due.
   template <class Take>

@@ -1,4 +1,6 @@
 // What stands in the way of a copy in each state: for `explain`, and for --require-copyable.
+#include <fmt/format.h>
+
 #include "analysis/class_kinds.hpp"
 #include "clang/AST/ASTContext.h"
 #include "plan/passes/copying/frame_flow.hpp"
@@ -104,7 +106,8 @@ class LimitFinder {
         facts_.risks.push_back({states, reason, false, what, callee});
       };
       if (GeneratorKindOf(child.type) != GeneratorKind::Routine)
-        need(Need::CalleeCopies, name + " holds a generator from " + called + ", which is not known to copy");
+        need(Need::CalleeCopies,
+             fmt::format("{} holds a generator from {}, which is not known to copy", name, called));
       for (const FlowAddress& lent : flow_.flow.held[address.node]) {
         const FlowNode& lender = flow_.flow.nodes[lent.node];
         if (lender.kind == FlowNode::Kind::Target) facts_.passesGiven.push_back(callee);
@@ -114,10 +117,11 @@ class LimitFinder {
         const TypeSet& sealed = judge_.ContentsOf(lender.type).sealed;
         const std::string local = "'" + flow_.NameOf(lender) + "'";
         if (lent.depth >= FlowAddress::Depth::Buffer)
-          need(Need::CalleeShowsAddresses, called + " may hide the address of an element of " + local);
+          need(Need::CalleeShowsAddresses,
+               fmt::format("{} may hide the address of an element of {}", called, local));
         if (sealed.hasAll || !sealed.types.empty())
           need(Need::CalleeStaysOutside,
-               called + " may point into memory that " + local + " owns and does not show");
+               fmt::format("{} may point into memory that {} owns and does not show", called, local));
       }
     }
   }

@@ -72,6 +72,7 @@ void ExpressionPlanner::Expand(const Expr& pattern, const Code& proceed, Steps& 
   entity.reason = "the temporaries of a pack expansion that suspends";
   entity.typeRule = TypeRule::GivenAlias;
   std::vector<Code> packs;
+  packs.reserve(entity.members.size());
   for (const EntityId member : entity.members) packs.emplace_back(Form::SlotPack, TypeOf(member), witness);
   entity.expression = Code(Form::ExpansionTemporaries, packs);
   plan_.gates[gate].guards.push_back(storage);

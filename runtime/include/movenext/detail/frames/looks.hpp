@@ -96,6 +96,19 @@ void PrintPair(const void* object, Printer& printer) {
 }
 
 template <class T>
+constexpr Look FindLookOfUserType() {
+  if constexpr (kIsComplete<T>) {
+    if constexpr (printing::Streams<T>::value) {
+      return {Look::Kind::Printed, 0, &printing::Stream<T>};
+    } else if constexpr (std::is_enum_v<T>) {
+      return {std::is_signed_v<std::underlying_type_t<T>> ? Look::Kind::Signed : Look::Kind::Unsigned,
+              sizeof(T)};
+    }
+  }
+  return {};
+}
+
+template <class T>
 constexpr Look FindLook() {
   using Kind = Look::Kind;
   if constexpr (std::is_same_v<T, bool> || std::is_same_v<T, char>) {
@@ -116,14 +129,8 @@ constexpr Look FindLook() {
     } else {
       return {Kind::Printed, 0, &PrintPair<T>};
     }
-  } else if constexpr (!std::is_class_v<T> && !std::is_union_v<T> && !std::is_enum_v<T>) {
-    return {};
-  } else if constexpr (!kIsComplete<T>) {
-    return {};
-  } else if constexpr (printing::Streams<T>::value) {
-    return {Kind::Printed, 0, &printing::Stream<T>};
-  } else if constexpr (std::is_enum_v<T>) {
-    return {std::is_signed_v<std::underlying_type_t<T>> ? Kind::Signed : Kind::Unsigned, sizeof(T)};
+  } else if constexpr (std::is_class_v<T> || std::is_union_v<T> || std::is_enum_v<T>) {
+    return FindLookOfUserType<T>();
   } else {
     return {};
   }

@@ -17,6 +17,13 @@ void DestroyCopy(const SavedBlock& block) {
   if (type.destroyResult != nullptr) type.destroyResult(block.copy);
 }
 
+// Returns whether it has a block all the same.
+bool NoteFrameless(SavedState& saved, Index id, const Task& task) {
+  if (task.isRoot) saved.ended.push_back(id);
+  if (!HasBlock(task)) saved.blockless.push_back(id);
+  return HasBlock(task);
+}
+
 }  // namespace
 
 void Rollback::ListBlocksWithCode(SavedBlocks& blocks) {
@@ -184,14 +191,12 @@ void Rollback::SaveTasks(SavedState& saved) {
   saved.ended.clear();
   char* next = saved.plainFrames.Data();
   char* limit = next + saved.plainFrames.Size();
-  tasks_.Save(saved.timetable.tree, [&](Index id, const Task& task) {
-    if (!task.isRoutine) {
-      if (task.isRoot) saved.ended.push_back(id);
-      if (!HasBlock(task)) return saved.blockless.push_back(id);
-    }
+  // The cursors are captured by value, so that they stay in registers.
+  tasks_.Save(saved.timetable.tree, [this, &saved, next, limit](Index id, const Task& task) mutable {
+    if (MN_DETAIL_UNLIKELY(!task.isRoutine) && !NoteFrameless(saved, id, task)) return;
     const std::size_t size = functions_.PlainSize(task);
     if (size == 0) return;
-    if (static_cast<std::size_t>(limit - next) < size) {
+    if (MN_DETAIL_UNLIKELY(static_cast<std::size_t>(limit - next) < size)) {
       const auto used = static_cast<std::size_t>(next - saved.plainFrames.Data());
       saved.plainFrames.Reserve(CountPlainBytes(), kBlockGrain, used);
       next = saved.plainFrames.Data() + used;

@@ -293,7 +293,8 @@ class Core : public Timetable {
 
   // core_pause.cpp
   bool IsPaused(Index root) const {
-    return tasks_[root].paused || tasks_[root].held || owners_[OwnerOf(root)].isPaused;
+    return tasks_[root].paused || tasks_[root].held ||
+           (wasAnyOwnerPaused_ && owners_[OwnerOf(root)].isPaused);
   }
   void ApplyOwnerPause(Index top);
   void ApplyHold(Index target, bool isOnCoroutine);
@@ -338,6 +339,7 @@ class Core : public Timetable {
   bool BeginFixedStep();
   void EndFixedStep();
   void RunUpdate();
+  void RunUpdatePasses();
   void EndFrame();
   void Announce(FrameMoment moment);
   bool CollectDueTimers();
@@ -362,6 +364,7 @@ class Core : public Timetable {
   Column<Index> pins_;  // For each root, its handles.
   Column<Index> savedPins_;
   PauseHolds holds_{owners_};
+  bool wasAnyOwnerPaused_ = false;  // It stays so, through restores too.
   OwnedEvents ownedEvents_;
   Profiler* profiler_ = nullptr;
   Skipping* skip_ = nullptr;

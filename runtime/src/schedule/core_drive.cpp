@@ -41,7 +41,9 @@ void Core::Drive(Run& run, Index id, Action action) {
         break;
       case Action::GoOn: action = GoOn(run, id); break;
       case Action::Finish: action = ReportToParent(run, id); break;
-      case Action::Suspend: action = BeginNextBranch(run, id, outerStarting); break;
+      case Action::Suspend:
+        action = starting_.size() > outerStarting ? BeginNextBranch(run, id, outerStarting) : Action::Return;
+        break;
       case Action::Return: break;
     }
   }
@@ -53,10 +55,10 @@ void Core::Drive(Run& run, Index id, Action action) {
   if (events_.HasIdle() || run.keeper != kNone) SettleIdleReadings(run, root);
 }
 
-Core::Action Core::GoOn(Run& run, Index id) {
+inline Core::Action Core::GoOn(Run& run, Index id) {
   Task& task = tasks_[id];
   if (task.queued) return EndLockWait(run, id);
-  task.keeps = false;
+  if (task.keeps) task.keeps = false;  // As for `isDue` in CancelWait.
   if (task.reads) {
     task.reads = false;
     run.readAtDepth = starting_.size();
@@ -100,7 +102,7 @@ void Core::KeepUnstarted(Run& run, Index id, Action action) {
   tasks_[child].stopping = true;
 }
 
-Core::Action Core::ResumeRoutine(Run& run, Index id) {
+inline Core::Action Core::ResumeRoutine(Run& run, Index id) {
   run.ownTurn = {tasks_[id].block, id, tasks_[id].function};
   run.request.kind = Request::Kind::NextFrame;
   if (MN_DETAIL_UNLIKELY(run.trail != kNone || profiler_ != nullptr)) return ResumeWatched(run, id);

@@ -124,6 +124,14 @@ void Core::EndFixedStep() {
 }
 
 void Core::RunUpdate() {
+  const bool isAnyDue = frameQueue_.Admitted() != 0 || !dueTimers_.Entries().empty() ||
+                        conditionQueue_.Admitted() != 0 || !notified_.empty() || completions_.HaveNews();
+  if (isAnyDue) RunUpdatePasses();
+  tasks_.ReleaseGroups();
+  phase_ = Phase::Updated;
+}
+
+void Core::RunUpdatePasses() {
   const FrameBudget::Spending spending(budget);
   Run run(*this);
   phase_ = Phase::Frames;
@@ -133,8 +141,6 @@ void Core::RunUpdate() {
   phase_ = Phase::Conditions;
   DeliverCompletions();
   RunConditionPass(run);
-  tasks_.ReleaseGroups();
-  phase_ = Phase::Updated;
 }
 
 void Core::EndFrame() {

@@ -29,6 +29,7 @@ void Core::PauseOwnerFor(Index owner, double seconds) {
 void Core::ApplyOwnerPause(Index top) {
   for (Index owner = top; owner != kNone;) {
     const bool isPaused = owners_.ShouldBePaused(owner);
+    wasAnyOwnerPaused_ |= isPaused;
     if (std::exchange(owners_[owner].isPaused, isPaused) == isPaused) {
       owner = owners_.Beyond(owner, top);
       continue;

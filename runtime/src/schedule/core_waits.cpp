@@ -152,7 +152,8 @@ void Core::CancelWait(Index id) {
     case Wait::Woken: woken_[task.position] = kNone; break;
   }
   task.wait = Wait::None;
-  task.isDue = false;
+  // A needless store would stall the load of `function`, which shares its word.
+  if (task.isDue) task.isDue = false;
 }
 
 PassQueue& Core::QueueOf(Wait pass) {

@@ -45,6 +45,8 @@ Index FunctionTable::Add(std::size_t hash, const Function& function) {
   }
   contents_->index.ReserveOne();
   contents_->rows.push_back(function);
+  contents_->rows.back().plainSizes = {IsPlain(function.resultTraits) ? function.size : 0,
+                                       IsPlain(function.traits) ? function.size : 0};
   rows_ = contents_->rows.data();
   const auto added = static_cast<Index>(contents_->rows.size() - 1);
   contents_->index.Add(hash, added);

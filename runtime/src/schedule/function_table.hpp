@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <memory>
 #include <string_view>
@@ -22,6 +23,7 @@ struct Function {
   Traits traits;  // Of its frame and its result.
   Traits resultTraits;
   bool hasResult;
+  std::array<std::size_t, 2> plainSizes = {};  // By `isRoutine`: see FunctionTable::PlainSize.
 };
 
 /// Numbers the functions that a scheduler has run, in order of first appearance. ResumeOrder::ByFunction
@@ -38,9 +40,7 @@ class FunctionTable {
   // These are for a task that has a block.
 
   /// The size of its block if a copy of the bytes is a copy of all that is there, and otherwise 0.
-  std::size_t PlainSize(const Task& task) const {
-    return IsPlain(TraitsOf(task)) ? rows_[task.function].size : 0;
-  }
+  std::size_t PlainSize(const Task& task) const { return rows_[task.function].plainSizes[task.isRoutine]; }
   bool HoldsAddresses(const Task& task) const { return (TraitsOf(task) & ~kGuessed) != 0; }
   bool AreAllPlain() const { return contents_ == nullptr || contents_->areAllPlain; }
 

@@ -42,7 +42,7 @@ void Reservations::RetireBlock(Index task, const Allocation& allocation) {
   retiredBlocks_.Insert(task);
 }
 
-void Reservations::Reclaim() {
+void Reservations::ReclaimDue() {
   due_.ForEach([this](Index task) {
     due_.Erase(task);
     if (IsReserved(task)) return;

@@ -32,9 +32,12 @@ class Reservations {
   IndexSet::Word WithRetiredBlocks(IndexSet::Word rows) const { return retiredBlocks_.Common(rows); }
 
   /// Frees what is retired and no longer reserved.
-  void Reclaim();
+  void Reclaim() {
+    if (!counts_.empty()) ReclaimDue();
+  }
 
  private:
+  void ReclaimDue();
   void Add(IndexSet::Word rows, std::uint32_t amount);
 
   TaskTree& tasks_;

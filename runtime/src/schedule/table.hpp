@@ -101,7 +101,10 @@ class Table {
     Row* next = saved.rows.data();
     used_.ForEachWord([&](IndexSet::Word word) {
       saved.words.push_back(word);
-      word.ForEach([&](Index index) { visit(index, *next++ = rows_[index]); });
+      ForEachRow(rows_, word, [&](Index index, const Row& row) {
+        *next++ = row;
+        visit(index, row);
+      });
     });
   }
 
@@ -120,7 +123,10 @@ class Table {
     for (const IndexSet::Word& word : saved.words) {
       used_.Insert(word);
       free_.Erase(word);
-      word.ForEach([&](Index index) { visit(index, rows_[index] = *next++); });
+      ForEachRow(rows_, word, [&](Index index, Row& row) {
+        row = *next;
+        visit(index, *next++);
+      });
     }
     count_ = saved.rows.size();
   }
@@ -132,6 +138,17 @@ class Table {
   struct Ignore {
     void operator()(Index /*index*/, const Row& /*row*/) const {}
   };
+
+  // The chunk is looked up once, which a compiler cannot arrange while `visit` copies bytes.
+  template <class Rows, class Visit>
+  static void ForEachRow(Rows& rows, IndexSet::Word word, Visit visit) {
+    if constexpr (kChunkRows % IndexSet::kWordBits == 0) {
+      auto* const first = &rows[word.first];
+      IndexSet::Word{0, word.bits}.ForEach([&](Index bit) { visit(word.first + bit, first[bit]); });
+    } else {
+      word.ForEach([&](Index index) { visit(index, rows[index]); });
+    }
+  }
 
   void Grow() {
     const Index first = End();

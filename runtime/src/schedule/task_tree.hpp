@@ -43,9 +43,9 @@ struct Task {
   // For a root, when it was started. For a branch, its index in its group.
   std::uint64_t order : 46;
   bool isRoot : 1;
-  Wait wait : 5;
-  Status status : 3;   // Never Paused.
   bool isRoutine : 1;  // It has a frame that has not been destroyed.
+  Wait wait : 5;       // Within one byte, since a wider load soon after a store to it would stall.
+  Status status : 3;   // Never Paused.
   bool awaits : 1;     // Its wait is a co_await.
   bool starting : 1;   // Its child or group has not suspended yet.
   bool stopping : 1;   // It begins no other wait: a root has been stopped, and any other has lost a race.

@@ -28,17 +28,20 @@ unsigned HighestBit(std::uint64_t bits) { return 63U - static_cast<unsigned>(__b
 
 }  // namespace
 
+TimerWheel::TimerWheel(TaskTree& tasks) : tasks_(tasks), keyOfNow_(KeyOf(now_)) {}
+
 void TimerWheel::Add(Timer timer) {
   if (DueTime(timer) <= now_) {
     timer.deadline = std::max(timer.deadline, std::nextafter(now_, std::numeric_limits<double>::infinity()));
     timer.slack = 0;
   }
-  // How many pages are part full depends on the time of day. Reserving for a bad day means that a crowd
-  // which has been seen once never allocates again.
-  ++count_;
-  const std::size_t pages =
-      (count_ / kPageTimers) + std::min<std::size_t>(count_, std::size_t{3} * kSlots) + 1;
-  Fits([&] { pages_.Reserve(pages); });
+  if (++count_ > reservedFor_) {
+    // How many pages are part full depends on the time of day. Reserving for a bad day means that a crowd
+    // which has been seen once never allocates again.
+    const std::size_t pages =
+        (count_ / kPageTimers) + std::min<std::size_t>(count_, std::size_t{3} * kSlots) + 1;
+    if (Fits([&] { pages_.Reserve(pages); })) reservedFor_ = count_;
+  }
   File(timer);
 }
 
@@ -59,11 +62,12 @@ Timer TimerWheel::Remove(Index position) {
 
 void TimerWheel::Advance(double now, Taker due) {
   if (now <= now_) return;
-  const unsigned top = HighestBit(KeyOf(now) ^ KeyOf(now_)) / kDigitBits;
-  now_ = now;
+  const double before = std::exchange(now_, now);
+  keyOfNow_ = KeyOf(now);
   if (count_ == 0) return;
 
-  const auto digit = static_cast<unsigned>(KeyOf(now) >> (top * kDigitBits)) % kSlots;
+  const unsigned top = HighestBit(keyOfNow_ ^ KeyOf(before)) / kDigitBits;
+  const auto digit = static_cast<unsigned>(keyOfNow_ >> (top * kDigitBits)) % kSlots;
   for (unsigned level = 0; level <= top; ++level) {
     std::uint64_t reached = occupied_[level];
     if (level == top) reached &= ~std::uint64_t{0} >> (kSlots - 1 - digit);
@@ -95,30 +99,39 @@ void TimerWheel::Restore(const Saved& saved) {
   ForEachOccupiedSlot([&](Index slot) { slots_[slot] = *next++; });
   count_ = saved.count;
   now_ = saved.now;
+  keyOfNow_ = KeyOf(now_);
 }
 
-unsigned TimerWheel::SlotOf(const Timer& timer) const {
+inline unsigned TimerWheel::SlotOf(const Timer& timer) const {
   const std::uint64_t bits = KeyOf(DueTime(timer));
-  const unsigned level = HighestBit(bits ^ KeyOf(now_)) / kDigitBits;
+  const unsigned level = HighestBit(bits ^ keyOfNow_) / kDigitBits;
   return (level * kSlots) + (static_cast<unsigned>(bits >> (level * kDigitBits)) % kSlots);
 }
 
-void TimerWheel::File(const Timer& timer) {
+inline void TimerWheel::File(const Timer& timer) {
   const unsigned slot = SlotOf(timer);
-  Index& first = slots_[slot];
-  if (first == kNone || pages_[first].count == kPageTimers) {
-    Index added = kNone;
-    if (!Fits([&] { added = pages_.Add(); })) {
-      --count_;
-      return tasks_.Starve(timer.task);
-    }
-    pages_[added].count = 0;
-    pages_[added].next = std::exchange(first, added);
-    occupied_[slot / kSlots] |= std::uint64_t{1} << (slot % kSlots);
+  const Index first = slots_[slot];
+  if (first == kNone || pages_[first].count == kPageTimers) return FileOnNewPage(timer, slot);
+  Append(timer, first);
+}
+
+void TimerWheel::FileOnNewPage(Timer timer, unsigned slot) {
+  Index added = kNone;
+  if (!Fits([&] { added = pages_.Add(); })) {
+    --count_;
+    return tasks_.Starve(timer.task);
   }
-  Page& page = pages_[first];
-  tasks_[timer.task].position = (first * kPageStride) + page.count;
-  page.timers[page.count++] = timer;
+  pages_[added].count = 0;
+  pages_[added].next = std::exchange(slots_[slot], added);
+  occupied_[slot / kSlots] |= std::uint64_t{1} << (slot % kSlots);
+  Append(timer, added);
+}
+
+inline void TimerWheel::Append(const Timer& timer, Index index) {
+  Page& page = pages_[index];
+  const Index place = page.count++;
+  page.timers[place] = timer;
+  tasks_[timer.task].position = (index * kPageStride) + place;
 }
 
 void TimerWheel::Drain(unsigned slot, Taker due) {

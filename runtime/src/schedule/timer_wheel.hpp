@@ -23,7 +23,7 @@ class TimerWheel {
  public:
   struct Saved;
 
-  explicit TimerWheel(TaskTree& tasks) : tasks_(tasks) {}
+  explicit TimerWheel(TaskTree& tasks);
 
   double Now() const { return now_; }
 
@@ -69,6 +69,8 @@ class TimerWheel {
   template <class Visit>
   void ForEachOccupiedSlot(Visit visit) const;
   void File(const Timer& timer);
+  void FileOnNewPage(Timer timer, unsigned slot);
+  void Append(const Timer& timer, Index index);
   void Drain(unsigned slot, Taker due);
 
   TaskTree& tasks_;
@@ -76,7 +78,9 @@ class TimerWheel {
   std::array<Index, std::size_t{kLevels} * kSlots> slots_ = {};
   std::array<std::uint64_t, kLevels> occupied_ = {};
   std::size_t count_ = 0;
+  std::size_t reservedFor_ = 0;
   double now_ = 0;
+  std::uint64_t keyOfNow_;
 };
 
 struct TimerWheel::Saved {

@@ -281,6 +281,33 @@ class Deck {
   Numbers::iterator top_;
 };
 
+MN_GENERATOR Ints FunctionIntoVault() {
+  Vault vault({1, 2});
+  const std::function<int()> next = [first = &vault.At(0)] { return ++*first; };
+  for (int i = 0; i < 2; i++) co_yield next();
+}
+
+MN_GENERATOR Ints EraseFirst(Vault& vault) {
+  const std::function<int()> next = [first = &vault.At(0)] { return ++*first; };
+  for (int i = 0; i < 2; i++) co_yield next();
+}
+
+MN_GENERATOR Ints ChildsFunctionIntoVault() {
+  Vault vault({1, 2});
+  co_yield mn::ElementsOf(EraseFirst(vault));
+}
+
+/// Its copy constructor copies its part as the compiler would, which leaves that pointing into the original.
+class WrappedDeck {
+ public:
+  WrappedDeck() = default;
+  WrappedDeck(const WrappedDeck& other) : deck_(other.deck_) {}
+  int Next() { return deck_.Next(); }
+
+ private:
+  Deck deck_;
+};
+
 template <class T>
 MN_GENERATOR Ints Draw() {
   T source{};
@@ -331,6 +358,9 @@ TEST_CASE("an address in memory that a local owns is refused where the copy's ca
   CheckRefused(LendsSealedElement, "(temporary)");
   CheckRefused(IntoHandWrittenOwner, "cell");
   CheckRefused(IntoDeque, "item");
+  CheckRefused(FunctionIntoVault, "next");
+  CheckRefused(ChildsFunctionIntoVault, "next");
+  CheckRefused(Draw<WrappedDeck>, "source");
 }
 
 TEST_CASE("the same addresses are repointed where all the code that copies them is known") {

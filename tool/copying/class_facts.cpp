@@ -256,6 +256,10 @@ TypeSet TypeJudge::InnerTargetsOf(QualType type) {
   return inner;
 }
 
+bool TypeJudge::MayPointIntoOwnSealed(QualType type) {
+  return !VerdictOf(type) && IsClosed(type) && InnerTargetsOf(type).Meets(ContentsOf(type).sealed);
+}
+
 std::optional<ClassFact> TypeJudge::FactOf(QualType type) {
   type = ElementOf(type);
   const CXXRecordDecl* record = RecordOf(type);

@@ -59,6 +59,9 @@ class TypeJudge {
   /// What the classes in it could point at within themselves, unknown to the compiler's copy of them.
   TypeSet InnerTargetsOf(clang::QualType type);
 
+  /// Whether a part of a closed class could point into memory that the runtime cannot find in its copy.
+  bool MayPointIntoOwnSealed(clang::QualType type);
+
   /// Nothing for what is no class, or is one that the runtime knows by itself.
   std::optional<ClassFact> FactOf(clang::QualType type);
   /// The parts that the runtime visits, or nothing if `type` is closed.

@@ -214,6 +214,7 @@ void PlanUnitFacts(Planning& planning) {
   TypePrinter printer(planning, TypePrinter::Names::Global);
   TypeJudge judge = JudgeFor(planning, printer, true);
   FactCollector collector(judge, printer);
+  collector.lacksLoans = true;
   for (const FunctionDecl* instantiation : planning.generator.instantiations)
     AddTypesOf(*instantiation, planning, collector);
   // The frame that keeps a closure is the runtime's, and has the result.
@@ -227,7 +228,7 @@ void PlanUnitFacts(Planning& planning) {
     UnnamedFact unnamed{
         fact.size,
         record.hasTrivialCopyConstructor() && record.hasTrivialDestructor() && ClaimsCopy(record),
-        !fact.isUncopyable && !fact.isAnchored,
+        !fact.isUncopyable && !fact.isAnchored && !judge.MayPointIntoOwnSealed(type),
         {}};
     for (const ClassFact::Member& member : fact.members) {
       if (member.kind != ClassFact::Member::Kind::Pinned)

@@ -44,7 +44,8 @@ void FactCollector::Add(QualType written, const Code& path) {
   const CXXRecordDecl* record = RecordOf(type);
   if (record == nullptr || !seen_.insert(type.getTypePtr()).second) return;
   const ASTContext& context = record->getASTContext();
-  const std::optional<ClassFact> fact = judge_.FactOf(type);
+  std::optional<ClassFact> fact = judge_.FactOf(type);
+  if (fact && lacksLoans && judge_.MayPointIntoOwnSealed(type)) fact->isUncopyable = true;
   // The runtime knows std::string, and that a class with no room for a pointer holds none.
   const bool isString = fact && fact->family == "kString" && TypeArgumentsOf(type).front()->isCharType() &&
                         IsStandardValue(type);

@@ -21,6 +21,8 @@ class FactCollector {
 
   /// Gives the types of the closures that a std::function may hold.
   std::function<std::vector<clang::QualType>(clang::QualType function)> closuresFor;
+  /// Set if no frame has loans for what these types may point at within themselves.
+  bool lacksLoans = false;
   std::vector<Found> found;
   std::vector<clang::QualType> unnamed;
 

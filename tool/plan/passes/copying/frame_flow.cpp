@@ -102,7 +102,14 @@ void FrameFlow::ForEachHeldAddress(llvm::function_ref<void(const HeldAddress&)> 
                              lender,
                              address,
                              {std::max({states.first, lent.first, 1}), std::min(states.last, lent.last)}};
-      if (!each.states.Empty() && !(each.IsOwn() && address.depth == FlowAddress::Depth::Beyond)) visit(each);
+      if (each.states.Empty() || (each.IsOwn() && address.depth == FlowAddress::Depth::Beyond)) continue;
+      visit(each);
+      if (address.cover != FlowAddress::Cover::Hidden) continue;
+      // The holder may show it after all, as a std::function does a known closure, and it may still be
+      // sealed.
+      HeldAddress shown = each;
+      shown.address.cover = FlowAddress::Cover::None;
+      if (LoanFor(shown) == Loan::Kind::Sealed) visit(shown);
     }
   }
 }

@@ -370,4 +370,13 @@ const Stmt* CoroutineBodyOf(const FunctionDecl& function) {
                                                                 : static_cast<const Stmt*>(block);
 }
 
+bool BeginsWithCast(const Expr& expression) {
+  bool begins = false;
+  ForEachEvaluated(expression, [&](const Expr& part) {
+    begins |= isa<CXXFunctionalCastExpr, CXXUnresolvedConstructExpr, CXXTemporaryObjectExpr>(part) &&
+              part.getBeginLoc() == expression.getBeginLoc();
+  });
+  return begins;
+}
+
 }  // namespace mn::tool

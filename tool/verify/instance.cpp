@@ -81,6 +81,13 @@ void Instance::Refuse(SourceLocation location, llvm::StringRef cause, llvm::Stri
     diagnostics.Note(function.getPointOfInstantiation(), "%q0 is instantiated here") << &function;
 }
 
+void CheckKeptTemporaries(const Plan& plan, const BodyIndex& index, const TokenStream& tokens,
+                          Diagnostics& diagnostics) {
+  const auto kept = llvm::to_vector(llvm::concat<const TokenRange>(
+      plan.heldTemporaries, plan.convertedTemporaries, plan.extendedTemporaries, plan.defaultedCalls));
+  CheckOrderAroundKept(index.body, kept, tokens, diagnostics);
+}
+
 void CheckInstantiation(const Plan& plan, const BodyIndex& pattern, const FunctionDecl& instantiation,
                         const TokenStream& tokens, EscapeAnalysis& escapes, Sema& sema,
                         Diagnostics& diagnostics) {
@@ -89,7 +96,9 @@ void CheckInstantiation(const Plan& plan, const BodyIndex& pattern, const Functi
   const Instance instance{
       plan, pattern,    instantiation, index, tokens, escapes, escapes.OfGenerator(instantiation),
       sema, diagnostics};
+  const unsigned errors = diagnostics.ErrorCount();
   CheckOrder(index, diagnostics);
+  if (diagnostics.ErrorCount() == errors) CheckKeptTemporaries(plan, index, tokens, diagnostics);
   CheckInitialisers(index, tokens, diagnostics);
   CheckInstantiatedTemporaries(instance);
   CheckInstantiatedOrder(instance);

@@ -58,6 +58,10 @@ struct Instance {
   void Refuse(clang::SourceLocation location, llvm::StringRef cause, llvm::StringRef remedy) const;
 };
 
+/// Refuses unwritten work that the plan would do after a temporary that it keeps, in any generator.
+void CheckKeptTemporaries(const Plan& plan, const BodyIndex& index, const TokenStream& tokens,
+                          Diagnostics& diagnostics);
+
 /// Refuses an instantiation that needs something for which the template's text gave no room.
 void CheckInstantiation(const Plan& plan, const BodyIndex& pattern, const clang::FunctionDecl& instantiation,
                         const TokenStream& tokens, EscapeAnalysis& escapes, clang::Sema& sema,

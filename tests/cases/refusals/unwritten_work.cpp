@@ -52,6 +52,42 @@ MN_GENERATOR mn::Routine<> Order() {
   Size size{co_await Ask(), size.width, co_await Ask()};  // error: no part of 'size'
 }
 
+struct Late {
+  int health;
+  int id = NextId();
+};
+struct Team {
+  Late leader;
+  int size;
+};
+struct Lease {
+  ~Lease();
+  int Size() const;
+};
+struct Leased {
+  Numbered leader;
+  const Lease& lease;
+};
+
+MN_GENERATOR mn::Routine<> BetweenSuspensions() {
+  Team team{{co_await Ask()}, co_await Ask()};  // error: leave out a member
+  Team whole{{co_await Ask()}, 1};
+}
+
+MN_GENERATOR mn::Enumerator<int> BeforeKeptTemporary() {
+  co_yield Squad{{}, Lease().Size()}.size;  // error: before a temporary
+  co_yield Squad{{1, 2}, Lease().Size()}.size;
+  Squad unkept{{}, Lease().Size()};
+  Leased leased{{}, Lease()};  // error: before a temporary
+  co_yield leased.lease.Size();
+}
+
+template <class T>
+MN_GENERATOR mn::Enumerator<int> BeforeKeptInTemplate() {
+  co_yield T{{}, Lease().Size()}.size;  // error: before a temporary
+}
+auto instance = BeforeKeptInTemplate<Squad>();
+
 MN_GENERATOR mn::Enumerator<int> Borrows() {
   Borrower defaulted{};                       // error: refers to a temporary
   auto cast = Borrower{std::string("text")};  // error: refers to a temporary

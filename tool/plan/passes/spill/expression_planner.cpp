@@ -125,7 +125,8 @@ void ExpressionPlanner::Discard(const Expr& expression, bool keep, Steps& steps,
   const Piece residue = planning_.Source(expression);
   const bool hasEffect = !isCast && (isa<CallExpr>(inner) || IsSuspension(inner) ||
                                      (binary != nullptr && binary->isAssignmentOp()));
-  steps.push_back(Step::Evaluate(hasEffect ? Code(residue) : Code(Form::Discarded, residue)));
+  steps.push_back(Step::Evaluate(hasEffect && !BeginsWithCast(expression) ? Code(residue)
+                                                                          : Code(Form::Discarded, residue)));
 }
 
 void ExpressionPlanner::SplitOperand(const Expr& operand, const Expr& parent, bool keep, Steps& steps) {

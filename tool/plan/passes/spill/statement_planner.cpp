@@ -301,7 +301,9 @@ bool StatementPlanner::PlanReturn(const CoreturnStmt& end) {
     if (MayBeReference(result) && operand->isTypeDependent() && !isa<InitListExpr>(operand) &&
         !IsStableName(operand)) {
       const Code isVoid(Form::IfVoid, TypeOf(plan_.element));
-      steps.push_back(Step::Block({Step::Evaluate(planning_.Source(*operand))}, isVoid));
+      const Piece source = planning_.Source(*operand);
+      steps.push_back(Step::Block(
+          {Step::Evaluate(BeginsWithCast(*operand) ? Code(Form::Discarded, source) : Code(source))}, isVoid));
       returning = Step::Block({returning}, Code(Form::Else));
     }
     steps.push_back(returning);

@@ -123,14 +123,19 @@ class LocalCollector {
 
   static bool OwnsTemporary(const VarDecl& variable) {
     const QualType type = variable.getType();
-    if (type->isDependentType())
+    // Until the initialiser is resolved, its temporaries are not in the syntax tree.
+    const Expr* const init = variable.getInit();
+    const bool isUnresolved =
+        init != nullptr && (init->getType().isNull() || init->isTypeDependent()) &&
+        (type->isReferenceType() || (ElementOf(type)->isRecordType() && CanHoldAddress(type)));
+    if (type->isDependentType() || isUnresolved)
       return !type->isLValueReferenceType() || type->getPointeeType().isConstQualified();
     bool owns = false;
     const auto note = [&](const Expr& part) {
       const auto* temporary = dyn_cast<MaterializeTemporaryExpr>(&part);
       owns |= temporary != nullptr && temporary->getExtendingDecl() != nullptr;
     };
-    if (variable.hasInit()) ForEachEvaluated(*variable.getInit(), note);
+    if (init != nullptr) ForEachEvaluated(*init, note);
     if (const auto* decomposition = dyn_cast<DecompositionDecl>(&variable)) {
       for (const BindingDecl* binding : decomposition->bindings()) {
         const VarDecl* holder = binding->getHoldingVar();

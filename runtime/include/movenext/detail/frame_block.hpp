@@ -11,7 +11,7 @@
 
 namespace mn::detail {
 
-/// For each state, the offset of the Delegation that is in progress there. Zero is the offset of none.
+/// For each state, 1 more than the offset of the Delegation that is in progress there, or 0 for none.
 template <class Frame>
 inline constexpr auto kDelegationsOf = [] {
   constexpr auto& kTable = kTableOf<Frame>;
@@ -20,7 +20,7 @@ inline constexpr auto kDelegationsOf = [] {
   } offsets{};
   for (const Field& field : kTable.fields) {
     if ((field.traits & kDelegates) != 0)
-      offsets.inState[field.firstState] = static_cast<std::uint32_t>(field.offset);
+      offsets.inState[field.firstState] = static_cast<std::uint32_t>(field.offset) + 1;
   }
   return offsets;
 }();
@@ -67,8 +67,9 @@ class FrameBlock : public Block {
 
   static Delegation* FindDelegation(Block& block) {
     Frame& frame = FrameOf(block);
-    const std::uint32_t offset = frame.state > kNotStarted ? kDelegationsOf<Frame>.inState[frame.state] : 0;
-    return offset != 0 ? reinterpret_cast<Delegation*>(reinterpret_cast<char*>(&frame) + offset) : nullptr;
+    const std::size_t place = frame.state > kNotStarted ? kDelegationsOf<Frame>.inState[frame.state] : 0;
+    return place != 0 ? reinterpret_cast<Delegation*>(reinterpret_cast<char*>(&frame) + (place - 1))
+                      : nullptr;
   }
 
   static int State(const Block& block) { return static_cast<const FrameBlock&>(block).frame_.state; }

@@ -148,6 +148,33 @@ class Refusals(ScratchTest):
             """)
         self.fail_with(1, r"twice\.inc:1:\d+: error: .*more than once", TOOL, "main.cpp", "-o", "out.cpp")
 
+    def test_a_header_is_lowered_alike_whatever_its_unit_instantiates(self) -> None:
+        self.write("pair.hpp", """
+            #include <movenext/movenext.hpp>
+            #include <vector>
+            template <class T> MN_GENERATOR mn::Enumerator<short> Pair(T first) {
+              co_yield mn::ElementsOf(std::vector<short>{first, 2});
+            }
+            """)
+        self.write("idle.cpp", '#include "pair.hpp"\n')
+        self.write("main.cpp", """
+            #include "pair.hpp"
+            int main() {
+              auto pair = Pair<short>(1);
+              pair.MoveNext();
+              auto copy = pair.Clone();
+              pair.Dispose();
+              return copy.MoveNext() && copy.Current() == 2 ? 0 : 1;
+            }
+            """)
+        texts = []
+        for name in ("idle", "main"):
+            self.succeed(TOOL, f"{name}.cpp", "-o", f"{name}.out.cpp", "--", "-std=c++17")
+            texts.append(next((self.folder / f"{name}.out.cpp.headers").rglob("*pair.hpp")).read_text())
+        self.assertEqual(texts[0], texts[1])
+        self.succeed(GCC, "-std=c++17", f"-I{INCLUDE}", "main.out.cpp", RUNTIME, "-o", "program")
+        self.succeed("./program")
+
     def test_mixing_lowered_and_native_uses_of_a_machine_fails_to_link(self) -> None:
         self.write("count.hpp", """
             #include <movenext/movenext.hpp>

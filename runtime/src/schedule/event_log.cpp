@@ -142,18 +142,15 @@ void EventLog::Post(Index channel, const CountedRef& value) {
 }
 
 void EventLog::Close(Channel& channel, const CountedRef& grave) {
-  const Index ring = std::exchange(channel.readings, kNone);
-  for (Index row = ring; row != kNone; row = NextInRing(readings_, ring, row)) {
+  ForEachInRing(readings_, std::exchange(channel.readings, kNone), [&](Index row) {
     readings_[row].channel = kNone;
     readings_[row].grave = grave;
-  }
+  });
   channel.blank = channel.idle = kNone;
 }
 
 void EventLog::Rehome(Index channel) {
-  const Index ring = channels_[channel].readings;
-  for (Index row = ring; row != kNone; row = NextInRing(readings_, ring, row))
-    readings_[row].channel = channel;
+  ForEachInRing(readings_, channels_[channel].readings, [&](Index row) { readings_[row].channel = channel; });
 }
 
 void EventLog::Detach(Index row) {

@@ -62,11 +62,11 @@ Timer TimerWheel::Remove(Index position) {
 
 void TimerWheel::Advance(double now, Taker due) {
   if (now <= now_) return;
-  const double before = std::exchange(now_, now);
-  keyOfNow_ = KeyOf(now);
+  now_ = now;
+  const std::uint64_t keyBefore = std::exchange(keyOfNow_, KeyOf(now));
   if (count_ == 0) return;
 
-  const unsigned top = HighestBit(keyOfNow_ ^ KeyOf(before)) / kDigitBits;
+  const unsigned top = HighestBit(keyOfNow_ ^ keyBefore) / kDigitBits;
   const auto digit = static_cast<unsigned>(keyOfNow_ >> (top * kDigitBits)) % kSlots;
   for (unsigned level = 0; level <= top; ++level) {
     std::uint64_t reached = occupied_[level];

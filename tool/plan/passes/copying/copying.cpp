@@ -127,13 +127,13 @@ class TablePlanner {
         type, hasPath ? Code(TypeOf(id == planning_.plan.current ? planning_.plan.element : id)) : Code());
     if (field.captured == FieldFacts::Captured::Copy)
       collector.Add(type.getNonReferenceType(), Code(Form::RemoveReference, TypeOf(id)));
-    // A template's text may not have instantiated the range, so each unit tells of its iterators for itself.
-    const bool isLeftToUnit = field.isDependent && judge_.IsShared() && entity.label != "loop";
-    for (const auto [index, held] : llvm::enumerate(
-             isLeftToUnit ? llvm::ArrayRef<QualType>() : llvm::ArrayRef<QualType>(entity.heldTypes)))
-      collector.Add(held, entity.label == "loop"
-                              ? Code(Form::MemberType, TypeOf(id), Word(index == 0 ? "position" : "limit"))
-                              : Code());
+    if (entity.label == "loop") {
+      for (const auto [index, held] : llvm::enumerate(entity.heldTypes))
+        collector.Add(held, Code(Form::MemberType, TypeOf(id), Word(index == 0 ? "position" : "limit")));
+    } else if (!field.isDependent || !judge_.IsShared()) {
+      // A header's template may not have instantiated the range, so it leaves these to each unit.
+      for (const QualType held : entity.heldTypes) collector.Add(held);
+    }
     for (FactCollector::Found& found : collector.found) field.classes.push_back(std::move(found.fact));
   }
 

@@ -234,5 +234,5 @@ class Declarations:
     def reading_closure(self, body: str) -> str:
         """The closure cannot throw, so it may be called from a destructor."""
         captures, seen, _ = self.capture_list()
-        with self.context.seeing_only(seen):
+        with self.context.seeing_only(seen), self.context.at(replace(self.context.position, has_pack=False)):
             return f"[{', '.join(captures)}] {{ {self.expressions.fill(Form(body), Freedom.READS, 1)} }}"

@@ -41,7 +41,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--shrink", action="store_true", help="shrink each failure that is shown")
     parser.add_argument("--show", type=int, default=3, metavar="N", help="failures of each kind to show in full")
     parser.add_argument("--show-refusals", action="store_true", help="show refusals as failures are shown")
-    parser.add_argument("--most-refused", type=float, default=5, metavar="PERCENT", help="fail if more are refused")
+    parser.add_argument("--most-refused", type=float, default=2, metavar="PERCENT", help="fail if more are refused")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave the sources and programs there")
     parser.add_argument("--print", action="store_true", help="print the sources and run nothing")
     options = parser.parse_args()

@@ -1,5 +1,6 @@
 #include "analysis/effects.hpp"
 
+#include "analysis/class_kinds.hpp"
 #include "analysis/expressions.hpp"
 #include "analysis/types.hpp"
 #include "clang/AST/ASTContext.h"
@@ -190,6 +191,14 @@ class Judge {
   const FunctionDecl* function_;
 };
 
+bool UsesThisAsObject(const Stmt* code) {
+  const auto* read = dyn_cast_or_null<ImplicitCastExpr>(code);
+  if (code == nullptr || (read && read->getCastKind() == CK_LValueToRValue &&
+                          IsStableName(read->getSubExpr()) && isa<MemberExpr>(read->getSubExpr())))
+    return false;
+  return isa<CXXThisExpr>(code) || llvm::any_of(code->children(), UsesThisAsObject);
+}
+
 }  // namespace
 
 bool IsTimeless(const Expr& expression) {
@@ -205,6 +214,31 @@ bool AppliesTimelessly(const Expr& operation) {
 bool HasTimedDefault(const Expr& call) {
   return llvm::any_of(OperandsOf(call),
                       [](const Expr* each) { return isa<CXXDefaultArgExpr>(each) && !IsTimeless(*each); });
+}
+
+const Expr* OmittedWorkIn(const Expr& element, const Expr& parent) {
+  if (!IsWritten(element)) return !isa<InitListExpr>(parent) || IsTimeless(element) ? nullptr : &element;
+  const auto* list = dyn_cast<InitListExpr>(element.IgnoreParenImpCasts());
+  // A temporary is kept whole.
+  if (list == nullptr || isa<MaterializeTemporaryExpr>(element)) return nullptr;
+  llvm::SmallVector<const Expr*, 4> parts = OperandsOf(*list);
+  if (const Expr* filler = list->getArrayFiller()) parts.push_back(filler);
+  for (const Expr* part : parts) {
+    if (const Expr* omitted = OmittedWorkIn(*part, *list)) return omitted;
+  }
+  return nullptr;
+}
+
+bool InitialisersMayKeepThis(QualType type) {
+  const CXXRecordDecl* record = RecordOf(type);
+  if (record == nullptr || !record->isAggregate()) return false;
+  const auto keeps = [](const FieldDecl* field) {
+    if (!field->hasInClassInitializer()) return false;
+    // That of a class template's member may not have been instantiated yet.
+    return isa<ClassTemplateSpecializationDecl>(field->getParent()) ||
+           UsesThisAsObject(field->getInClassInitializer());
+  };
+  return llvm::any_of(record->fields(), keeps) || llvm::any_of(PartsOf(*record), InitialisersMayKeepThis);
 }
 
 }  // namespace mn::tool

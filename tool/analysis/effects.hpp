@@ -16,7 +16,8 @@
 
 namespace clang {
 class Expr;
-}
+class QualType;
+}  // namespace clang
 
 namespace mn::tool {
 
@@ -30,5 +31,11 @@ bool AppliesTimelessly(const clang::Expr& operation);
 
 /// Whether `call` has a default argument that is not timeless.
 bool HasTimedDefault(const clang::Expr& call);
+
+/// A member that braces leave out, in or as `element` of `parent`, and that is not timeless. Null if none is.
+const clang::Expr* OmittedWorkIn(const clang::Expr& element, const clang::Expr& parent);
+
+/// Whether a default member initialiser in `type` does more with the object than read its members.
+bool InitialisersMayKeepThis(clang::QualType type);
 
 }  // namespace mn::tool

@@ -306,6 +306,19 @@ void ForEachEvaluated(const Expr& expression, llvm::function_ref<void(const Expr
   for (const Expr* operand : OperandsOf(expression)) ForEachEvaluated(*operand, visit);
 }
 
+void ForEachEvaluatedIn(const Stmt* code, llvm::function_ref<void(const Expr&)> visit) {
+  if (const auto* expression = dyn_cast_or_null<Expr>(code)) {
+    ForEachEvaluated(*expression, [&](const Expr& part) {
+      if (const auto* block = dyn_cast<StmtExpr>(&part)) ForEachEvaluatedIn(block->getSubStmt(), visit);
+      visit(part);
+    });
+  } else if (const auto* end = dyn_cast_or_null<CoreturnStmt>(code)) {
+    ForEachEvaluatedIn(OperandOf(*end), visit);
+  } else if (code != nullptr) {
+    for (const Stmt* child : code->children()) ForEachEvaluatedIn(child, visit);
+  }
+}
+
 llvm::SmallVector<const LambdaCapture*, 4> CopiesJustBefore(const Expr& init, const LambdaExpr& lambda) {
   llvm::SmallVector<const LambdaCapture*, 4> copies;
   for (const LambdaCapture& capture : lambda.explicit_captures()) {

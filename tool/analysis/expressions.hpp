@@ -75,6 +75,9 @@ bool IsStableName(const clang::Expr* expression);
 /// Calls `visit` on `expression` and all that it evaluates, default arguments included.
 void ForEachEvaluated(const clang::Expr& expression, llvm::function_ref<void(const clang::Expr&)> visit);
 
+/// The same for every expression of `code`, which may be null, in statement-expressions too.
+void ForEachEvaluatedIn(const clang::Stmt* code, llvm::function_ref<void(const clang::Expr&)> visit);
+
 /// Whether it begins as `T(x)` does, so that alone in a statement it might be read as a declaration.
 bool BeginsWithCast(const clang::Expr& expression);
 

@@ -25,9 +25,15 @@ void CheckBody(const BodyIndex& index, const TokenStream& tokens, Diagnostics& d
 /// Refuses unwritten work, such as an allocation, that must come before a suspension.
 void CheckOrder(const BodyIndex& index, Diagnostics& diagnostics);
 
-/// The same for work that must come before the temporaries in `kept`, which a plan makes ahead of the rest.
-void CheckOrderAroundKept(const clang::Stmt* code, llvm::ArrayRef<TokenRange> kept, const TokenStream& tokens,
-                          Diagnostics& diagnostics);
+/// What a plan evaluates ahead of the rest of its expression.
+struct EarlyWork {
+  std::vector<TokenRange> steps;  ///< Suspensions, and the temporaries that outlive one.
+  llvm::ArrayRef<TokenRange> wholeLists;
+};
+
+/// Refuses a member that braces leave out, if its initialiser must run before one of those steps.
+void CheckOmittedMembers(const clang::Stmt* code, const EarlyWork& early, const TokenStream& tokens,
+                         Diagnostics& diagnostics);
 
 /// Refuses an initialiser that reads its own variable too soon, or makes a temporary that cannot be kept.
 void CheckInitialisers(const BodyIndex& index, const TokenStream& tokens, Diagnostics& diagnostics);

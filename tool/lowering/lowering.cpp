@@ -133,7 +133,7 @@ class LoweringConsumer : public ASTConsumer {
       diagnostics_.Error(generator.function->getLocation(),
                          "this generator uses syntax that movenext cannot follow");
     }
-    if (isClean()) CheckKeptTemporaries(plan, index, tokens_, diagnostics_);
+    if (isClean()) CheckUnwrittenWork(plan, index, tokens_, diagnostics_);
     for (const FunctionDecl* instantiation : generator.instantiations) {
       if (isClean())
         CheckInstantiation(plan, index, *instantiation, tokens_, escapes_, compiler_.getSema(), diagnostics_);

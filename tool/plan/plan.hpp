@@ -186,6 +186,13 @@ struct PreludeItem {
   std::optional<unsigned> packing;
 };
 
+struct AssumedTarget {
+  TokenRange operand;
+  clang::QualType type;
+  /// The operand is braces that make an initializer_list of `type`.
+  bool isList = false;
+};
+
 struct PlanOptions {
   /// Puts printable names before plain code.
   bool forDebugger = false;
@@ -277,6 +284,11 @@ struct Plan {
   std::vector<TokenRange> operandsCopiedIfScalar;
   /// The unresolved `&&`, `||` and commas that are taken to be the built-in ones.
   std::vector<TokenIndex> builtInOperators;
+  std::vector<TokenIndex> overloadedOperators;
+  /// The operands that are converted early, to what they are taken to initialise.
+  std::vector<AssumedTarget> assumedTargets;
+  /// The braces that a step evaluates with the members that they leave out.
+  std::vector<TokenRange> wholeLists;
   std::vector<TokenIndex> elementYields;
 
   /// Whether `step` has turned out not to be needed.

@@ -81,11 +81,14 @@ void Instance::Refuse(SourceLocation location, llvm::StringRef cause, llvm::Stri
     diagnostics.Note(function.getPointOfInstantiation(), "%q0 is instantiated here") << &function;
 }
 
-void CheckKeptTemporaries(const Plan& plan, const BodyIndex& index, const TokenStream& tokens,
-                          Diagnostics& diagnostics) {
-  const auto kept = llvm::to_vector(llvm::concat<const TokenRange>(
-      plan.heldTemporaries, plan.convertedTemporaries, plan.extendedTemporaries, plan.defaultedCalls));
-  CheckOrderAroundKept(index.body, kept, tokens, diagnostics);
+void CheckUnwrittenWork(const Plan& plan, const BodyIndex& index, const TokenStream& tokens,
+                        Diagnostics& diagnostics) {
+  EarlyWork early{{}, plan.wholeLists};
+  llvm::append_range(early.steps,
+                     llvm::concat<const TokenRange>(plan.heldTemporaries, plan.convertedTemporaries,
+                                                    plan.extendedTemporaries, plan.defaultedCalls));
+  for (const TokenIndex suspension : index.suspensions) early.steps.push_back({suspension, suspension});
+  CheckOmittedMembers(index.body, early, tokens, diagnostics);
 }
 
 void CheckInstantiation(const Plan& plan, const BodyIndex& pattern, const FunctionDecl& instantiation,
@@ -98,10 +101,11 @@ void CheckInstantiation(const Plan& plan, const BodyIndex& pattern, const Functi
       sema, diagnostics};
   const unsigned errors = diagnostics.ErrorCount();
   CheckOrder(index, diagnostics);
-  if (diagnostics.ErrorCount() == errors) CheckKeptTemporaries(plan, index, tokens, diagnostics);
+  if (diagnostics.ErrorCount() == errors) CheckUnwrittenWork(plan, index, tokens, diagnostics);
   CheckInitialisers(index, tokens, diagnostics);
   CheckInstantiatedTemporaries(instance);
   CheckInstantiatedOrder(instance);
+  CheckInstantiatedChoices(instance);
   CheckInstantiatedLocals(instance);
   CheckInstantiatedMembers(instance);
 }

@@ -58,9 +58,9 @@ struct Instance {
   void Refuse(clang::SourceLocation location, llvm::StringRef cause, llvm::StringRef remedy) const;
 };
 
-/// Refuses unwritten work that the plan would do after a temporary that it keeps, in any generator.
-void CheckKeptTemporaries(const Plan& plan, const BodyIndex& index, const TokenStream& tokens,
-                          Diagnostics& diagnostics);
+/// Refuses unwritten work that the plan would do after a suspension or a kept temporary, in any generator.
+void CheckUnwrittenWork(const Plan& plan, const BodyIndex& index, const TokenStream& tokens,
+                        Diagnostics& diagnostics);
 
 /// Refuses an instantiation that needs something for which the template's text gave no room.
 void CheckInstantiation(const Plan& plan, const BodyIndex& pattern, const clang::FunctionDecl& instantiation,
@@ -72,6 +72,9 @@ void CheckInstantiatedTemporaries(const Instance& instance);
 
 /// Refuses a read, a conversion or an operator that the plan puts on the wrong side of a suspension.
 void CheckInstantiatedOrder(const Instance& instance);
+
+/// Refuses an overload or a conversion that is not the one that the plan was made for.
+void CheckInstantiatedChoices(const Instance& instance);
 
 /// Refuses a variable or a range-for that keeps alive what the plan does not.
 void CheckInstantiatedLocals(const Instance& instance);

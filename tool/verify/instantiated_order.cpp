@@ -181,7 +181,6 @@ class LateWorkCheck {
     }
     if (user.refersToBitField() && instance_.held.Has(user) && !IsCopiedEarly(user))
       instance_.Refuse(user.getBeginLoc(), "this is a bit-field", "convert it to its type");
-    if (const auto* call = dyn_cast<CXXOperatorCallExpr>(&user)) CheckOperator(*call);
   }
 
   /// Refuses a reference that C++20 binds to an object, but the plan to a copy, unless nothing could tell.
@@ -218,13 +217,6 @@ class LateWorkCheck {
     }
     instance_.Refuse(bits->getBeginLoc(), "this bit-field is promoted before a suspension",
                      "write the conversion out");
-  }
-
-  void CheckOperator(const CXXOperatorCallExpr& call) {
-    const std::optional<TokenIndex> token = instance_.tokens.Find(call.getOperatorLoc());
-    if (!token || !llvm::is_contained(instance_.plan.builtInOperators, *token)) return;
-    instance_.Refuse(call.getOperatorLoc(), "this operator is overloaded",
-                     "evaluate its operands into locals first");
   }
 
   const Instance& instance_;

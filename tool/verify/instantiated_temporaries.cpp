@@ -45,11 +45,21 @@ class TemporaryCheck {
   void Walk(const Expr& expression) {
     if (const auto* defaulted = dyn_cast<CXXDefaultArgExpr>(&expression)) return WalkDefault(*defaulted);
     const unsigned firstInside = made_;
+    const auto* choice = dyn_cast<ConditionalOperator>(&expression);
+    std::vector<Unplanned> otherBranch;
     for (const Expr* operand : OperandsOf(expression)) {
+      const unsigned firstInOperand = made_;
       if (instance_.held.Has(*operand) && AsTemporary(operand) == nullptr)
         instance_.analysis.FindTemporariesBehind(*operand, instance_.function, pointedInto_);
       Walk(*operand);
+      // What one branch makes never meets a suspension in the other.
+      while (choice != nullptr && operand == choice->getTrueExpr() && !pending_.empty() &&
+             pending_.back().number >= firstInOperand) {
+        otherBranch.push_back(pending_.back());
+        pending_.pop_back();
+      }
     }
+    pending_.insert(pending_.end(), otherBranch.rbegin(), otherBranch.rend());
     const auto* temporary = dyn_cast<MaterializeTemporaryExpr>(&expression);
     if (temporary != nullptr && !TemporaryRules::IsExtended(expression) &&
         (instance_.escapes.MustKeep(*temporary) || pointedInto_.contains(temporary)) &&

@@ -181,3 +181,24 @@ void Instantiate(Object& object, Greedy& greedy) {
   auto q = Copies(greedy);
   auto r = Slices<Logged>(object);
 }
+
+// The text shows one function, and an instantiation finds a better one by its argument.
+int Label(int, const std::string&);
+namespace other {
+struct Tag {
+  operator int() const;
+};
+int Label(Tag, const char*);
+int Total(Tag, std::initializer_list<short>);
+struct Verdict {};
+bool operator&&(Verdict, int);
+}  // namespace other
+int Total(int, std::initializer_list<int>);
+
+template <class T>
+MN_GENERATOR mn::Routine<> FoundByArgument(T tag) {
+  co_yield mn::WaitForFrames(Label(tag, "text"));  // error: does not initialise
+  co_yield mn::WaitForFrames(Total(tag, {short(1)}));  // error: does not initialise
+  other::Verdict() && tag && co_await Ask();       // error: the built-in one
+}
+auto foundByArgument = FoundByArgument(other::Tag());

@@ -15,7 +15,6 @@ struct Squad {
   Numbered leader;
   int size;
 };
-void Enlist(Numbered, int);
 extern int* const watched;
 struct Pointing {
   int seen = *watched;
@@ -40,24 +39,19 @@ struct Borrower {
 
 MN_GENERATOR mn::Routine<> Order() {
   int cells[2] = {};
-  Numbered skipped{.health = co_await Ask()};             // error: leave out a member
-  Squad nested{{}, co_await Ask()};                       // error: leave out a member
-  Numbered written{1, co_await Ask()};
   new Pooled(co_await Ask());                             // error: operator new
   new int(co_await Ask());
   auto sum = [cells, more = co_await Ask()] {};           // error: copied before
-  Enlist({}, co_await Ask());                             // error: leave out a member
-  Pointing pointing{.health = co_await Ask()};            // error: leave out a member
-  Paired paired{.health = co_await Ask()};                // error: leave out a member
   Size size{co_await Ask(), size.width, co_await Ask()};  // error: no part of 'size'
 }
 
-struct Late {
+struct SelfPointing {
   int health;
+  int* hurt = &health;
   int id = NextId();
 };
 struct Team {
-  Late leader;
+  SelfPointing leader;
   int size;
 };
 struct Lease {
@@ -69,22 +63,26 @@ struct Leased {
   const Lease& lease;
 };
 
-MN_GENERATOR mn::Routine<> BetweenSuspensions() {
+MN_GENERATOR mn::Routine<> BeforeSuspensions() {
+  Numbered skipped{.health = co_await Ask()};   // error: leave out a member
+  Numbered written{1, co_await Ask()};
+  Pointing pointing{.health = co_await Ask()};  // error: leave out a member
+  Paired paired{.health = co_await Ask()};      // error: leave out a member
   Team team{{co_await Ask()}, co_await Ask()};  // error: leave out a member
   Team whole{{co_await Ask()}, 1};
 }
 
 MN_GENERATOR mn::Enumerator<int> BeforeKeptTemporary() {
-  co_yield Squad{{}, Lease().Size()}.size;  // error: before a temporary
+  co_yield Squad{.size = Lease().Size()}.size;  // error: leave out a member
   co_yield Squad{{1, 2}, Lease().Size()}.size;
-  Squad unkept{{}, Lease().Size()};
-  Leased leased{{}, Lease()};  // error: before a temporary
+  Squad unkept{.size = Lease().Size()};
+  Leased leased{.lease = Lease()};  // error: leave out a member
   co_yield leased.lease.Size();
 }
 
 template <class T>
 MN_GENERATOR mn::Enumerator<int> BeforeKeptInTemplate() {
-  co_yield T{{}, Lease().Size()}.size;  // error: before a temporary
+  co_yield T{{}, Lease().Size()}.size;  // error: leave out a member
 }
 auto instance = BeforeKeptInTemplate<Squad>();
 

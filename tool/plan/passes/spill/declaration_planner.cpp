@@ -183,7 +183,7 @@ void DeclarationPlanner::Build(EntityId id, const Initialiser& init, Steps& step
     } else if (extends && IsUnresolvedRange(entity) && ExtendsAllInRanges()) {
       expressions_.SplitKeepingAll(*init.resolved, *owner, inner);
     } else if (!init.tokens.Empty() && init.resolved != nullptr) {
-      expressions_.NoteTarget(*init.resolved, entity.type);
+      expressions_.Rules().NoteTarget(*init.resolved, entity.type);
       if (!owner) expressions_.NoteWhole(*init.resolved);
       expressions_.SplitInitialiser(*init.resolved, owner, inner);
     }

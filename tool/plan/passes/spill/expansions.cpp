@@ -91,6 +91,7 @@ void ExpressionPlanner::SplitFold(const CXXFoldExpr& fold, Steps& steps) {
   const Expr* before = fold.isLeftFold() ? init : nullptr;
   const Expr* after = fold.isLeftFold() ? nullptr : init;
   const bool isAnd = fold.getOperator() == BO_LAnd;
+  if (!rules_.Suspends(fold)) return Split(*before, true, steps);
   if (BinaryOperator::isAssignmentOp(fold.getOperator())) {
     planning_.diagnostics.Error(
         fold.getEllipsisLoc(),

@@ -79,12 +79,19 @@ void ExpressionPlanner::AssumeBuiltIn(const Expr& operation) {
 void ExpressionPlanner::SplitSequence(const Expr& expression, const Sequence& sequence, bool keep,
                                       Steps& steps) {
   if (sequence.kind == BO_Comma) {
+    if (MayBeOverloadedComma(expression, sequence)) return SplitOperands(expression, keep, steps);
     AssumeBuiltIn(expression);
     Discard(*sequence.first, true, steps);
     Settle(*sequence.first, Code(Form::Nothing));
     return SplitOperand(*sequence.second, expression, keep, steps);
   }
-  if (SplitsAsBranch(sequence.second, expression, keep)) AssumeBuiltIn(expression);
+  if (SplitsAsBranch(sequence.second, expression, keep)) {
+    if (expression.isTypeDependent() && HasNoTruth(*sequence.first)) {
+      plan_.overloadedOperators.push_back(planning_.tokens.IndexOf(expression.getExprLoc()));
+      return SplitOperands(expression, keep, steps);
+    }
+    AssumeBuiltIn(expression);
+  }
   const bool isAnd = sequence.kind == BO_LAnd;
   SplitBranches(expression, *sequence.first, isAnd ? sequence.second : nullptr,
                 isAnd ? nullptr : sequence.second, keep, steps);
@@ -98,8 +105,9 @@ void ExpressionPlanner::Discard(const Expr& expression, bool keep, Steps& steps,
   if (isa<ParenExpr>(expression.IgnoreImplicit())) return Discard(*inner, keep, steps, isCast);
   if (cast != nullptr && cast->getType()->isVoidType())
     return Discard(*cast->getSubExpr(), keep, steps, true);
-  if (const std::optional<Sequence> sequence = AsSequence(*inner);
-      sequence && sequence->kind == BO_Comma && rules_.NeedsSplitting(*inner, keep)) {
+  if (const std::optional<Sequence> sequence = AsSequence(*inner); sequence && sequence->kind == BO_Comma &&
+                                                                   !MayBeOverloadedComma(*inner, *sequence) &&
+                                                                   rules_.NeedsSplitting(*inner, keep)) {
     AssumeBuiltIn(*inner);
     Discard(*sequence->first, true, steps);
     return Discard(*sequence->second, keep, steps, isCast);
@@ -163,7 +171,6 @@ void ExpressionPlanner::SplitOperands(const Expr& expression, bool keep, Steps& 
     }
     if (!IsWritten(operand)) continue;
     if (const auto* lambda = dyn_cast<LambdaExpr>(&expression)) SpillCaptures(operand, *lambda, steps);
-    NoteLists(operand, expression);
     position < last || spillsLast ? SplitAndSpill(operand, expression, steps)
                                   : SplitOperand(operand, expression, keep, steps);
   }
@@ -172,7 +179,8 @@ void ExpressionPlanner::SplitOperands(const Expr& expression, bool keep, Steps& 
 void ExpressionPlanner::SplitAndSpill(const Expr& operand, const Expr& parent, Steps& steps) {
   rules_.KeepWhatItPointsInto(operand);
   // What may turn out to be a temporary may also be a scalar to read, and Spill() provides for both.
-  if (operand.isTypeDependent() && !isa<InitListExpr>(operand)) {
+  const std::optional<TemporaryRules::Temporary> kept = rules_.Kept(operand, parent);
+  if (operand.isTypeDependent() && !isa<InitListExpr>(operand) && !(kept && kept->isHiddenConversion)) {
     Split(operand, true, steps);
   } else {
     SplitOperand(operand, parent, true, steps);

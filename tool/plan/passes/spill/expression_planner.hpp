@@ -40,8 +40,6 @@ class ExpressionPlanner {
 
   /// Says that no more of the full-expression follows `expression`.
   void NoteWhole(const clang::Expr& expression);
-  /// Says what `init` initialises, which its unresolved braces do not show.
-  void NoteTarget(const clang::Expr& init, clang::QualType target);
 
   /// Builds an object that lives as long as `owner` from `source`. `init`, if any, is how Clang converts it.
   EntityId HoldExtended(GateId owner, clang::QualType type, const Code& source, const clang::Expr* init,
@@ -55,10 +53,13 @@ class ExpressionPlanner {
   /// Evaluates a condition, temporaries and all, and names its value.
   Code EvaluateCondition(const clang::Expr& condition, bool isSwitch, Steps& steps);
 
-  /// An entity for the type of `expression` alone.
+  /// An entity for a type alone.
+  EntityId TypeOnly(clang::QualType type, TokenIndex position);
   EntityId TypeOfExpression(const clang::Expr& expression, llvm::StringRef label);
 
  private:
+  static constexpr llvm::StringRef kOperandReason = "evaluated before a suspension in the same expression";
+
   /// How one value gets into storage.
   struct Holding {
     llvm::StringRef label;
@@ -90,10 +91,15 @@ class ExpressionPlanner {
                     TypeRule rule = TypeRule::Exact);
   /// Makes the copies that `lambda` captures ahead of its init-capture of `init`.
   void SpillCaptures(const clang::Expr& init, const clang::LambdaExpr& lambda, Steps& steps);
-  void NoteLists(const clang::Expr& operand, const clang::Expr& parent);
-  void SpillArrow(const clang::Expr& object, Steps& steps);
-  void SpillInTemplate(const clang::Expr& operand, const clang::Expr& parent, Steps& steps);
+  void SpillList(const clang::Expr& list, const clang::Expr& parent, Steps& steps);
   bool IsSettled(const clang::Expr& expression) const;
+
+  // In template_operands.cpp.
+  void SpillInTemplate(const clang::Expr& operand, const clang::Expr& parent, Steps& steps);
+  void SpillArrow(const clang::Expr& object, Steps& steps);
+  /// Builds the `target` that `operand` initialises, or what the reference `target` is bound to.
+  void SpillConverted(const clang::Expr& operand, clang::QualType target, Steps& steps);
+  void KeepArrayBehind(const clang::InitListExpr& list, const TemporaryRules::Temporary& array, Steps& steps);
 
   void SplitOperand(const clang::Expr& operand, const clang::Expr& parent, bool keep, Steps& steps);
   void SplitOperands(const clang::Expr& expression, bool keep, Steps& steps);
@@ -139,8 +145,6 @@ class ExpressionPlanner {
   /// The residues that only name storage, by first token, with their last.
   llvm::DenseSet<std::pair<TokenIndex, TokenIndex>> settled_;
   llvm::DenseSet<const clang::Expr*> settledArrows_;
-  /// Unresolved braces whose scalars are taken to be copied.
-  llvm::DenseSet<const clang::Expr*> copyingLists_;
   std::optional<GateId> reserved_;
   std::optional<GateId> extendedOwner_;
   /// A temporary after which nothing is left to run, so that those inside it need not be kept.

@@ -1,4 +1,5 @@
 // The part of ExpressionPlanner that puts values into storage.
+#include "analysis/effects.hpp"
 #include "analysis/expressions.hpp"
 #include "clang/AST/ASTContext.h"
 #include "plan/passes/spill/expression_planner.hpp"
@@ -11,7 +12,6 @@ namespace {
 
 constexpr llvm::StringRef kTemporaryReason = "a temporary that outlives a suspension";
 constexpr llvm::StringRef kExtendedReason = "a temporary whose life a reference extends";
-constexpr llvm::StringRef kOperandReason = "evaluated before a suspension in the same expression";
 
 /// The object of a callee such as `object.Method`, which is not itself a value.
 llvm::SmallVector<const Expr*, 4> ObjectsOfCallee(const Expr& operand, const Expr& parent) {
@@ -138,12 +138,19 @@ EntityId ExpressionPlanner::HoldFlag(const Code& value, TokenIndex position, Ste
   return id;
 }
 
+EntityId ExpressionPlanner::TypeOnly(QualType type, TokenIndex position) {
+  const EntityId id = planning_.AddEntity(Role::TypeOnly, "target", position);
+  planning_[id].type = type;
+  planning_[id].typeRule = TypeRule::Unspellable;
+  planning_[id].owner = expansion_;
+  return id;
+}
+
 EntityId ExpressionPlanner::TypeOfExpression(const Expr& expression, llvm::StringRef label) {
-  const EntityId id = planning_.AddEntity(Role::TypeOnly, label, planning_.RangeOf(expression).last);
-  planning_[id].type = expression.getType();
+  const EntityId id = TypeOnly(expression.getType(), planning_.RangeOf(expression).last);
+  planning_[id].label = label.str();
   planning_[id].typeRule = TypeRule::Exact;
   planning_[id].expression = planning_.Source(expression);
-  planning_[id].owner = expansion_;
   return id;
 }
 
@@ -181,6 +188,8 @@ bool ExpressionPlanner::IsSettled(const Expr& expression) const {
 
 void ExpressionPlanner::KeepTemporary(const Expr& operand, const TemporaryRules::Temporary& temporary,
                                       Steps& steps, llvm::StringRef label) {
+  if (temporary.backsList) return KeepArrayBehind(cast<InitListExpr>(operand), temporary, steps);
+  if (!temporary.target.isNull()) return SpillConverted(operand, temporary.target, steps);
   const TokenRange range = planning_.RangeOf(operand);
   const auto* materialised = dyn_cast<MaterializeTemporaryExpr>(&operand);
   const Expr* init = temporary.isHiddenConversion ? nullptr
@@ -199,7 +208,7 @@ void ExpressionPlanner::KeepTemporary(const Expr& operand, const TemporaryRules:
     (materialised || temporary.isHiddenConversion ? plan_.convertedTemporaries : plan_.heldTemporaries)
         .push_back(range);
   }
-  Settle(operand, temporary.backsList ? Code(Form::ListOver, Code(Form::Content, FieldOf(id))) : Held(id));
+  Settle(operand, Held(id));
 }
 
 void ExpressionPlanner::SpillAddress(const Expr& operand, llvm::StringRef label, Steps& steps,
@@ -252,49 +261,28 @@ void ExpressionPlanner::SpillCaptures(const Expr& init, const LambdaExpr& lambda
   }
 }
 
-void ExpressionPlanner::NoteLists(const Expr& operand, const Expr& parent) {
-  if (!isa<InitListExpr>(operand) || !IsUnresolved(operand)) return;
-  if (copyingLists_.contains(&parent) || CopiesElements(TargetOfList(operand, parent)))
-    copyingLists_.insert(&operand);
-}
-
-void ExpressionPlanner::NoteTarget(const Expr& init, QualType target) {
-  const auto* list = dyn_cast<InitListExpr>(init.IgnoreImplicit());
-  if (list != nullptr && CopiesElements(target)) copyingLists_.insert(list);
-}
-
-// A template does not show which operands are read and which are only referred to.
-void ExpressionPlanner::SpillInTemplate(const Expr& operand, const Expr& parent, Steps& steps) {
-  if (isa<StringLiteral, OverloadExpr, CXXThisExpr>(operand.IgnoreParens())) return;
-  if (IsPassedByValue(operand, parent)) {
-    plan_.copiedOperands.push_back(planning_.RangeOf(operand));
-    return SpillAddress(operand, "value", steps, TypeRule::Decayed);
+// A member that the braces leave out is made with them, so then the whole is held.
+void ExpressionPlanner::SpillList(const Expr& list, const Expr& parent, Steps& steps) {
+  const auto* braces = dyn_cast<InitListExpr>(&list);
+  const QualType type = IsUnresolved(list) ? rules_.TargetOf(list) : list.getType();
+  const TokenRange range = planning_.RangeOf(list);
+  const bool isWhole =
+      braces != nullptr && braces->isExplicit() && planning_.tokens.Is(range.first, tok::l_brace) &&
+      !type.isNull() && type->isRecordType() &&
+      (IsUnresolved(list) ? MayLeaveOutWork(*braces, type) : OmittedWorkIn(list, parent) != nullptr) &&
+      CanBeMovedInto(type, parent) && !InitialisersMayKeepThis(type);
+  if (!isWhole) {
+    for (const Expr* element : OperandsOf(list)) Spill(*element, list, steps);
+    return;
   }
-
-  const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(&parent);
-  const auto* call = dyn_cast<CallExpr>(&parent);
-  const bool callsPointer =
-      call != nullptr && call->getCallee() == &operand && operand.getType()->isPointerType();
-  if (callsPointer || isa<BinaryOperator, CXXFoldExpr, ArraySubscriptExpr>(parent) ||
-      (overloaded != nullptr && overloaded->isInfixBinaryOp()) || copyingLists_.contains(&parent)) {
-    plan_.operandsCopiedIfScalar.push_back(planning_.RangeOf(operand));
-    SpillAddress(operand, "value", steps, TypeRule::Operand);
-  } else if (!IsStableName(&operand)) {
-    SpillAddress(operand, "value", steps);
-  }
-}
-
-//     object->Call(co_await Ask())      value = Arrow(object); ... value->Call(result)
-void ExpressionPlanner::SpillArrow(const Expr& object, Steps& steps) {
-  if (isa<CXXThisExpr>(object.IgnoreParens())) return;
-  const TokenRange range = planning_.RangeOf(object);
-  const Code pointer =
-      object.getType()->isPointerType() ? ResidueOf(object) : Code(Form::ArrowTarget, ResidueOf(object));
-  const EntityId id =
-      Hold({"pointer", kOperandReason, {}, TypeRule::Decayed, Construction::Return, pointer, range.last, {}},
-           steps);
+  Holding holding = ObjectFrom(nullptr, type.getUnqualifiedType(), ResidueOf(list), range.last);
+  holding.label = "value";
+  holding.reason = kOperandReason;
+  holding.construction = Construction::Place;
+  plan_.wholeLists.push_back(range);
   plan_.convertedOperands.push_back(range);
-  Settle(object, Held(id));
+  if (IsUnresolved(list)) plan_.assumedTargets.push_back({range, type});
+  Settle(list, Held(Hold(std::move(holding), steps)));
 }
 
 void ExpressionPlanner::Spill(const Expr& operand, const Expr& parent, Steps& steps) {
@@ -309,7 +297,13 @@ void ExpressionPlanner::Spill(const Expr& operand, const Expr& parent, Steps& st
     }
     return;
   }
-  if (IsSettled(operand) || operand.hasPlaceholderType(BuiltinType::Overload)) return;
+  if (operand.hasPlaceholderType(BuiltinType::Overload)) return;
+  if (const QualType target = rules_.TargetOf(operand);
+      isa<InitListExpr, CallExpr>(parent) && IsUnresolved(parent) && !target.isNull() &&
+      ConvertsByCode(operand, target) && CanBeMovedInto(target, parent)) {
+    return SpillConverted(operand, target, steps);
+  }
+  if (IsSettled(operand)) return;
   const Expr* inner = operand.IgnoreParenImpCasts();
 
   if (const auto* expansion = dyn_cast<PackExpansionExpr>(inner)) {
@@ -317,10 +311,8 @@ void ExpressionPlanner::Spill(const Expr& operand, const Expr& parent, Steps& st
       HoldEach(*expansion->getPattern(), steps);
   } else if (isa<InitListExpr, DesignatedInitExpr, CXXStdInitializerListExpr>(inner) &&
              !isa<MaterializeTemporaryExpr>(operand)) {
-    const Expr* list =
-        isa<CXXStdInitializerListExpr>(inner) ? OperandsOf(*inner).front()->IgnoreImplicit() : inner;
-    NoteLists(*list, parent);
-    for (const Expr* element : OperandsOf(*list)) Spill(*element, *list, steps);
+    SpillList(isa<CXXStdInitializerListExpr>(inner) ? *OperandsOf(*inner).front()->IgnoreImplicit() : *inner,
+              parent, steps);
   } else if (operand.isTypeDependent() || (IsUnresolved(parent) && operand.isGLValue())) {
     SpillInTemplate(operand, parent, steps);
   } else if (const MaterializeTemporaryExpr* temporary = AsTemporary(&operand)) {

@@ -294,7 +294,7 @@ bool StatementPlanner::PlanReturn(const CoreturnStmt& end) {
   if (operand != nullptr && (plan_.kind != GeneratorKind::Routine || result->isVoidType())) {
     expressions_.Discard(*operand, false, steps);
   } else if (operand != nullptr) {
-    expressions_.NoteTarget(*operand, result);
+    expressions_.Rules().NoteTarget(*operand, result);
     expressions_.NoteWhole(*operand);
     expressions_.Split(*operand, false, steps);
     Step returning = Step::Evaluate(Code(Form::Return, NameOf(plan_.current), ResultOf(end)));

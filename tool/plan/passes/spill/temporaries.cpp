@@ -66,31 +66,43 @@ bool TemporaryRules::BindsDirectly(QualType target, const Expr& source) const {
 
 std::optional<TemporaryRules::Temporary> TemporaryRules::KeptInTemplate(const Expr& operand,
                                                                         const Expr& parent) const {
-  if (isa<ParenExpr, ConditionalOperator, InitListExpr, ParenListExpr>(parent)) return std::nullopt;
+  const QualType target = TargetOf(operand);
+  if (const auto* choice = dyn_cast<ConditionalOperator>(&parent); choice && choice->getCond() != &operand) {
+    // A branch may be the result itself, which keeping it would move.
+    const bool mayConvert = IsClassValue(operand) && HasConversions(operand.getType()) &&
+                            CanBeMovedInto(operand.getType(), parent);
+    return mayConvert ? std::optional(Temporary{operand.getType()}) : std::nullopt;
+  }
+  if (isa<ParenExpr, ParenListExpr>(parent)) return std::nullopt;
+  // An element is built in place, unless it is only converted.
+  if (isa<InitListExpr>(parent)) {
+    const bool isConverted = !target.isNull() && target->isScalarType() && IsClassValue(operand);
+    return isConverted ? std::optional(Temporary{operand.getType()}) : std::nullopt;
+  }
   // `T(MakeT())` makes one object, not two.
   if (isa<ExplicitCastExpr, CXXUnresolvedConstructExpr>(parent) && parent.isPRValue() &&
       operand.isPRValue() && ClassOf(operand.getType()) != nullptr &&
       planning_.Ast().hasSameUnqualifiedType(parent.getType(), operand.getType())) {
     return std::nullopt;
   }
-  if (referredScalars_.contains(&operand)) return Temporary{operand.getType()};
+  if (operand.isPRValue() && IsPlainScalar(operand.getType()) && MayBeHandedBack(operand, parent))
+    return Temporary{operand.getType()};
+  if (const QualType element = ElementOfArrayBehind(operand, target); !element.isNull())
+    return Temporary{element, true, target, true};
   const QualType parameter = ParameterFor(operand, parent);
-  if (const QualType array = ArrayBehind(operand, parameter, planning_.Ast()); !array.isNull())
-    return Temporary{array, true, true};
   if (!parameter.isNull() && !parameter->isReferenceType() && !CanHoldAddress(parameter)) return std::nullopt;
 
   if (operand.isTypeDependent()) {
-    const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(&parent);
-    const bool infix =
-        isa<BinaryOperator, ExplicitCastExpr>(parent) || (overloaded && overloaded->isInfixBinaryOp());
-    if (yieldsNumbers_ && infix && !LooksLikeClass(operand)) return std::nullopt;
+    if (!parameter.isNull() && MayBindConversion(parameter)) return Temporary{{}, true, parameter};
+    const bool isRead = IsInfix(parent) || isa<ExplicitCastExpr, ConditionalOperator>(parent);
+    if (yieldsNumbers_ && isRead && !LooksLikeClass(operand)) return std::nullopt;
     return IsComputed(operand) ? std::optional(Temporary{}) : std::nullopt;
   }
   if (!parameter.isNull() && parameter->isReferenceType()) {
-    const QualType target = parameter.getNonReferenceType();
-    if (!target->isDependentType() && !BindsDirectly(target, operand)) {
-      return Temporary{target.getUnqualifiedType(),
-                       !planning_.Ast().hasSameUnqualifiedType(target, operand.getType())};
+    const QualType referent = parameter.getNonReferenceType();
+    if (!referent->isDependentType() && !BindsDirectly(referent, operand)) {
+      const bool converts = !planning_.Ast().hasSameUnqualifiedType(referent, operand.getType());
+      return Temporary{referent.getUnqualifiedType(), converts, converts ? parameter : QualType()};
     }
     if (operand.isPRValue() && operand.getType()->isScalarType()) return Temporary{operand.getType()};
   }
@@ -139,6 +151,7 @@ TemporaryRules::Contents TemporaryRules::ContentsOf(const Expr& expression) {
   llvm::SmallVector<const Expr*, 4> operands = OperandsOf(expression);
   if (const auto* defaulted = dyn_cast<CXXDefaultArgExpr>(&expression)) operands = {defaulted->getExpr()};
   for (const Expr* operand : operands) {
+    parents_[operand] = &expression;
     const Contents inner = ContentsOf(*operand);
     contents.suspends |= inner.suspends;
     contents.extends |= inner.extends || IsExtended(*operand);
@@ -147,19 +160,43 @@ TemporaryRules::Contents TemporaryRules::ContentsOf(const Expr& expression) {
   // The elements of an expansion get storage only by a loop, which is worth it for the arguments of a wait.
   if (isa<PackExpansionExpr, CXXFoldExpr>(expression) && !contents.suspends) {
     const auto* expansion = dyn_cast<PackExpansionExpr>(&expression);
+    const auto* fold = dyn_cast<CXXFoldExpr>(&expression);
     contents = {};
-    contents.keeps = planning_.plan.kind == GeneratorKind::Routine && expansion != nullptr &&
-                     CanHoldEach(*expansion->getPattern());
+    contents.keeps =
+        fold != nullptr
+            ? fold->isLeftFold() && !BinaryOperator::isAssignmentOp(fold->getOperator()) &&
+                  fold->getInit() != nullptr && ContentsOf(*fold->getInit()).keeps
+            : planning_.plan.kind == GeneratorKind::Routine && CanHoldEach(*expansion->getPattern());
   }
   return contents_[&expression] = contents;
 }
 
+void TemporaryRules::Forget(const Expr& expression) {
+  ForEachEvaluated(expression, [this](const Expr& part) { contents_.erase(&part); });
+}
+
+void TemporaryRules::NoteTarget(const Expr& init, QualType target) {
+  if (!isa<InitListExpr>(init.IgnoreImplicit())) return;
+  targets_[init.IgnoreImplicit()] = target;
+  Forget(init);
+}
+
+QualType TemporaryRules::TargetOf(const Expr& operand) const {
+  const Expr* parent = parents_.lookup(&operand);
+  if (targets_.contains(&operand) || parent == nullptr) return targets_.lookup(&operand);
+  const auto* list = dyn_cast<InitListExpr>(parent);
+  return list != nullptr ? TargetInList(operand, *list, TargetOf(*list)) : TargetOfOperand(operand, *parent);
+}
+
+bool TemporaryRules::CopiesScalars(const Expr& list) const {
+  const Expr* parent = parents_.lookup(&list);
+  return isa<InitListExpr>(list) && (CopiesElements(TargetOf(list)) || (parent && CopiesScalars(*parent)));
+}
+
 void TemporaryRules::KeepWhatItPointsInto(const Expr& operand) {
-  const unsigned known = pointedInto_.size() + referredScalars_.size();
-  FindReferredScalars(operand, referredScalars_);
+  const unsigned known = pointedInto_.size();
   planning_.escapeAnalysis.FindTemporariesBehind(operand, planning_.Function(), pointedInto_);
-  if (pointedInto_.size() + referredScalars_.size() != known)
-    ForEachEvaluated(operand, [this](const Expr& part) { contents_.erase(&part); });
+  if (pointedInto_.size() != known) Forget(operand);
 }
 
 bool TemporaryRules::Suspends(const Expr& expression) { return ContentsOf(expression).suspends; }

@@ -14,7 +14,9 @@ class TemporaryRules {
     clang::QualType type;
     /// It is made by an implicit conversion that a template does not show.
     bool isHiddenConversion = false;
-    /// It is the array behind an initializer_list that a template does not show.
+    /// What the operand is taken to initialise, which each instantiation must bear out.
+    clang::QualType target{};
+    /// The operand is braces, and this is the array of `type` behind their initializer_list.
     bool backsList = false;
   };
 
@@ -24,6 +26,13 @@ class TemporaryRules {
   std::optional<Temporary> KeptByYield(const clang::Expr& operand) const;
   /// Whether `expression` is a temporary that lives as long as the variable that it initialises.
   static bool IsExtended(const clang::Expr& expression);
+
+  /// Says what `init` initialises, which its unresolved braces do not show.
+  void NoteTarget(const clang::Expr& init, clang::QualType target);
+  /// What an operand of something unresolved initialises; null if the text does not say.
+  clang::QualType TargetOf(const clang::Expr& operand) const;
+  /// Whether the scalars in the unresolved braces `list` are taken to be copied.
+  bool CopiesScalars(const clang::Expr& list) const;
 
   /// To be called on an operand that will be evaluated by a step of its own, before it is split.
   void KeepWhatItPointsInto(const clang::Expr& operand);
@@ -42,6 +51,7 @@ class TemporaryRules {
     bool keeps = false;
   };
   Contents ContentsOf(const clang::Expr& expression);
+  void Forget(const clang::Expr& expression);
   std::optional<Temporary> KeptInTemplate(const clang::Expr& operand, const clang::Expr& parent) const;
 
   Planning& planning_;
@@ -49,8 +59,8 @@ class TemporaryRules {
   bool yieldsNumbers_ = false;
   llvm::DenseMap<const clang::Expr*, Contents> contents_;
   TemporarySet pointedInto_;
-  /// Scalars that an unresolved call may hand back a reference to.
-  llvm::DenseSet<const clang::Expr*> referredScalars_;
+  llvm::DenseMap<const clang::Expr*, const clang::Expr*> parents_;
+  llvm::DenseMap<const clang::Expr*, clang::QualType> targets_;
 };
 
 /// Whether an object of `type` that should be built as an operand of `user` may be built elsewhere and moved.

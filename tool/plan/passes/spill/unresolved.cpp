@@ -10,18 +10,36 @@ using namespace clang;
 
 namespace {
 
-/// Whether some function that `call` may turn out to call takes `position` by reference and returns one.
-bool MayReturnArgument(const CallExpr& call, unsigned position) {
-  const auto* overloads = dyn_cast<OverloadExpr>(call.getCallee()->IgnoreParenImpCasts());
-  return overloads != nullptr && llvm::any_of(overloads->decls(), [&](const NamedDecl* candidate) {
-           const FunctionDecl* function = candidate->getUnderlyingDecl()->getAsFunction();
-           return function != nullptr && function->getReturnType()->isReferenceType() &&
-                  position < function->getNumParams() &&
-                  function->getParamDecl(position)->getType()->isReferenceType();
-         });
+/// The operands of an infix operator or the branches of `?:`, whose type the whole is likely to have.
+llvm::SmallVector<const Expr*, 4> SourcesOfType(const Expr& expression) {
+  if (const auto* choice = dyn_cast<ConditionalOperator>(&expression))
+    return {choice->getTrueExpr(), choice->getFalseExpr()};
+  return IsInfix(expression) ? OperandsOf(expression) : llvm::SmallVector<const Expr*, 4>();
 }
 
+bool IsSurelyNoClass(const Expr& expression) {
+  const Expr* inner = expression.IgnoreParens();
+  if (!inner->isTypeDependent()) return !inner->getType()->isRecordType();
+  if (const std::optional<Sequence> sequence = AsSequence(*inner))
+    return IsSurelyNoClass(*sequence->first) && IsSurelyNoClass(*sequence->second);
+  const std::optional<CallShape> call = ShapeOfCall(*inner);
+  const QualType result = call && call->callee != nullptr ? call->callee->getReturnType() : QualType();
+  return isa<CoyieldExpr>(inner) || (!result.isNull() && (result->isVoidType() || IsPlainScalar(result)));
+}
+
+const CXXRecordDecl* AggregateOf(QualType type) {
+  const CXXRecordDecl* record = type->isDependentType() ? nullptr : type->getAsCXXRecordDecl();
+  return record != nullptr && record->hasDefinition() && record->isAggregate() ? record : nullptr;
+}
+
+bool IsSequenceContainer(QualType type) { return IsStandardClass(type, {"deque", "list", "set", "vector"}); }
+
 }  // namespace
+
+bool IsInfix(const Expr& expression) {
+  const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(&expression);
+  return isa<BinaryOperator>(expression) || (overloaded != nullptr && overloaded->isInfixBinaryOp());
+}
 
 bool IsComputed(const Expr& expression) {
   const Expr* inner = expression.IgnoreParens();
@@ -60,31 +78,102 @@ QualType ParameterFor(const Expr& argument, const Expr& parent) {
 
 bool LooksLikeClass(const Expr& expression) {
   const Expr* inner = expression.IgnoreParenImpCasts()->IgnoreImplicit();
+  if (!inner->isTypeDependent()) return inner->isPRValue() && inner->getType()->isRecordType();
   const std::optional<CallShape> call = ShapeOfCall(*inner);
   return isa<CXXUnresolvedConstructExpr>(inner) ||
-         (call && call->callee != nullptr && ClassOf(call->callee->getReturnType()) != nullptr);
+         (call && call->callee != nullptr && ClassOf(call->callee->getReturnType()) != nullptr) ||
+         llvm::any_of(SourcesOfType(*inner), [](const Expr* each) { return LooksLikeClass(*each); });
 }
 
-void FindReferredScalars(const Expr& expression, llvm::DenseSet<const Expr*>& found) {
-  const auto* call = dyn_cast<CallExpr>(expression.IgnoreParens());
-  if (call == nullptr || !call->isTypeDependent() || isa<CXXOperatorCallExpr>(call)) return;
-  for (const auto [position, argument] : llvm::enumerate(call->arguments())) {
-    if (!MayReturnArgument(*call, position)) continue;
-    if (argument->isPRValue() && IsPlainScalar(argument->getType())) found.insert(argument);
-    FindReferredScalars(*argument, found);
-  }
+bool MayBeOverloadedComma(const Expr& comma, const Sequence& sequence) {
+  const Expr* second = sequence.second->IgnoreParens();
+  return comma.isTypeDependent() && !IsSurelyNoClass(*sequence.first) && !isa<CoyieldExpr>(second) &&
+         !second->getType()->isVoidType();
 }
 
-QualType ArrayBehind(const Expr& operand, QualType parameter, const ASTContext& context) {
+bool HasConversions(QualType type) {
+  const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  return record != nullptr && record->hasDefinition() && !record->getVisibleConversionFunctions().empty();
+}
+
+bool HasNoTruth(const Expr& operand) {
+  const Expr* inner = operand.IgnoreParens();
+  if (const std::optional<Sequence> sequence = AsSequence(*inner))
+    return sequence->kind != BO_Comma && HasNoTruth(*sequence->first);
+  return !inner->isTypeDependent() && inner->getType()->isRecordType() && !HasConversions(inner->getType());
+}
+
+bool MayBeHandedBack(const Expr& argument, const Expr& call) {
+  const auto* written = dyn_cast<CallExpr>(&call);
+  if (written == nullptr || isa<CXXOperatorCallExpr>(written)) return false;
+  const auto* overloads = dyn_cast<OverloadExpr>(written->getCallee()->IgnoreParenImpCasts());
+  const auto position =
+      static_cast<unsigned>(std::distance(written->arg_begin(), llvm::find(written->arguments(), &argument)));
+  return overloads != nullptr && position < written->getNumArgs() &&
+         llvm::any_of(
+             overloads->decls(),
+             [&](const NamedDecl* candidate) {
+               const FunctionDecl* function = candidate->getUnderlyingDecl()->getAsFunction();
+               return function != nullptr && function->getReturnType()->isReferenceType() &&
+                      position < function->getNumParams() &&
+                      function->getParamDecl(position)->getType()->isReferenceType();
+             });
+}
+
+bool MayBindConversion(QualType parameter) {
+  if (!parameter->isReferenceType() || parameter->isDependentType()) return false;
+  const QualType target = parameter.getNonReferenceType();
+  const CXXRecordDecl* record = target->getAsCXXRecordDecl();
+  if (record == nullptr || !record->hasDefinition() ||
+      (parameter->isLValueReferenceType() && !target.isConstQualified()))
+    return false;
+  return llvm::any_of(record->ctors(), [](const CXXConstructorDecl* constructor) {
+    return constructor->isConvertingConstructor(false) && constructor->getMinRequiredArguments() == 1 &&
+           !constructor->isCopyOrMoveConstructor();
+  });
+}
+
+QualType ElementOfArrayBehind(const Expr& operand, QualType target) {
   const auto* list = dyn_cast<InitListExpr>(&operand);
-  if (list == nullptr || list->getNumInits() == 0 ||
-      llvm::any_of(list->inits(), llvm::IsaPred<PackExpansionExpr>) || parameter.isNull() ||
-      parameter->isDependentType() || !IsStandardClass(parameter, {"initializer_list"})) {
-    return {};
+  if (list == nullptr || list->getNumInits() == 0 || target.isNull() || target->isDependentType()) return {};
+  if (IsStandardClass(target, {"initializer_list"})) return TypeArgumentsOf(target).front();
+  // Nothing can tell when the array of a plain container's plain elements ends.
+  const bool isNoticed = !target->isReferenceType() && IsSequenceContainer(target) &&
+                         (!IsStandardValue(target) || DestructionIsObservable(target));
+  return isNoticed ? TypeArgumentsOf(target).front() : QualType();
+}
+
+QualType TargetInList(const Expr& element, const InitListExpr& list, QualType whole) {
+  if (whole.isNull() || whole->isDependentType()) return {};
+  whole = whole.getNonReferenceType();
+  if (const ArrayType* array = whole->getAsArrayTypeUnsafe()) return array->getElementType();
+  if (IsSequenceContainer(whole) || IsStandardClass(whole, {"initializer_list"}))
+    return TypeArgumentsOf(whole).front();
+  const CXXRecordDecl* record = AggregateOf(whole);
+  if (record == nullptr || record->isUnion()) return {};
+  for (const auto [part, written] : llvm::zip(PartsOf(*record), list.inits())) {
+    // With braces left out, one member takes several elements.
+    const bool mayTakeSeveral = (part->isArrayType() || AggregateOf(part)) && !isa<InitListExpr>(written);
+    if (mayTakeSeveral || isa<PackExpansionExpr, DesignatedInitExpr>(written)) break;
+    if (written == &element) return part;
   }
-  const QualType element = TypeArgumentsOf(parameter).front();
-  return context.getConstantArrayType(element, llvm::APInt(32, list->getNumInits()), nullptr,
-                                      ArraySizeModifier::Normal, 0);
+  return {};
+}
+
+bool MayLeaveOutWork(const InitListExpr& list, QualType target) {
+  const CXXRecordDecl* record = AggregateOf(target);
+  if (record == nullptr || record->hasTrivialDefaultConstructor()) return false;
+  return list.getNumInits() < PartsOf(*record).size() ||
+         llvm::any_of(list.inits(), llvm::IsaPred<InitListExpr>);
+}
+
+bool ConvertsByCode(const Expr& operand, QualType target) {
+  if (target->isReferenceType() || target->isDependentType() ||
+      isa<PackExpansionExpr, InitListExpr, DesignatedInitExpr>(operand))
+    return false;
+  if (target->isScalarType()) return !operand.isTypeDependent() && operand.getType()->isRecordType();
+  return target->isRecordType() && AggregateOf(target) == nullptr &&
+         ClassOf(operand.getType()) != ClassOf(target);
 }
 
 bool CanHoldEach(const Expr& pattern) {
@@ -94,18 +183,18 @@ bool CanHoldEach(const Expr& pattern) {
   return isPlain;
 }
 
-QualType TargetOfList(const Expr& list, const Expr& parent) {
+QualType TargetOfOperand(const Expr& operand, const Expr& parent) {
   if (const auto* construction = dyn_cast<CXXUnresolvedConstructExpr>(&parent))
     return construction->isListInitialization() ? construction->getTypeAsWritten() : QualType();
   if (const auto* cast = dyn_cast<ExplicitCastExpr>(&parent)) return cast->getTypeAsWritten();
-  return ParameterFor(list, parent);
+  return ParameterFor(operand, parent);
 }
 
 bool CopiesElements(QualType target) {
   if (target.isNull()) return false;
   target = target.getNonReferenceType();
-  if (target->isArrayType() ||
-      IsStandardClass(target, {"array", "deque", "initializer_list", "list", "set", "vector"}))
+  if (target->isArrayType() || IsSequenceContainer(target) ||
+      IsStandardClass(target, {"array", "initializer_list"}))
     return true;
   const NamedDecl* named = ClassOf(target);
   if (const auto* pattern = dyn_cast_or_null<ClassTemplateDecl>(named)) named = pattern->getTemplatedDecl();

@@ -2,10 +2,11 @@
 // that the check of every instantiation backs.
 #pragma once
 
-#include "clang/AST/ExprCXX.h"
-#include "llvm/ADT/DenseSet.h"
+#include "analysis/expressions.hpp"
 
 namespace mn::tool {
+
+bool IsInfix(const clang::Expr& expression);
 
 /// Whether `expression` could turn out to be a temporary.
 bool IsComputed(const clang::Expr& expression);
@@ -22,18 +23,36 @@ bool IsPassedByValue(const clang::Expr& argument, const clang::Expr& call);
 /// Whether a function that the unresolved `call` may call has a default argument that is not timeless.
 bool MayHaveTimedDefault(const clang::Expr& call);
 
-/// Adds the scalar temporaries that `expression` may turn out to be a reference to, as `std::max(x, 0)` may.
-void FindReferredScalars(const clang::Expr& expression, llvm::DenseSet<const clang::Expr*>& found);
+/// Whether `call` may return a reference to `argument`, as `std::max(x, 0)` may.
+bool MayBeHandedBack(const clang::Expr& argument, const clang::Expr& call);
 
-/// The type that the braces `list`, an operand of `parent`, initialise; null if the text does not say.
-clang::QualType TargetOfList(const clang::Expr& list, const clang::Expr& parent);
+/// Whether the reference `parameter` could be bound to a temporary that a constructor makes of its argument.
+bool MayBindConversion(clang::QualType parameter);
+
+/// Whether the operands of `comma` must be kept as for any other operator, which suits the built-in one too.
+bool MayBeOverloadedComma(const clang::Expr& comma, const Sequence& sequence);
+
+bool HasConversions(clang::QualType type);
+
+/// Whether an `&&` or `||` that has this on its left is likely to be overloaded.
+bool HasNoTruth(const clang::Expr& operand);
+
+// These two give the type that an operand initialises, or null if the text does not say.
+clang::QualType TargetOfOperand(const clang::Expr& operand, const clang::Expr& parent);
+clang::QualType TargetInList(const clang::Expr& element, const clang::InitListExpr& list,
+                             clang::QualType whole);
+
+/// Whether braces that initialise a `target` may leave out a member whose initialiser runs code.
+bool MayLeaveOutWork(const clang::InitListExpr& list, clang::QualType target);
+
+/// Whether initialising a `target` from `operand` is likely to call a constructor or a conversion.
+bool ConvertsByCode(const clang::Expr& operand, clang::QualType target);
 
 /// Whether the scalars in braces that initialise a `target` are likely to be copied, and not referred to.
 bool CopiesElements(clang::QualType target);
 
-/// The array that `operand` makes, if it is braces and `parameter` is a known `std::initializer_list`.
-clang::QualType ArrayBehind(const clang::Expr& operand, clang::QualType parameter,
-                            const clang::ASTContext& context);
+/// Where `operand` is braces that give a `target` an initializer_list, the element of its array; else null.
+clang::QualType ElementOfArrayBehind(const clang::Expr& operand, clang::QualType target);
 
 /// Whether the elements of a pack expansion may be temporaries, and are simple enough to be kept one by one.
 bool CanHoldEach(const clang::Expr& pattern);

@@ -8,6 +8,11 @@ target_include_directories(movenext_objects PRIVATE include)
 target_compile_options(movenext_objects PRIVATE ${MOVENEXT_WARNINGS} $<$<CXX_COMPILER_ID:GNU>:-Wno-psabi>
   $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fvisibility=default>)
 
+# A program links all of saving or none, and in one piece it builds in a third of the time.
+file(GLOB saving CONFIGURE_DEPENDS src/save/*.cpp)
+set_source_files_properties(${saving} PROPERTIES UNITY_GROUP saving)
+set_target_properties(movenext_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+
 set_source_files_properties(src/schedule/debugger_list.cpp PROPERTIES COMPILE_OPTIONS
   "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-g>;$<$<CXX_COMPILER_ID:Clang,AppleClang>:-fstandalone-debug>")
 

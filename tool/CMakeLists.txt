@@ -51,9 +51,16 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 # The tool spends its time inside Clang's libraries, so more would only slow the build.
 add_compile_options($<$<CONFIG:Release>:-O1>)
 
+# The tool reads saves and matches schemas with the runtime's own code.
+set(sources cbor file matching schema sums)
+list(TRANSFORM sources REPLACE ".+" "${PROJECT_SOURCE_DIR}/runtime/src/save/\\0.cpp")
+add_library(movenext_save_format STATIC ${sources})
+target_link_libraries(movenext_save_format PRIVATE movenext_clang)
+target_include_directories(movenext_save_format INTERFACE "${PROJECT_SOURCE_DIR}/runtime/src")
+
 add_subdirectory(lowering)
 
-file(GLOB sources CONFIGURE_DEPENDS driver/*.cpp explain/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS driver/*.cpp explain/*.cpp saves/*.cpp)
 add_library(movenext_driver STATIC ${sources})
 set_target_properties(movenext_driver PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(movenext_driver PUBLIC movenext_lowering movenext_clang)

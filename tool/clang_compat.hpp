@@ -3,10 +3,12 @@
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/AST/TypeLoc.h"
 #include "clang/Basic/Diagnostic.h"
 #include "clang/Basic/DiagnosticOptions.h"
 #include "clang/Basic/Version.h"
+#include "clang/Sema/Sema.h"
 #include "llvm/Option/OptTable.h"
 
 #if CLANG_VERSION_MAJOR >= 22
@@ -43,6 +45,20 @@ inline std::pair<const clang::NamedDecl*, clang::SourceLocation> DeclarationName
     return {alias.getTypePtr()->getDecl(), alias.getNameLoc()};
   }
   return {};
+}
+
+/// `pattern<argument>`, which is not instantiated.
+inline clang::QualType Specialise(clang::Sema& sema, clang::ClassTemplateDecl& pattern,
+                                  clang::QualType argument) {
+  const clang::SourceLocation at = pattern.getLocation();
+  clang::TemplateArgumentListInfo arguments(at, at);
+  arguments.addArgument(sema.getTrivialTemplateArgumentLoc(argument, clang::QualType(), at));
+#if CLANG_VERSION_MAJOR >= 22
+  return sema.CheckTemplateIdType(clang::ElaboratedTypeKeyword::None, clang::TemplateName(&pattern), at,
+                                  arguments, nullptr, false);
+#else
+  return sema.CheckTemplateIdType(clang::TemplateName(&pattern), at, arguments);
+#endif
 }
 
 /// The type before the last `::` of `qualifier`; null if there is none.

@@ -128,4 +128,33 @@ function(movenext_enable target)
     "cmake_language(DEFER DIRECTORY [==[${CMAKE_SOURCE_DIR}]==] CALL _movenext_set_launcher ${target})")
 endfunction()
 
+# movenext_schema(<name> TARGETS <target>... OUTPUT <file> [CHECK <shipped schema>])
+#
+# Adds the target <name>, which writes the schema of the MN_SAVEABLE functions in those enabled targets. With
+# CHECK, it fails if a save of the shipped build could not be loaded.
+function(movenext_schema name)
+  cmake_parse_arguments(PARSE_ARGV 1 option "" "OUTPUT;CHECK" TARGETS)
+  if(option_UNPARSED_ARGUMENTS OR option_KEYWORDS_MISSING_VALUES OR NOT option_TARGETS OR NOT option_OUTPUT)
+    message(FATAL_ERROR "write movenext_schema(<name> TARGETS <target>... OUTPUT <file> [CHECK <shipped schema>])")
+  endif()
+  set_property(TARGET ${option_TARGETS} PROPERTY EXPORT_COMPILE_COMMANDS ON)
+  list(JOIN CMAKE_CXX_SOURCE_FILE_EXTENSIONS "|" extensions)
+  string(REPLACE "+" "[+]" extensions "${extensions}")
+  list(TRANSFORM option_TARGETS REPLACE ".+" "$<FILTER:$<TARGET_OBJECTS:\\0>,INCLUDE,[.](${extensions})[.]o(bj)?$>"
+    OUTPUT_VARIABLE objects)
+  list(GET option_TARGETS 0 first)
+  _movenext_find_tool(${first} tool)
+  cmake_path(ABSOLUTE_PATH option_OUTPUT BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE)
+  if(option_CHECK)
+    cmake_path(ABSOLUTE_PATH option_CHECK NORMALIZE)
+    if(option_CHECK STREQUAL option_OUTPUT)
+      message(FATAL_ERROR "movenext_schema: OUTPUT would replace the shipped schema '${option_CHECK}'")
+    endif()
+    set(check COMMAND "${tool}" schema --check "${option_CHECK}" "${option_OUTPUT}")
+  endif()
+  add_custom_target(${name} COMMAND "${tool}" schema "${objects}" -p "${CMAKE_BINARY_DIR}" -o "${option_OUTPUT}" ${check}
+    COMMAND_EXPAND_LISTS VERBATIM)
+  add_dependencies(${name} ${option_TARGETS})
+endfunction()
+
 cmake_policy(POP)

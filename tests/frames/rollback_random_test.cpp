@@ -4,7 +4,6 @@
 
 #include <array>
 #include <cstdint>
-#include <cstdlib>
 #include <functional>
 #include <memory>
 #include <movenext/movenext.hpp>
@@ -12,6 +11,8 @@
 #include <stdexcept>
 #include <string>
 #include <vector>
+
+#include "../support/settings.hpp"
 
 namespace {
 
@@ -337,11 +338,6 @@ void PlayInLockstep(unsigned seed, long frames) {
     game.PlayFrame();
     REQUIRE(game.state.trace == expected[game.scheduler.Time().frameCount]);
   }
-}
-
-long Setting(const char* name, long fallback) {
-  const char* text = std::getenv(name);
-  return text != nullptr ? std::atol(text) : fallback;
 }
 
 }  // namespace

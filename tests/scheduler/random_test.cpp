@@ -4,7 +4,6 @@
 
 #include <array>
 #include <cstdint>
-#include <cstdlib>
 #include <memory>
 #include <movenext/movenext.hpp>
 #include <optional>
@@ -13,6 +12,8 @@
 #include <stdexcept>
 #include <string>
 #include <vector>
+
+#include "../support/settings.hpp"
 
 namespace {
 
@@ -369,11 +370,6 @@ void Chaos::Start(Owner&& owner) {
 void Chaos::ReplaceActor() {
   Actor* added = &scene_->Add<Actor>(*this);
   if (Actor* old = std::exchange(actors_[Pick(kActors)], added)) scene_->Destroy(*old);
-}
-
-long Setting(const char* name, long fallback) {
-  const char* text = std::getenv(name);
-  return text != nullptr ? std::atol(text) : fallback;
 }
 
 }  // namespace

@@ -6,8 +6,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 ORDERS = {
     "tool": ["source", "analysis", "copying", "lifetime", "find", "check", "plan", "verify", "emit", "lowering",
-             "explain", "driver"],
-    "runtime/src": ["enumerate", "schedule", "frames"],
+             "saves", "explain", "driver"],
+    "runtime/src": ["enumerate", "schedule", "frames", "save"],
 }
 
 

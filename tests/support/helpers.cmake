@@ -48,9 +48,14 @@ function(_movenext_compile_with_clang folder objects_result)
   set(${objects_result} "${objects}" PARENT_SCOPE)
 endfunction()
 
+set(MOVENEXT_SAVING_BATCH "${PROJECT_BINARY_DIR}/runtime/CMakeFiles/movenext_objects.dir/Unity/unity_saving_cxx.cxx")
 foreach(flavour sanitized threads)
   set(MOVENEXT_RUNTIME_${flavour} "${CMAKE_CURRENT_BINARY_DIR}/runtime-${flavour}/libmovenext.a")
   get_target_property(sources movenext_objects SOURCES)
+  list(FILTER sources EXCLUDE REGEX /src/save/)
+  if(flavour STREQUAL sanitized)
+    list(APPEND sources "${MOVENEXT_SAVING_BATCH}")
+  endif()
   _movenext_compile_with_clang("${CMAKE_CURRENT_BINARY_DIR}/runtime-${flavour}" objects
     SOURCES ${sources} FLAGS -std=c++17 -O1 ${MOVENEXT_FLAGS_${flavour}})
   add_custom_command(OUTPUT "${MOVENEXT_RUNTIME_${flavour}}" DEPENDS ${objects}

@@ -19,6 +19,9 @@ TOOL = Path(_SETTINGS["tool"])
 RUNTIME = Path(_SETTINGS["runtime"])
 SANITIZED_RUNTIME = Path(_SETTINGS["sanitized_runtime"])
 SANITIZER_FLAGS = _SETTINGS["sanitizer_flags"].split()
+# The runtime's sources, with those for saving in one.
+RUNTIME_SOURCES = [Path(_SETTINGS["saving_batch"]),
+                   *sorted(file for file in ROOT.glob("runtime/src/*/*.cpp") if file.parent.name != "save")]
 GCC = _SETTINGS["gcc"]
 CLANG = _SETTINGS["clang"]
 CLANG_MAJOR = _SETTINGS["clang_major"]

@@ -22,6 +22,9 @@ void CheckMachines(const Findings& findings, const TokenStream& tokens, Diagnost
 /// Refuses what no frame can hold.
 void CheckBody(const BodyIndex& index, const TokenStream& tokens, Diagnostics& diagnostics);
 
+/// Refuses an MN_SAVEABLE that is not on the definition of a generator that can have it.
+void CheckSaveables(const Findings& findings, const TokenStream& tokens, Diagnostics& diagnostics);
+
 /// Refuses unwritten work, such as an allocation, that must come before a suspension.
 void CheckOrder(const BodyIndex& index, Diagnostics& diagnostics);
 

@@ -63,6 +63,25 @@ bool CheckPlain(const FunctionDecl& function, Diagnostics& diagnostics) {
 
 }  // namespace
 
+void CheckSaveables(const Findings& findings, const TokenStream& tokens, Diagnostics& diagnostics) {
+  for (const Note& note : tokens.Saveables()) {
+    const auto owner =
+        llvm::find_if(findings.coroutines, [&](const Coroutine& each) { return each.saveable == &note; });
+    if (owner == findings.coroutines.end()) {
+      diagnostics.Error(
+          note.location,
+          "MN_SAVEABLE stands once, beside MN_GENERATOR, on the definition of a function that has a "
+          "co_yield, co_await or co_return; move it there");
+    } else if (owner->lambda != nullptr || owner->function->isTemplated()) {
+      diagnostics.Error(
+          note.location,
+          "%select{a template|a lambda}0 cannot be MN_SAVEABLE, since a save finds a function by its "
+          "name; write a plain function")
+          << (owner->lambda != nullptr);
+    }
+  }
+}
+
 void CheckMarks(const Findings& findings, Diagnostics& diagnostics) {
   llvm::DenseSet<SourceLocation> refused;
   for (const FunctionDecl* function : findings.markedPlain) {

@@ -35,9 +35,17 @@ bool TakePath(llvm::ArrayRef<std::string>& words, const std::string& name, std::
 }
 
 bool TakeSwitch(llvm::ArrayRef<std::string>& words, const char* name) {
-  if (words.front() != name) return false;
+  if (words.empty() || words.front() != name) return false;
   words = words.drop_front();
   return true;
+}
+
+Mode TakeMode(llvm::ArrayRef<std::string>& words) {
+  if (TakeSwitch(words, "explain")) return Mode::Explain;
+  if (TakeSwitch(words, "compile")) return Mode::Compile;
+  if (TakeSwitch(words, "dump")) return Mode::Dump;
+  if (TakeSwitch(words, "schema")) return TakeSwitch(words, "--check") ? Mode::CheckSchema : Mode::Schema;
+  return Mode::Lower;
 }
 
 ExplainFormat ParseFormat(const std::string& name) {
@@ -49,7 +57,9 @@ ExplainFormat ParseFormat(const std::string& name) {
 }
 
 bool TakeOptionOfMode(llvm::ArrayRef<std::string>& words, CommandLine& line) {
+  if (line.mode == Mode::Dump || line.mode == Mode::CheckSchema) return false;
   if (line.mode != Mode::Compile && TakePath(words, "-p", line.buildDirectory)) return true;
+  if (line.mode == Mode::Schema) return TakePath(words, "-o", line.output);
   if (line.mode == Mode::Explain) {
     const std::optional<std::string> format = TakeOption(words, "--format");
     if (format) line.format = ParseFormat(*format);
@@ -77,7 +87,8 @@ void TakeInput(llvm::ArrayRef<std::string>& words, CommandLine& line) {
   if (!line.input.empty()) {
     throw WrongCall(fmt::format("two inputs, '{}' and '{}'; give one at a time", line.input, word));
   }
-  line.input = word;
+  (line.mode == Mode::Schema || line.mode == Mode::CheckSchema ? line.inputs.emplace_back() : line.input) =
+      word;
   words = words.drop_front();
 }
 
@@ -86,8 +97,11 @@ void RequireOperands(const CommandLine& line) {
     if (line.compilerArguments.empty()) throw WrongCall("compile needs a compiler's command after '--'");
     return;
   }
-  if (line.input.empty()) throw WrongCall("no input file; see movenext --help");
-  if (line.mode == Mode::Lower && line.output.empty()) throw WrongCall("no output file; add -o OUTPUT");
+  if (line.mode == Mode::CheckSchema && line.inputs.size() != 2)
+    throw WrongCall("schema --check needs two schemas: the shipped build's, and the new one's");
+  if (line.input.empty() && line.inputs.empty()) throw WrongCall("no input file; see movenext --help");
+  if ((line.mode == Mode::Lower || line.mode == Mode::Schema) && line.output.empty())
+    throw WrongCall("no output file; add -o OUTPUT");
 }
 
 }  // namespace
@@ -98,11 +112,7 @@ CommandLine ParseCommandLine(const std::vector<std::string>& arguments) {
   if (dashes != arguments.end()) line.compilerArguments.assign(dashes + 1, arguments.end());
   auto words = llvm::ArrayRef(arguments).take_front(dashes - arguments.begin());
 
-  if (!words.empty() && TakeSwitch(words, "explain")) {
-    line.mode = Mode::Explain;
-  } else if (!words.empty() && TakeSwitch(words, "compile")) {
-    line.mode = Mode::Compile;
-  }
+  line.mode = TakeMode(words);
   while (!words.empty()) {
     if (words.front() == "--help" || words.front() == "-h" || words.front() == "--version") {
       line.mode = words.front() == "--version" ? Mode::Version : Mode::Help;
@@ -121,11 +131,17 @@ usage:
   movenext INPUT -o OUTPUT [--depfile FILE] [OPTIONS] [-p BUILD_DIR] [-- COMPILER_FLAGS]
   movenext explain INPUT [--format text|json|dot|plan] [-p BUILD_DIR] [-- COMPILER_FLAGS]
   movenext compile [OPTIONS] [--unloadable] [--via LAUNCHER] -- COMPILER FLAGS -c INPUT -o OBJECT
+  movenext dump SAVE
+  movenext schema INPUT... -o FILE [-p BUILD_DIR] [-- COMPILER_FLAGS]
+  movenext schema --check OLD NEW
 
 The first form lowers one translation unit. Compile OUTPUT with the flags of INPUT. Headers that define
 generators are lowered into the folder OUTPUT.headers.
 explain prints each generator's states, fields and size.
 compile lowers INPUT to a file beside OBJECT, then runs the compiler on that file.
+dump prints a save as JSON.
+schema writes the MN_SAVEABLE functions, with their suspensions and locals. With -p, an INPUT may be an object.
+schema --check lists the saves of the build OLD that the build NEW cannot load.
 
 options:
   -o OUTPUT              where to write the lowered source
@@ -138,7 +154,7 @@ options:
   --via LAUNCHER         run the compiler through LAUNCHER, such as ccache; repeat it for more words
   --help, --version
 
-exit status: 0 on success, 1 for errors in the source, 2 for a wrong call
+exit status: 0 on success, 1 for errors in the source or the save and for what --check finds, 2 for a wrong call
 )";
 }
 

@@ -8,11 +8,12 @@
 
 namespace mn::tool {
 
-enum class Mode { Lower, Explain, Compile, Help, Version };
+enum class Mode { Lower, Explain, Compile, Dump, Schema, CheckSchema, Help, Version };
 
 struct CommandLine {
   Mode mode = Mode::Lower;
   std::string input;
+  std::vector<std::string> inputs;  ///< For `schema`, in place of `input`.
   std::string output;
   std::string depfile;
   std::string buildDirectory;

@@ -29,6 +29,11 @@ bool IsCompilerWrapper(llvm::StringRef program) {
   return llvm::is_contained({"ccache", "sccache", "distcc", "icecc"}, llvm::sys::path::stem(program));
 }
 
+bool Writes(const clang::tooling::CompileCommand& entry, const std::string& object) {
+  const auto flag = llvm::find(entry.CommandLine, "-o");
+  return entry.CommandLine.end() - flag > 1 && AbsolutePath(flag[1], entry.Directory) == object;
+}
+
 CompileCommand ReadFromDatabase(const CommandLine& line) {
   namespace tooling = clang::tooling;
   std::string path = line.buildDirectory;
@@ -40,8 +45,14 @@ CompileCommand ReadFromDatabase(const CommandLine& line) {
   // A neighbour's flags are good enough to look at a header, but not to write code from.
   if (line.mode == Mode::Explain) database = tooling::inferMissingCompileCommands(std::move(database));
 
-  const std::string input = AbsolutePath(line.input);
+  std::string input = AbsolutePath(line.input);
   std::vector<tooling::CompileCommand> entries = database->getCompileCommands(input);
+  // Only an object tells which of a source's commands is meant, and what a unity build has made of it.
+  if (entries.empty() && line.mode == Mode::Schema) {
+    entries = database->getAllCompileCommands();
+    llvm::erase_if(entries, [&](const tooling::CompileCommand& entry) { return !Writes(entry, input); });
+    if (!entries.empty()) input = AbsolutePath(entries.front().Filename, entries.front().Directory);
+  }
   if (entries.empty() || entries.front().CommandLine.empty()) {
     throw WrongCall(fmt::format("'{}' has no command for '{}'", path, line.input));
   }

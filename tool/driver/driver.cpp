@@ -10,6 +10,7 @@
 #include "driver/output.hpp"
 #include "driver/passes.hpp"
 #include "driver/raw_source.hpp"
+#include "driver/save_commands.hpp"
 #include "driver/scan.hpp"
 #include "explain/measure.hpp"
 #include "llvm/Support/CrashRecoveryContext.h"
@@ -85,6 +86,9 @@ int Dispatch(const char* programName, const CommandLine& line) {
     case Mode::Lower: Lower(line, FindInstallation(programName)); break;
     case Mode::Explain: Explain(line, FindInstallation(programName)); break;
     case Mode::Compile: return LowerAndCompile(line, FindInstallation(programName));
+    case Mode::Dump: return Dump(line);
+    case Mode::Schema: return WriteSchema(line, FindInstallation(programName));
+    case Mode::CheckSchema: return CheckSchema(line);
   }
   return 0;
 }

@@ -47,6 +47,7 @@ class ScanAction : public clang::PreprocessorFrontendAction {
 
     const clang::IdentifierInfo* start = preprocessor.getIdentifierInfo("StartCoroutine");
     const clang::IdentifierInfo* machine = preprocessor.getIdentifierInfo("Machine");
+    const clang::IdentifierInfo* names = preprocessor.getIdentifierInfo("Names");
     const auto spells = [](const clang::Token& word, const clang::IdentifierInfo* name) {
       return word.is(clang::tok::identifier) && word.getIdentifierInfo() == name;
     };
@@ -55,15 +56,18 @@ class ScanAction : public clang::PreprocessorFrontendAction {
       const bool followsMachine = spells(token, machine);
       preprocessor.Lex(token);
       // The user may have forgotten the mark, which only a parse can tell.
-      const bool isKeyword =
-          token.isOneOf(clang::tok::kw_co_yield, clang::tok::kw_co_await, clang::tok::kw_co_return);
-      if (!isKeyword && !spells(token, start) && !(followsMachine && token.is(clang::tok::less))) continue;
+      // A unit that names objects for a save must tell of their members.
+      const bool needsLowering =
+          token.isOneOf(clang::tok::kw_co_yield, clang::tok::kw_co_await, clang::tok::kw_co_return) ||
+          (spells(token, names) && preprocessor.isMacroDefined("MN_SAVEABLE"));
+      if (!needsLowering && !spells(token, start) && !(followsMachine && token.is(clang::tok::less)))
+        continue;
       const clang::MacroInfo* definition = preprocessor.getMacroInfo(mark);
       const clang::SourceLocation location = sources.getExpansionLoc(token.getLocation());
       if (definition == nullptr || sources.isInSystemHeader(location)) continue;
       const llvm::StringRef runtime = RuntimeFolder(sources, *definition);
       if (runtime.empty() || !sources.getFilename(location).starts_with(runtime))
-        (isKeyword ? mayHoldGenerator_ : usesGenerators_) = true;
+        (needsLowering ? mayHoldGenerator_ : usesGenerators_) = true;
     }
   }
 

@@ -9,6 +9,7 @@
 //     }
 #include "clang/AST/DeclCXX.h"
 #include "emit/emit.hpp"
+#include "emit/save_table.hpp"
 #include "emit/step_writer.hpp"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -48,6 +49,7 @@ class ClassWriter {
     writer_.NewLine(0);
     writer_.NewLine(0);
     WriteFrameTable(code_, tokens_, Depth(2));
+    WriteSaveTable(code_, Depth(2));
     Line(1, "};");
   }
 

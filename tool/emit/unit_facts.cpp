@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "emit/forms.hpp"
+#include "emit/save_table.hpp"
 #include "emit/writer.hpp"
 
 namespace mn::tool {
@@ -37,8 +38,19 @@ void UnitFacts::Add(const CopyFacts& facts) {
   }
 }
 
+void UnitFacts::SetOutlines(const SavedTypes& outlines) {
+  if (outlines.empty()) return;
+  outlines_ =
+      "\n\n// The insides of the objects that this file's saves may point into.\n"
+      "namespace mn::detail::save {\n"
+      "static const Registration kOutlines{[](Linker& linker) {\n"
+      "  namespace table = rows;\n";
+  for (const Code& line : LinesOfOutlines(outlines)) outlines_ += "  " + TextOf(line) + "\n";
+  outlines_ += "}};\n}  // namespace mn::detail::save\n";
+}
+
 std::string UnitFacts::Text() const {
-  if (named_.empty() && unnamed_.empty()) return "";
+  if (named_.empty() && unnamed_.empty()) return outlines_;
   std::string text =
       "\n\n// What the generator templates and closures of this file hold.\nnamespace mn::detail::table {\n";
   for (const auto& [name, declaration] : named_) text += "[[maybe_unused]] " + declaration + "\n";
@@ -52,7 +64,7 @@ std::string UnitFacts::Text() const {
       text += fmt::format(", At<{}, {}>", offset, isReference ? "Reference" : "Pointer");
     text += fmt::format("> FactOf(AboutUnnamed<{}, {}>);\n", fact.size, fact.isBytes);
   }
-  return text + "}  // namespace mn::detail::table\n";
+  return text + "}  // namespace mn::detail::table\n" + outlines_;
 }
 
 }  // namespace mn::tool

@@ -6,12 +6,14 @@
 #include <string>
 
 #include "plan/copy_facts.hpp"
+#include "plan/save_facts.hpp"
 
 namespace mn::tool {
 
 class UnitFacts {
  public:
   void Add(const CopyFacts& facts);
+  void SetOutlines(const SavedTypes& outlines);
   /// Empty if there are none.
   std::string Text() const;
 
@@ -19,6 +21,7 @@ class UnitFacts {
   /// By the name of the class.
   std::map<std::string, std::string> named_;
   std::map<std::pair<std::int64_t, bool>, UnnamedFact> unnamed_;
+  std::string outlines_;
 };
 
 }  // namespace mn::tool

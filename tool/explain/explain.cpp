@@ -8,15 +8,12 @@
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Unicode.h"
 #include "llvm/Support/raw_ostream.h"
+#include "saves/json_text.hpp"
 
 namespace mn::tool {
 namespace {
 
 using Table = std::vector<std::vector<std::string>>;
-
-std::string AsUtf8(const std::string& text) {
-  return llvm::json::isUTF8(text) ? text : llvm::json::fixUTF8(text);
-}
 
 /// With each run of spaces and control characters as one space.
 std::string OnOneLine(const std::string& text) {

@@ -122,6 +122,9 @@ class Finder : public RecursiveASTVisitor<Finder> {
     if (callee == nullptr) return true;
     if (IsStart(callee) && call->getNumArgs() > 0) findings_.starts.push_back(call);
     if (GeneratorKindOf(callee->getReturnType())) findings_.generatorCalls.push_back(call);
+    if (IsInLibrary(dyn_cast<CXXRecordDecl>(callee->getParent())) && callee->getNumParams() == 2 &&
+        cast<CXXRecordDecl>(callee->getParent())->getName() == "Names")
+      findings_.namedTypes.push_back(callee->getParamDecl(1)->getType().getNonReferenceType());
     if (!Stores(*callee) || awaited_.contains(call)) return true;
     for (const Expr* argument : call->arguments()) NoteStored(argument);
     return true;
@@ -245,6 +248,9 @@ class Finder : public RecursiveASTVisitor<Finder> {
     coroutine.tokens = {first, braces.last};
     coroutine.head = {first, braces.first};
     coroutine.isMarked = HoldsMark(coroutine.head);
+    for (const Note& note : tokens_.Saveables()) {
+      if (coroutine.head.Contains(note.next)) coroutine.saveable = &note;
+    }
   }
 
   template <class Specialisation>

@@ -15,6 +15,7 @@ struct Coroutine {
   TokenRange tokens;
   TokenRange head;
   bool isMarked = false;
+  const Note* saveable = nullptr;
   std::vector<const clang::FunctionDecl*> instantiations;
 };
 
@@ -43,6 +44,8 @@ struct Findings {
   /// Calls of StartCoroutine, and of functions that return a generator.
   std::vector<const clang::CallExpr*> starts;
   std::vector<const clang::CallExpr*> generatorCalls;
+  /// Of the objects that are added to an `mn::Names`.
+  std::vector<clang::QualType> namedTypes;
 };
 
 Findings FindInUnit(clang::ASTContext& context, const TokenStream& tokens);

@@ -20,6 +20,7 @@ struct Generator {
   /// The whole definition.
   TokenRange tokens;
   std::vector<const clang::FunctionDecl*> instantiations;
+  const Note* saveable = nullptr;
 };
 
 }  // namespace mn::tool

@@ -1,5 +1,5 @@
 add_library(movenext_lowering STATIC)
-target_link_libraries(movenext_lowering PUBLIC movenext_clang)
+target_link_libraries(movenext_lowering PUBLIC movenext_clang movenext_save_format)
 set_target_properties(movenext_lowering PROPERTIES UNITY_BUILD_MODE GROUP)
 
 function(add_stages group)
@@ -16,5 +16,6 @@ add_stages(find find check lowering)
 add_stages(lifetime lifetime)
 add_stages(plan plan plan/passes)
 add_stages(spill plan/passes/spill)
+add_stages(saving plan/passes/saving)
 add_stages(verify verify)
 add_stages(emit emit)

@@ -78,12 +78,18 @@ class LoweringConsumer : public ASTConsumer {
     result_.needsAnotherPass = assertions_.HoldsUsers();
     CheckMachines(findings, tokens_, diagnostics_);
     CheckMarks(findings, diagnostics_);
-    if (options_.isFirstPass) CheckLifetimes(findings, diagnostics_);
+    if (options_.isFirstPass) {
+      CheckLifetimes(findings, diagnostics_);
+      CheckSaveables(findings, tokens_, diagnostics_);
+    }
 
     std::vector<Generator> generators;
     for (const Coroutine& coroutine : findings.coroutines) {
-      if (auto generator = CheckSignature(coroutine, compiler_.getSema(), diagnostics_))
-        generators.push_back(*generator);
+      std::optional<Generator> generator = CheckSignature(coroutine, compiler_.getSema(), diagnostics_);
+      if (!generator) continue;
+      if (coroutine.lambda == nullptr && !coroutine.function->isTemplated())
+        generator->saveable = coroutine.saveable;
+      generators.push_back(*generator);
     }
     for (std::size_t i = 0; i < generators.size(); i++) {
       const bool holdsAnother =
@@ -94,6 +100,8 @@ class LoweringConsumer : public ASTConsumer {
     if (HasErrors()) return;
 
     for (const Plan& plan : changes_.plans) result_.unitFacts.Add(plan.copying);
+    if (options_.isFirstPass)
+      result_.unitFacts.SetOutlines(PlanOutlines(findings.namedTypes, changes_.plans, compiler_.getSema()));
     for (const Mark& mark : tokens_.Marks())
       (postponedHeads_.contains(mark.next) ? changes_.keptMarks : changes_.erasedMarks).push_back(mark);
     result_.edits = EmitEdits(changes_, tokens_, options_.lineDirectives);

@@ -9,6 +9,7 @@
 #include "analysis/types.hpp"
 #include "plan/copy_facts.hpp"
 #include "plan/entity.hpp"
+#include "plan/save_facts.hpp"
 
 namespace mn::tool {
 
@@ -238,6 +239,7 @@ struct Plan {
   std::vector<std::pair<TokenIndex, EntityId>> parameterNames;
 
   CopyFacts copying;
+  std::optional<SaveFacts> saving;
 
   /// The `T` of the return type.
   EntityId element = 0;

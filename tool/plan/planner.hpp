@@ -16,4 +16,7 @@ namespace mn::tool {
 Plan PlanGenerator(const Generator& generator, const BodyIndex& index, const TokenStream& tokens,
                    EscapeAnalysis& escapes, clang::Sema& sema, Diagnostics& diagnostics, PlanOptions options);
 
+/// Describes the insides of the `named` types, and of the classes that saveable generators point at.
+SavedTypes PlanOutlines(llvm::ArrayRef<clang::QualType> named, llvm::ArrayRef<Plan> plans, clang::Sema& sema);
+
 }  // namespace mn::tool

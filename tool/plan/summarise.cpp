@@ -60,6 +60,11 @@ GeneratorSummary Summarise(const Plan& plan, const Generator& generator, const T
     state.next = next;
   for (StateSummary& state : summary.states) SummariseCopying(plan.copying, state);
 
+  if (plan.saving) {
+    summary.schema = plan.saving->schema;
+    for (const SavedType& type : plan.saving->types) summary.schema->types.push_back(type.schema);
+  }
+
   std::vector<EntityId> fields = plan.arguments;
   for (const std::vector<EntityId>& group : plan.fieldGroups) llvm::append_range(fields, group);
   for (const EntityId id : fields) {

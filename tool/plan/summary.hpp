@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "plan/save_schema.hpp"
+
 namespace mn::tool {
 
 inline constexpr int kFinishedState = -2;
@@ -43,6 +45,7 @@ struct GeneratorSummary {
   std::string instantiation;  ///< Of a template, the one that the sizes are for.
   std::vector<StateSummary> states;
   std::vector<FieldSummary> fields;
+  std::optional<FunctionSchema> schema;    ///< If it is MN_SAVEABLE.
   std::string plan;                        ///< As PrintPlan gives it.
   std::optional<std::uint64_t> frameSize;  ///< In bytes; none where it depends on template arguments.
 };

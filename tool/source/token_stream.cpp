@@ -56,6 +56,23 @@ class TokenStream::MarkHandler : public PragmaHandler {
   std::function<unsigned()> packing_;
 };
 
+class TokenStream::NoteHandler : public PragmaHandler {
+ public:
+  NoteHandler(const char* pragma, const TokenStream& stream, std::vector<Note>& notes)
+      : PragmaHandler(pragma), stream_(stream), notes_(notes) {}
+
+  void HandlePragma(clang::Preprocessor& preprocessor, PragmaIntroducer introducer,
+                    clang::Token& word) override {
+    Note note{stream_.Sources().getFileLoc(introducer.Loc), stream_.Size(), ""};
+    if (preprocessor.LexStringLiteral(word, note.name, "MN_POINT or MN_SAVEABLE_AS", true))
+      notes_.push_back(note);
+  }
+
+ private:
+  const TokenStream& stream_;
+  std::vector<Note>& notes_;
+};
+
 class TokenStream::MacroWatcher : public PPCallbacks {
  public:
   explicit MacroWatcher(TokenStream& stream)
@@ -92,8 +109,12 @@ TokenStream::TokenStream(clang::Preprocessor& preprocessor, std::function<unsign
   tokens_.emplace_back();
   // In front, since the predefines end with the headers of -include.
   preprocessor.setPredefines(std::string("#define ") + kMarkMacro + " _Pragma(\"" + kMarkPragma + "\")\n" +
+                             "#define MN_DETAIL_NOTE(words) _Pragma(#words)\n" +
                              preprocessor.getPredefines());
   preprocessor.AddPragmaHandler(std::make_unique<MarkHandler>(*this, std::move(packing)).release());
+  preprocessor.AddPragmaHandler(
+      std::make_unique<NoteHandler>("movenext_saveable", *this, saveables_).release());
+  preprocessor.AddPragmaHandler(std::make_unique<NoteHandler>("movenext_point", *this, points_).release());
   preprocessor.addPPCallbacks(std::make_unique<MacroWatcher>(*this));
   preprocessor.setTokenWatcher([this](const clang::Token& token) {
     if (token.is(tok::annot_pragma_openmp)) inPragma_ = true;

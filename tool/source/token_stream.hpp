@@ -56,6 +56,13 @@ struct Mark {
   unsigned packing = 0;
 };
 
+/// One use of MN_SAVEABLE or MN_POINT, with the name that it gives.
+struct Note {
+  clang::SourceLocation location;
+  TokenIndex next = 0;
+  std::string name;
+};
+
 /// The bytes of a file that some tokens came from: one written token, or one whole macro call.
 struct Origin {
   clang::FileID file;
@@ -96,6 +103,8 @@ class TokenStream {
   Origin OriginOf(TokenIndex index) const;
 
   const std::vector<Mark>& Marks() const { return marks_; }
+  const std::vector<Note>& Saveables() const { return saveables_; }
+  const std::vector<Note>& Points() const { return points_; }
   /// Where `__COUNTER__` was expanded.
   const std::vector<clang::SourceLocation>& CounterUses() const { return counterUses_; }
 
@@ -108,11 +117,14 @@ class TokenStream {
  private:
   class MacroWatcher;
   class MarkHandler;
+  class NoteHandler;
 
   clang::Preprocessor& preprocessor_;
   std::vector<Token> tokens_;
   llvm::DenseMap<clang::SourceLocation, TokenIndex> indices_;
   std::vector<Mark> marks_;
+  std::vector<Note> saveables_;
+  std::vector<Note> points_;
   std::vector<clang::SourceLocation> counterUses_;
   std::vector<clang::SourceRange> skipped_;
   /// The parser reads the words of an OpenMP pragma, but they belong to the directive.

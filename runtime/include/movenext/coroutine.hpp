@@ -94,6 +94,7 @@ class Handle {
   friend class Core;
   friend class mn::ScopedPause;
   friend struct Inspection;
+  friend struct save::Internals;
   friend struct WaitAccess;
 
   Handle(Core* core, Index task) noexcept;

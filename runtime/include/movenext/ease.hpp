@@ -4,7 +4,7 @@
 
 namespace mn::ease {
 
-inline double Linear(double t) noexcept { return t; }
+double Linear(double t) noexcept;
 
 double InSine(double t) noexcept;
 double OutSine(double t) noexcept;

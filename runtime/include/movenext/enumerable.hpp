@@ -45,6 +45,7 @@ class [[nodiscard]] Enumerable {
   friend class detail::NativeGenerator;
   template <class Type, class Facts>
   friend struct detail::Row;
+  friend struct detail::SaveAccess;
 
   struct Original {
     Enumerator<T> unstarted;

@@ -37,6 +37,7 @@ class Lock {
 
  private:
   friend class detail::Core;
+  friend struct detail::SaveAccess;
 
   detail::PooledText id_;
   double timeout_;

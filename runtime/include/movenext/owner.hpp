@@ -85,6 +85,11 @@ class AnyOwner {
   void SetName(std::string_view name);
   std::string_view Name() const noexcept;
 
+  /// False leaves its coroutines and its descendants' out of a save, and makes a load leave them alone.
+  void SetSaved(bool saved) noexcept;
+  /// False while it or an ancestor has been told not to be.
+  bool IsSaved() const noexcept;
+
   /// Its own event for values of type `T`, which a snapshot brings back with it. It counts as destroyed when
   /// the owner is, and the reference must not be used after that.
   template <class T>
@@ -105,6 +110,7 @@ class AnyOwner {
  private:
   friend class mn::Scene;
   friend class mn::ScopedPause;
+  friend struct save::Internals;
 
   /// Its row, or kNone for an id that names none.
   Index Find() const noexcept;

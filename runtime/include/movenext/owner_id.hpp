@@ -28,6 +28,7 @@ class OwnerId {
 
  private:
   friend class detail::Owners;
+  friend struct detail::SaveAccess;
 
   std::uint32_t row_ = 0;
   std::uint32_t serial_ = 0;

@@ -147,6 +147,7 @@ class Behaviour : public Owner {
 
  private:
   friend class Scene;
+  friend struct detail::save::Internals;
   friend struct detail::SceneRollback;
 
   explicit Behaviour(Scene& target) : Owner(target), scene_(target) { scene_.Adopt(*this); }

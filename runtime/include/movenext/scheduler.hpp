@@ -183,6 +183,7 @@ class Scheduler {
   friend class Owner;
   friend class Scene;
   friend class detail::Core;
+  friend struct detail::SaveAccess;
   friend struct detail::SceneRollback;
 
   enum class FrameCall : std::uint8_t { Tick, BeginFrame, BeginFixedStep, EndFixedStep, RunUpdate, EndFrame };

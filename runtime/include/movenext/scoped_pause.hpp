@@ -39,6 +39,7 @@ class ScopedPause {
  private:
   template <class T, class Facts>
   friend struct detail::Row;
+  friend struct detail::save::Internals;
 
   /// For copies of a frame.
   ScopedPause(const ScopedPause& original, detail::Copier& copier);

@@ -22,6 +22,7 @@ class Tween {
   }
 
  private:
+  friend struct detail::SaveAccess;
   friend struct detail::WaitAccess;
   template <class T, class Facts>
   friend struct detail::Row;

@@ -156,8 +156,10 @@ bool Rollback::RestoreBlocksWithCode(SavedState& saved, Attempts& attempts) {
 
 // After an error every coroutine is about to be stopped, so its waiters need no signal.
 bool Rollback::RestoreChannels(const SavedState& saved, bool isWhole, Attempts& attempts) {
-  core_.channels_.Used().ForEach(
-      [this](Index index) { core_.channels_[index] = {core_.channels_[index].serial}; });
+  core_.channels_.Used().ForEach([this](Index index) {
+    Channel& channel = core_.channels_[index];
+    channel = {channel.serial, channel.signal};
+  });
   for (const SavedChannel& channel : saved.channels) {
     Index heir = channel.index;
     if (isWhole && channel.place != SavedChannel::kNotLocal)
@@ -169,7 +171,8 @@ bool Rollback::RestoreChannels(const SavedState& saved, bool isWhole, Attempts& 
       continue;
     }
     Channel& restored = core_.channels_[heir];
-    restored = {restored.serial, channel.state.listeners, channel.state.readings, channel.state.blank};
+    restored = {restored.serial, restored.signal, channel.state.listeners, channel.state.readings,
+                channel.state.blank};
     if (heir == channel.index) continue;
     core_.events_.Rehome(heir);
     core_.listeners_.Rehome(heir);

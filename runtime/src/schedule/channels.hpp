@@ -4,6 +4,10 @@
 
 #include "table.hpp"
 
+namespace mn {
+class Signal;
+}
+
 namespace mn::detail {
 
 /// Ties a Signal or an Event to its channel in one scheduler.
@@ -18,7 +22,8 @@ struct Subscription {
 /// is still the same one's.
 struct Channel {
   std::uint64_t serial = 0;  // 0 once its signal is gone.
-  Index listeners = kNone;   // A ring.
+  const Signal* signal = nullptr;
+  Index listeners = kNone;  // A ring.
 
   // For an event: see EventLog.
   Index readings = kNone;  // A ring.

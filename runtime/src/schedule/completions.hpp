@@ -41,6 +41,10 @@ class Completions {
 
   Index Add(const Awaited& awaited);
   void Remove(Index row);
+  /// For a clock that has been set.
+  void SetFrame(std::int64_t frame) {
+    awaited_.Used().ForEach([&](Index row) { awaited_[row].frameBegun = frame; });
+  }
   bool HaveNews() const { return inbox_.hasNews.load(std::memory_order_acquire); }
   /// The tasks whose completions are done, by when that was and then by their places. The caller removes
   /// them.

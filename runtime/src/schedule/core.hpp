@@ -100,6 +100,9 @@ class Core : public Timetable {
   void SetOwnerActive(Index owner, bool active);
   Refusal SetParent(Index owner, Index parent);
   void SetOwnerName(Index owner, std::string_view name);
+  void SetOwnerSaved(Index owner, bool saved) {
+    if (!frozen_ && owners_.Exists(owner)) owners_[owner].saved = saved;
+  }
   void SetOwnerScale(Index owner, double scale);
   const Clock& ClockOf(Index owner);
   /// Null if the time depends on who asks.
@@ -167,11 +170,17 @@ class Core : public Timetable {
   FrameBudget budget;
   const SceneCalls* scene = nullptr;
   Column<Behaviour*, 64> behaviours;  ///< For a scene, by half of an owner's Index.
+  Behaviour* BehaviourOf(Index owner) const {
+    return scene != nullptr && !HasId(owner) && owner / 2 < behaviours.End() ? behaviours[owner / 2]
+                                                                             : nullptr;
+  }
 
  private:
   friend class Rollback;
   friend class Inspector;
   friend class Skipper;
+  friend class save::Installer;
+  friend class save::SchedulerWriter;
 
   enum class Phase : std::uint8_t { BetweenFrames, Begun, FixedStep, Frames, Timers, Conditions, Updated };
 

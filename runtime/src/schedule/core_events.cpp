@@ -123,7 +123,7 @@ AnyEvent* Core::EventOf(Index owner, EventKey key, AnyEvent* (*build)(void* memo
   channels_.ReserveOne();
   OwnedEvents::Home& home = ownedEvents_.Add(owner, key, build);
   home.subscription.core = this;
-  home.subscription.channel = channels_.Add({++serials_});
+  home.subscription.channel = channels_.Add({++serials_, &home.event->signal_});
   return home.event;
 }
 

@@ -81,7 +81,7 @@ void Core::BeginFrame(double dt) {
                        [this](const Timer& timer) { WaitForNextFrame(timer.task); });
   const bool hasBranches = CollectDueTimers();
   dueTimers_.Admit();
-  frameQueue_.Admit(resumeOrder == ResumeOrder::ByFunction);
+  frameQueue_.Admit(resumeOrder == ResumeOrder::ByFunction ? &functions_ : nullptr);
   conditionQueue_.Admit();
   tasks_.KeepGroups();
   phase_ = Phase::Begun;

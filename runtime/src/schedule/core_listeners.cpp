@@ -44,7 +44,7 @@ Index Core::Subscribe(const Signal& signal) {
   if (*link == nullptr) {
     deadChannels_.Reserve(channels_.ReserveOne() + 1);
     void* memory = AllocateBlock(sizeof(Subscription), alignof(Subscription));
-    *link = ::new (memory) Subscription{this, channels_.Add({++serials_}), nullptr};
+    *link = ::new (memory) Subscription{this, channels_.Add({++serials_, &signal}), nullptr};
     Retain();
   }
   return (*link)->channel;

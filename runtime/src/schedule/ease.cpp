@@ -29,6 +29,8 @@ double Bounces(double t) {
 
 }  // namespace
 
+double Linear(double t) noexcept { return t; }
+
 double InSine(double t) noexcept { return Pinned(t, 1 - std::cos(t * kPi / 2)); }
 double OutSine(double t) noexcept { return Out(&InSine, t); }
 double InOutSine(double t) noexcept { return InOut(&InSine, t); }

@@ -20,7 +20,7 @@ void EventLog::Begin(Index task, Index root, Index channel) {
     state.idle = readings_[row].outerIdle;
     readings_[row].task = task;
   } else {
-    if (state.blank == kNone) state.blank = entries_.Add({});
+    if (state.blank == kNone) state.blank = entries_.Add({{}, kFirstNumber});
     ++entries_[state.blank].users;
     row = readings_.Add({task, root, channel, state.blank});
     AppendToRing(readings_, state.readings, row);
@@ -166,6 +166,27 @@ void EventLog::Release(Index entry) {
     entries_.Remove(entry);
     entry = entries_[entry].next;
   }
+}
+
+void EventLog::Load(Index task, Index root, Index channel, Backlog& backlog, std::size_t pending, bool keeps,
+                    bool isFirst) {
+  ReserveFor(task);
+  backlog.entries.reserve(backlog.values.size() + 1);
+  if (backlog.entries.size() <= pending) entries_.ReserveMore(pending + 1);
+
+  const Index earlier = readingOf_[task];
+  Begin(task, root, channel);
+  const Index row = readingOf_[task];
+  if (keeps) readings_[row].nextKept = isFirst ? row : std::exchange(readings_[earlier].nextKept, row);
+  if (backlog.entries.empty()) backlog.entries.push_back(readings_[row].entry);
+  for (std::size_t left = backlog.entries.size(); left <= pending; ++left) {
+    const Index next = backlog.entries.back();
+    ++entries_[next].users;
+    backlog.entries.push_back(
+        entries_.Add({backlog.values[backlog.values.size() - left], entries_[next].number - 1, next, 0}));
+  }
+  ++entries_[backlog.entries[pending]].users;
+  Release(std::exchange(readings_[row].entry, backlog.entries[pending]));
 }
 
 void EventLog::Save(Saved& saved) const {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "channels.hpp"
 #include "movenext/detail/waits/counted.hpp"
@@ -75,6 +76,24 @@ class EventLog {
   /// Tells the readings of a channel that has been restored to another row.
   void Rehome(Index channel);
 
+  /// Calls `visit(reading)` on those that a task has or keeps.
+  template <class Visit>
+  void ForEachReadingOf(Index task, Visit visit) const {
+    const Index first = readingOf_[task];
+    for (Index row = first; row != kNone;
+         row = readings_[row].nextKept != first ? readings_[row].nextKept : kNone)
+      visit(readings_[row]);
+  }
+  const Entry& EntryAt(Index entry) const { return entries_[entry]; }
+  /// The values that loaded readings have still to see. No other reading gets them.
+  struct Backlog {
+    std::vector<CountedRef> values;
+    std::vector<Index> entries;  // By how many values are left from there.
+  };
+  /// Gives a task a reading of the last `pending` of them. One that it `keeps` may follow others.
+  void Load(Index task, Index root, Index channel, Backlog& backlog, std::size_t pending, bool keeps,
+            bool isFirst);
+
   void Save(Saved& saved) const;
   void Restore(const Saved& saved);
   template <class Visit>
@@ -85,6 +104,8 @@ class EventLog {
   }
 
  private:
+  static constexpr std::uint64_t kFirstNumber = std::uint64_t{1} << 32U;  // It leaves room for a backlog.
+
   template <class Visit>
   void ForEachIdle(Index root, Visit visit);
   void MakeIdle(Index row);

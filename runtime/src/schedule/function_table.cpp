@@ -38,17 +38,35 @@ Index FunctionTable::Intern(RoutineRef routine) {
   return known != kNone ? known : Add(hash, function);
 }
 
-Index FunctionTable::Add(std::size_t hash, const Function& function) {
-  if (contents_.use_count() != 1) {
-    contents_ = contents_ != nullptr ? std::make_shared<Rows>(*contents_) : std::make_shared<Rows>();
-    rows_ = contents_->rows.data();
+void FunctionTable::Unshare() {
+  if (contents_.use_count() == 1) return;
+  contents_ = contents_ != nullptr ? std::make_shared<Rows>(*contents_) : std::make_shared<Rows>();
+  rows_ = contents_->rows.data();
+}
+
+void FunctionTable::PutFirst(const std::vector<Index>& functions) {
+  Unshare();
+  std::vector<Function>& rows = contents_->rows;
+  std::vector<Index> order = functions;
+  order.resize(functions.size() + rows.size());
+  for (Index function = 1; function < End(); ++function)
+    order[functions.size() + rows[function].rank] = function;
+  for (Function& row : rows) row.rank = 0;
+  Index last = 0;
+  for (const Index function : order) {
+    if (function != kNone && rows[function].rank == 0) rows[function].rank = ++last;
   }
+}
+
+Index FunctionTable::Add(std::size_t hash, const Function& function) {
+  Unshare();
   contents_->index.ReserveOne();
   contents_->rows.push_back(function);
   contents_->rows.back().plainSizes = {IsPlain(function.resultTraits) ? function.size : 0,
                                        IsPlain(function.traits) ? function.size : 0};
   rows_ = contents_->rows.data();
   const auto added = static_cast<Index>(contents_->rows.size() - 1);
+  contents_->rows.back().rank = added;
   contents_->index.Add(hash, added);
   contents_->areAllPlain = contents_->areAllPlain && IsPlain(function.traits);
   return added;

@@ -23,19 +23,22 @@ struct Function {
   Traits traits;  // Of its frame and its result.
   Traits resultTraits;
   bool hasResult;
+  Index rank = 0;                              // Its place under ResumeOrder::ByFunction.
   std::array<std::size_t, 2> plainSizes = {};  // By `isRoutine`: see FunctionTable::PlainSize.
 };
 
-/// Numbers the functions that a scheduler has run, in order of first appearance. ResumeOrder::ByFunction
-/// goes by these numbers, which unlike addresses are the same in every run. Copies share their rows until one
-/// of them meets a new function.
+/// Numbers the functions that a scheduler has run, and ranks them in order of first appearance, which unlike
+/// that of addresses is the same in every run. Copies share their rows until one of them changes.
 class FunctionTable {
  public:
   /// A reference to a row is good until this is next called.
   Index Intern(RoutineRef routine);
 
   const Function& operator[](Index function) const { return rows_[function]; }
+  Index End() const { return contents_ != nullptr ? static_cast<Index>(contents_->rows.size()) : 1; }
   std::string_view Name(Index function) const;
+  /// Ranks these in this order, and the rest behind them.
+  void PutFirst(const std::vector<Index>& functions);
 
   // These are for a task that has a block.
 
@@ -55,6 +58,7 @@ class FunctionTable {
   Traits TraitsOf(const Task& task) const {
     return task.isRoutine ? rows_[task.function].traits : rows_[task.function].resultTraits;
   }
+  void Unshare();
   Index Add(std::size_t hash, const Function& function);
 
   std::shared_ptr<Rows> contents_;

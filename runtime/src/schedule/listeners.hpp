@@ -33,6 +33,10 @@ class Listeners {
   /// Sets the task's `wait` and `position`, or starves it if there is no memory.
   void Add(Index task, Index source, bool onSignal, std::int64_t frame);
   void Remove(Index row);
+  /// For a clock that has been set.
+  void SetFrame(std::int64_t frame) {
+    listeners_.Used().ForEach([&](Index row) { listeners_[row].frameBegun = frame; });
+  }
 
   void Save(Saved& saved) const { listeners_.Save(saved); }
   void Restore(const Saved& saved) { listeners_.Restore(saved); }

@@ -5,16 +5,12 @@
 #include <string_view>
 
 namespace mn::detail {
-namespace {
 
-/// Whether another translation unit may have another type of this name, mangled or not.
 bool IsPrivate(std::string_view name) {
   constexpr std::array<std::string_view, 4> kMarks = {"_GLOBAL__N", "anonymous", "unnamed", "ZL"};
   return std::any_of(kMarks.begin(), kMarks.end(),
                      [&](std::string_view mark) { return name.find(mark) != std::string_view::npos; });
 }
-
-}  // namespace
 
 OwnedEvents::~OwnedEvents() {
   owners_.ForEach([this](Index owner) {

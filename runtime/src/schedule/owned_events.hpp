@@ -8,6 +8,9 @@
 
 namespace mn::detail {
 
+/// Whether another translation unit may have another type of this name, mangled or not.
+bool IsPrivate(std::string_view name);
+
 /// The events that GetEvent gives. Each stays where it is for as long as the scheduler's core, and serves
 /// every owner that comes to have its row, since a restore may bring back frames that refer to it.
 class OwnedEvents {
@@ -31,6 +34,12 @@ class OwnedEvents {
   static Index OwnerOf(const Subscription& home) { return reinterpret_cast<const Home&>(home).owner; }
 
   Home* FirstOf(Index owner) const { return first_.HasRoomFor(owner) ? first_[owner] : nullptr; }
+  template <class Visit>
+  void ForEach(Visit visit) const {
+    owners_.ForEach([&](Index owner) {
+      for (const Home* home = first_[owner]; home != nullptr; home = home->next) visit(*home);
+    });
+  }
   AnyEvent* Find(Index owner, EventKey key) const;
   /// The caller gives it its channel.
   Home& Add(Index owner, EventKey key, AnyEvent* (*build)(void* memory));

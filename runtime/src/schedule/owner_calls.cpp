@@ -41,6 +41,9 @@ const Clock& AnyOwner::Time() const noexcept { return core_->ClockOf(Find()); }
 void AnyOwner::SetName(std::string_view name) { core_->SetOwnerName(Find(), name); }
 std::string_view AnyOwner::Name() const noexcept { return core_->AllOwners().NameOf(Find()); }
 
+void AnyOwner::SetSaved(bool saved) noexcept { core_->SetOwnerSaved(Find(), saved); }
+bool AnyOwner::IsSaved() const noexcept { return core_->AllOwners().IsSaved(Find()); }
+
 AnyEvent* AnyOwner::FindEvent(EventKey key, AnyEvent* (*build)(void* memory)) {
   return core_->EventOf(Find(), key, build);
 }

@@ -11,7 +11,7 @@ void Owners::Save(Saved& saved) const {
   saved.objects.clear();
   tables_[0].Used().ForEach([&](Index row) {
     const OwnerState& state = tables_[0][row];
-    if (state.HasCoroutines() || !state.active || state.isPaused || state.hasExtras)
+    if (state.HasCoroutines() || !state.active || state.isPaused || state.hasExtras || !state.saved)
       saved.objects.push_back({2 * row, state.serial, state});
   });
   tables_[1].Save(saved.ids);

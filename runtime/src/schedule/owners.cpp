@@ -48,10 +48,14 @@ void Owners::DropExtras(Index owner) {
   extras_[owner] = {};
 }
 
-OwnerExtras& Owners::Extend(Index owner) {
+void Owners::ReserveExtras(Index owner) {
   extras_.ReserveFor(owner);
   views_.ReserveFor(owner);
   scaled_.Reserve(owner + 1);
+}
+
+OwnerExtras& Owners::Extend(Index owner) {
+  ReserveExtras(owner);
   (*this)[owner].hasExtras = areExtended_ = true;
   return extras_[owner];
 }

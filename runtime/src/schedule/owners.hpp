@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "movenext/detail/pooled_text.hpp"
@@ -39,6 +40,7 @@ struct OwnerState {
   bool active = true;
   bool paused = false;
   bool held = false;  // By a ScopedPause.
+  bool saved = true;
   // What they come to, with its timed pause and its ancestors.
   bool isActive = true;
   bool isPaused = false;
@@ -179,6 +181,7 @@ class Owners {
     return timers_.Add(extras_[keeper].clock.timers, keeper, timer);
   }
   Timer RemoveTimer(Index row) { return timers_.Remove(extras_[timers_[row].heap].clock.timers, row); }
+  const Timer& TimerAt(Index row) const { return timers_[row].timer; }
   double RemainderOf(Index row) const {
     return timers_[row].timer.deadline - extras_[timers_[row].heap].clock.time;
   }
@@ -187,6 +190,31 @@ class Owners {
   void PauseUntil(Index owner, Timer end);
   /// An owner whose timed pause has just been ended, or kNone.
   Index EndPause(double unscaledTime);
+
+  // owner_loading.cpp
+
+  /// An owner as a save has it.
+  struct Loaded {
+    Index owner = kNone;
+    std::uint32_t serial = 0;  // Of an id.
+    bool active = true;
+    bool paused = false;
+    bool hasExtras = false;
+    Index parent = kNone;
+    std::string_view name;
+    std::optional<Timer> pauseEnd;
+    double offset = 0;
+    std::optional<OwnerClock> clock;
+  };
+
+  bool IsSaved(Index owner) const;
+  /// Those that are not, and their descendants.
+  IndexSet ListUnsaved() const;
+  Loaded AsLoaded(Index owner) const;
+  std::uint32_t LastId() const { return lastId_; }
+  /// Replaces those owners, and every id but the `unsaved`. None of them may have a coroutine, and no clock a
+  /// timer. The scheduler's unscaled time has moved by `shift`. Every `isPaused` is left false.
+  void Load(const std::vector<Loaded>& owners, std::uint32_t lastId, const IndexSet& unsaved, double shift);
 
   // owner_rollback.cpp
 
@@ -197,7 +225,10 @@ class Owners {
   void Restore(const Saved& saved);
 
  private:
+  void ReserveExtras(Index owner);
   void DropExtras(Index owner);
+  void LoadExtras(const Loaded& loaded, Shared<PooledText> name);
+  void Reattach(Index owner, const OwnerExtras& then, double shift);
   void Detach(Index owner);
   void RebuildTree(const Saved& saved);
   double RateOf(Index keeper);

@@ -37,12 +37,14 @@ void PassQueue::RemoveAt(std::size_t position) {
   state_.turns.pop_back();
 }
 
-void PassQueue::Admit(bool byFunction) {
-  if (byFunction != state_.byFunction) {
-    state_.byFunction = byFunction;
-    CloseGaps();
-    state_.admitted = 0;
-  }
+void PassQueue::Unsort() {
+  CloseGaps();
+  state_.admitted = 0;
+}
+
+void PassQueue::Admit(const FunctionTable* byFunction) {
+  functions_ = byFunction;
+  if (std::exchange(state_.byFunction, byFunction != nullptr) != (byFunction != nullptr)) Unsort();
   CloseGapsIfMany();
   if (state_.admitted == state_.turns.size()) return;
 
@@ -67,7 +69,7 @@ void PassQueue::Save(State& saved) {
 
 bool PassQueue::Precedes(const Turn& a, const Turn& b) {
   if (state_.byFunction && tasks_[a.task].function != tasks_[b.task].function) {
-    return tasks_[a.task].function < tasks_[b.task].function;
+    return (*functions_)[tasks_[a.task].function].rank < (*functions_)[tasks_[b.task].function].rank;
   }
   return tasks_.Precedes(a.task, b.task);
 }

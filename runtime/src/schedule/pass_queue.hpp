@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "function_table.hpp"
 #include "task_tree.hpp"
 
 namespace mn::detail {
@@ -31,8 +32,10 @@ class PassQueue {
   std::size_t Find(Index task);
   void RemoveAt(std::size_t position);
 
-  /// Merges the newcomers into the pass.
-  void Admit(bool byFunction = false);
+  /// Merges the newcomers into the pass, by the ranks of their functions if those are given.
+  void Admit(const FunctionTable* byFunction = nullptr);
+  /// Makes every turn a newcomer.
+  void Unsort();
 
   /// Whether a turn may have been added for a plain branch since this was last asked, or noted.
   bool TakePlainBranches() { return std::exchange(state_.hasPlainBranches, false); }
@@ -55,6 +58,7 @@ class PassQueue {
   void MergeNewcomers();
 
   TaskTree& tasks_;
+  const FunctionTable* functions_ = nullptr;
   State state_;
   std::vector<Turn> merging_;
 };

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bitset>
 #include <cstddef>
 #include <memory>
 #include <type_traits>
@@ -60,6 +61,14 @@ class Table {
     while (End() <= rows) Grow();
   }
 
+  /// Makes that many Adds unable to fail.
+  void ReserveMore(std::size_t rows) {
+    std::size_t free = 0;
+    free_.ForEachWord(
+        [&](IndexSet::Word word) { free += std::bitset<IndexSet::kWordBits>(word.bits).count(); });
+    if (free < rows) Reserve(End() + rows - free);
+  }
+
   /// A row that holds whatever it last held.
   Index Add() {
     const Index index = ReserveOne();
@@ -72,6 +81,14 @@ class Table {
     const Index index = Add();
     rows_[index] = std::move(row);
     return index;
+  }
+
+  /// The row must be free, or beyond End().
+  void AddAt(Index index, Row row) {
+    Reserve(index);
+    free_.Erase(index);
+    Unpark(index);
+    rows_[index] = std::move(row);
   }
 
   void Remove(Index index) {

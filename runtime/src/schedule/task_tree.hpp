@@ -143,6 +143,11 @@ class TaskTree {
 
   /// Makes the next AddRoot or AddChild unable to fail, and returns the row that it will give.
   Index ReserveOne() { return tasks_.ReserveOne(); }
+  /// Makes room for this many more.
+  void ReserveMore(std::size_t tasks, std::size_t groups) {
+    tasks_.ReserveMore(tasks);
+    groups_.ReserveMore(groups);
+  }
   Index AddRoot(std::uint64_t order);
   /// `parent` must be waiting on nothing, or on a group, whose next branch this begins.
   Index AddChild(Index parent);

@@ -3,6 +3,8 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 
 #include "movenext/clock.hpp"
 
@@ -61,6 +63,23 @@ class Timekeeper {
   }
 
   void EndFixedStep() { clock.deltaTime = frameDelta_; }
+
+  /// All of it but `frameCount`, in the order in which a save has it. It is for between frames.
+  std::array<double*, 13> Numbers() {
+    return {&clock.time,      &clock.deltaTime, &clock.unscaledTime,   &clock.unscaledDeltaTime,
+            &clock.fixedTime, &clock.timeScale, &clock.fixedDeltaTime, &clock.maximumDeltaTime,
+            &frameDelta_,     &accrued_,        &timeError_,           &unscaledError_,
+            &fixedError_};
+  }
+
+  /// Whether frames could have led to it.
+  bool IsSound() const {
+    const auto isAmount = [](double number) { return number >= 0 && std::isfinite(number); };
+    return isAmount(clock.time) && isAmount(clock.deltaTime) && isAmount(clock.unscaledTime) &&
+           isAmount(clock.unscaledDeltaTime) && isAmount(clock.fixedTime) && isAmount(clock.timeScale) &&
+           clock.fixedDeltaTime > 0 && clock.maximumDeltaTime >= 0 && isAmount(frameDelta_) &&
+           isAmount(accrued_) && std::isfinite(timeError_ + unscaledError_ + fixedError_);
+  }
 
  private:
   double frameDelta_ = 0;

@@ -22,6 +22,7 @@ class TimerHeaps {
 
   /// Makes the next Add unable to fail.
   void ReserveOne() { nodes_.ReserveOne(); }
+  void ReserveMore(std::size_t timers) { nodes_.ReserveMore(timers); }
   Index Add(Index& top, Index heap, Timer timer);
   Timer Remove(Index& top, Index row);
   bool IsDue(Index top, double now) const { return top != kNone && KeyOf(top) <= now; }

@@ -30,6 +30,11 @@ unsigned HighestBit(std::uint64_t bits) { return 63U - static_cast<unsigned>(__b
 
 TimerWheel::TimerWheel(TaskTree& tasks) : tasks_(tasks), keyOfNow_(KeyOf(now_)) {}
 
+void TimerWheel::SetNow(double now) {
+  now_ = now;
+  keyOfNow_ = KeyOf(now);
+}
+
 void TimerWheel::Add(Timer timer) {
   if (DueTime(timer) <= now_) {
     timer.deadline = std::max(timer.deadline, std::nextafter(now_, std::numeric_limits<double>::infinity()));
@@ -98,8 +103,7 @@ void TimerWheel::Restore(const Saved& saved) {
   auto next = saved.slots.begin();
   ForEachOccupiedSlot([&](Index slot) { slots_[slot] = *next++; });
   count_ = saved.count;
-  now_ = saved.now;
-  keyOfNow_ = KeyOf(now_);
+  SetNow(saved.now);
 }
 
 inline unsigned TimerWheel::SlotOf(const Timer& timer) const {

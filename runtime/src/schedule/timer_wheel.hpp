@@ -26,6 +26,8 @@ class TimerWheel {
   explicit TimerWheel(TaskTree& tasks);
 
   double Now() const { return now_; }
+  /// For a wheel with no timers.
+  void SetNow(double now);
 
   /// Keeps the task's `position` up to date. The timer is never due before the clock has moved. Here and in
   /// Advance, a task whose timer there is no memory for is starved.

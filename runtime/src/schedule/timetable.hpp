@@ -21,6 +21,11 @@
 
 namespace mn::detail {
 
+namespace save {
+class Installer;
+class SchedulerWriter;
+}  // namespace save
+
 struct Condition {
   void* object;
   Request::IsOver isOver;
@@ -83,6 +88,8 @@ class Timetable {
   friend class Rollback;
   friend class Inspector;
   friend class Skipper;
+  friend class save::Installer;
+  friend class save::SchedulerWriter;
 
   template <class Saved, class OfValue, class OfPart>
   void ForEachPart(Saved& saved, OfValue ofValue, OfPart ofPart);

@@ -46,6 +46,8 @@ struct Planning {
   std::optional<EntityId> self;
   /// Entities that must be hoisted whether or not a type needs them.
   std::vector<EntityId> mustHoist;
+  /// In a saveable generator, the captures that each closure has once they are written out.
+  llvm::DenseMap<const clang::CXXRecordDecl*, std::vector<const clang::LambdaCapture*>> writtenCaptures;
   /// How many rewrites only adjust names, and leave the control flow alone.
   unsigned nameRewrites = 0;
 
@@ -122,6 +124,8 @@ void Hoist(Planning& planning);
 void FindResumePaths(Planning& planning);
 /// Finds what a copy of the frame must know.
 void PlanCopying(Planning& planning);
+/// Finds what a save of the frame must know, if the generator is MN_SAVEABLE.
+void PlanSaving(Planning& planning);
 /// Finds a spelling for every type that the class needs, and hoists what those depend on.
 void PlanPrelude(Planning& planning);
 /// Orders the fields, and lets those that never live together share storage.

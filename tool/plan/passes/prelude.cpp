@@ -58,6 +58,7 @@ class PreludePlanner {
     for (const auto& [id, field] : plan_.copying.fields) {
       for (const Code& fact : field.classes) Provide(fact);
     }
+    if (plan_.saving) plan_.saving->ForEachCode([this](const Code& code) { Provide(code); });
     for (const EntityId id : MentionsOf(plan_, plan_.steps).types) Spell(id);
 
     for (Entity& entity : plan_.entities) {

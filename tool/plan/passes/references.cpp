@@ -249,11 +249,43 @@ class ReferencePlanner {
            plan_.entities[*edit->second.entity].role == Role::Constant;
   }
 
+  /// A save reads a closure by its layout, which compilers agree on only for captures that are written out.
+  void WriteOutCaptures(const LambdaExpr& lambda, TokenRange brackets, bool usesThis) {
+    const std::vector<TokenRange> written = SplitCaptures(lambda, brackets);
+    std::vector<const LambdaCapture*>& kept = planning_.writtenCaptures[lambda.getLambdaClass()];
+    std::vector<Code> captures;
+    for (const LambdaCapture& capture : lambda.captures()) {
+      const std::optional<EntityId> id =
+          capture.capturesVariable() ? planning_.Find(capture.getCapturedVar()) : std::nullopt;
+      if ((id && planning_[*id].role == Role::Constant) ||
+          (capture.getCaptureKind() == LCK_This && !usesThis))
+        continue;
+      kept.push_back(&capture);
+      if (capture.capturesThis()) {
+        planning_[*planning_.self].bound = true;
+        const Code self = NameOf(*planning_.self);
+        captures.push_back(capture.getCaptureKind() == LCK_This
+                               ? self
+                               : Code(Form::Assigned, Word(CopyName(&lambda)), Code(Form::Content, self)));
+      } else if (capture.isExplicit()) {
+        const TokenIndex name = tokens_.IndexOf(capture.getLocation());
+        captures.emplace_back(
+            Planning::Final(*llvm::find_if(written, [&](TokenRange each) { return each.Contains(name); })));
+      } else {
+        const Code name = id ? NameOf(*id) : Word(capture.getCapturedVar()->getName());
+        captures.push_back(capture.getCaptureKind() == LCK_ByRef ? Code(Form::ByReference, name) : name);
+      }
+    }
+    planning_.Replace(brackets, Code(Form::Bracketed, captures));
+  }
+
   /// `this` is now a pointer called `self`, to be captured by copy, and a constant is now static.
   void PlanCaptures(const LambdaUse& use) {
     const LambdaExpr& lambda = *use.lambda;
     const TokenRange brackets = tokens_.RangeOf(lambda.getIntroducerRange());
     const bool usesThis = AnyWithin(thisTokens_, {brackets.last, planning_.RangeOf(lambda).last});
+    if (planning_.generator.saveable != nullptr && use.outermost)
+      return WriteOutCaptures(lambda, brackets, usesThis);
     bool changed = false;
     bool copiesThis = false;
     bool capturesThis = lambda.getCaptureDefault() != LCD_None;

@@ -7,7 +7,8 @@
 namespace mn::tool {
 using namespace clang;
 
-TypePrinter::TypePrinter(Planning& planning, Names names) : planning_(planning), names_(names) {
+TypePrinter::TypePrinter(Planning& planning, Names names)
+    : context_(planning.Ast()), planning_(&planning), names_(names) {
   for (const Entity& entity : planning.plan.entities) {
     if (entity.declaration != nullptr) labels_.insert(entity.label);
   }
@@ -58,7 +59,7 @@ TypePrinter::Result TypePrinter::PrintUnqualified(const Type& type) {
   if (const auto* builtin = dyn_cast<BuiltinType>(&type)) {
     if (builtin->isDependentType() || builtin->isPlaceholderType()) return std::nullopt;
     if (builtin->isNullPtrType()) return SpelledType{Code(Form::Decltype, Word("nullptr"))};
-    return SpelledType{Word(builtin->getName(planning_.Ast().getPrintingPolicy()))};
+    return SpelledType{Word(builtin->getName(context_.getPrintingPolicy()))};
   }
   if (const auto* pointer = dyn_cast<PointerType>(&type))
     return PrintWith(pointer->getPointeeType(), Word("*"));
@@ -76,7 +77,9 @@ TypePrinter::Result TypePrinter::PrintUnqualified(const Type& type) {
   if (const auto* parameter = dyn_cast<TemplateTypeParmType>(&type)) {
     const TemplateTypeParmDecl* declaration = parameter->getDecl();
     // Another declaration of the template may give the same name to another parameter.
-    if (declaration == nullptr || !planning_.names.IsOwnTemplateParameter(*declaration)) return std::nullopt;
+    if (declaration == nullptr || planning_ == nullptr ||
+        !planning_->names.IsOwnTemplateParameter(*declaration))
+      return std::nullopt;
     return SpelledType{Word(declaration->getName())};
   }
   return std::nullopt;
@@ -91,15 +94,15 @@ TypePrinter::Result TypePrinter::PrintAlias(const TypedefType& alias) {
 }
 
 TypePrinter::Result TypePrinter::PrintTag(const TagDecl& tag) {
-  if (const std::optional<EntityId> local = planning_.Find(&tag); local && names_ != Names::Global) {
-    const Entity& entity = planning_[*local];
+  if (const std::optional<EntityId> local = LocalFor(tag)) {
+    const Entity& entity = (*planning_)[*local];
     if (entity.role == Role::Closure) return SpelledType{TypeOf(*local)};
     if (!entity.label.empty() && tag.getTypedefNameForAnonDecl() == nullptr)
       return SpelledType{NameOf(*local)};
   }
   if (const TypedefNameDecl* alias = tag.getTypedefNameForAnonDecl()) {
-    const std::optional<EntityId> local = planning_.Find(alias);
-    return local && names_ != Names::Global ? SpelledType{NameOf(*local)} : PrintName(*alias);
+    const std::optional<EntityId> local = LocalFor(*alias);
+    return local ? SpelledType{NameOf(*local)} : PrintName(*alias);
   }
   const auto* specialisation = dyn_cast<ClassTemplateSpecializationDecl>(&tag);
   if (specialisation == nullptr) return tag.isDependentContext() ? std::nullopt : PrintName(tag);
@@ -109,8 +112,8 @@ TypePrinter::Result TypePrinter::PrintTag(const TagDecl& tag) {
   llvm::ArrayRef<TemplateArgument> needed = all;
   const TemplateParameterList& parameters = *pattern->getMostRecentDecl()->getTemplateParameters();
   while (!needed.empty() &&
-         isSubstitutedDefaultArgument(planning_.Ast(), needed.back(), parameters.getParam(needed.size() - 1),
-                                      all, parameters.getDepth())) {
+         isSubstitutedDefaultArgument(context_, needed.back(), parameters.getParam(needed.size() - 1), all,
+                                      parameters.getDepth())) {
     needed = needed.drop_back();
   }
   return PrintSpecialisation(pattern, needed);
@@ -119,7 +122,7 @@ TypePrinter::Result TypePrinter::PrintTag(const TagDecl& tag) {
 TypePrinter::Result TypePrinter::PrintArray(const ConstantArrayType& array) {
   std::string bounds;
   QualType element(&array, 0);
-  while (const ConstantArrayType* level = planning_.Ast().getAsConstantArrayType(element)) {
+  while (const ConstantArrayType* level = context_.getAsConstantArrayType(element)) {
     bounds += "[" + std::to_string(level->getSize().getZExtValue()) + "]";
     element = level->getElementType();
   }
@@ -180,10 +183,9 @@ std::optional<Code> TypePrinter::PrintArgument(const TemplateArgument& argument)
     if (value.getBitWidth() > 64 || (value.isSigned() && value.isMinSignedValue())) return std::nullopt;
     const std::string digits = llvm::toString(value, 10);
     // A parameter declared `auto` takes its type from the literal.
-    const ASTContext& context = planning_.Ast();
-    if (context.hasSameType(type, context.IntTy)) return Word(digits);
-    if (context.hasSameType(type, context.UnsignedIntTy)) return Word(digits + "U");
-    if (context.hasSameType(type, context.UnsignedLongTy)) return Word(digits + "UL");
+    if (context_.hasSameType(type, context_.IntTy)) return Word(digits);
+    if (context_.hasSameType(type, context_.UnsignedIntTy)) return Word(digits + "U");
+    if (context_.hasSameType(type, context_.UnsignedLongTy)) return Word(digits + "UL");
     result = Print(type);
     if (result) return Code(Form::Cast, result->code, Word(digits + (value.isSigned() ? "" : "U")));
   }
@@ -192,7 +194,7 @@ std::optional<Code> TypePrinter::PrintArgument(const TemplateArgument& argument)
 
 bool TypePrinter::IsAccessible(const NamedDecl& declaration) const {
   return declaration.getAccess() == AS_public || declaration.getAccess() == AS_none ||
-         (names_ != Names::Global && declaration.getDeclContext()->Encloses(&planning_.Function()));
+         (names_ != Names::Global && declaration.getDeclContext()->Encloses(&planning_->Function()));
 }
 
 TypePrinter::Result TypePrinter::PrintName(const NamedDecl& declaration) {
@@ -218,15 +220,15 @@ TypePrinter::Result TypePrinter::PrintName(const NamedDecl& declaration) {
   }
 
   if (context->isTranslationUnit()) {
-    const bool isHidden =
-        names_ == Names::Global || labels_.contains(name) || planning_.names.IsDeclaredInEnclosingScope(name);
-    if (!isHidden) planning_.names.Reserve(name);
+    const bool isHidden = names_ == Names::Global || labels_.contains(name) ||
+                          planning_->names.IsDeclaredInEnclosingScope(name);
+    if (!isHidden) planning_->names.Reserve(name);
     return SpelledType{isHidden ? Code(Form::Qualified, Code(), Word(name)) : Word(name)};
   }
   if (context->isFunctionOrMethod()) {
-    const bool isVisible = context != &planning_.Function() && context->Encloses(&planning_.Function());
+    const bool isVisible = context != &planning_->Function() && context->Encloses(&planning_->Function());
     if (!isVisible || labels_.contains(name)) return std::nullopt;
-    planning_.names.Reserve(name);
+    planning_->names.Reserve(name);
     return SpelledType{Word(name)};
   }
   Result owner;

@@ -19,10 +19,12 @@ class TypePrinter {
   enum class Names {
     Portable,
     ReservedToo,
-    Global,  ///< As at the end of the translation unit.
+    Global,
   };
 
   TypePrinter(Planning& planning, Names names);
+  /// Spells them as at the end of the translation unit.
+  explicit TypePrinter(clang::ASTContext& context) : context_(context), names_(Names::Global) {}
 
   /// Nothing if a part of the type has no name that the class can use.
   std::optional<SpelledType> Print(clang::QualType type);
@@ -45,7 +47,12 @@ class TypePrinter {
   Result PrintName(const clang::NamedDecl& declaration);
   bool IsAccessible(const clang::NamedDecl& declaration) const;
 
-  Planning& planning_;
+  std::optional<EntityId> LocalFor(const clang::Decl& declaration) const {
+    return planning_ != nullptr ? planning_->Find(&declaration) : std::nullopt;
+  }
+
+  clang::ASTContext& context_;
+  Planning* planning_ = nullptr;
   Names names_;
   llvm::StringSet<> labels_;
   llvm::DenseMap<clang::QualType, Result> printed_;

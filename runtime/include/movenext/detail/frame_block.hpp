@@ -43,6 +43,7 @@ class FrameBlock : public Block {
 
  private:
   friend OffsetsIn<FrameBlock>;
+  friend struct SaveAccess;
 
   static constexpr bool kMayDelegate = (detail::ShapeOf<Frame>(0, 0).traits & kDelegates) != 0;
 

@@ -214,7 +214,7 @@ void AddTypesOf(const FunctionDecl& instantiation, const Planning& planning, Fac
 
 void PlanUnitFacts(Planning& planning) {
   CopyFacts& facts = planning.plan.copying;
-  TypePrinter printer(planning, TypePrinter::Names::Global);
+  TypePrinter printer(planning.Ast());
   TypeJudge judge = JudgeFor(planning, printer, true);
   FactCollector collector(judge, printer);
   collector.lacksLoans = true;

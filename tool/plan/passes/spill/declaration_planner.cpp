@@ -196,7 +196,14 @@ void DeclarationPlanner::Build(EntityId id, const Initialiser& init, Steps& step
     if (entity.expression.Empty()) entity.expression = isList ? value : source;
     if (guardsAhead) entity.storage = Storage::MaybeSlot;
     if (init.form != InitForm::None || entity.storage != Storage::Plain) {
-      inner.push_back(Construct(id, init, value));
+      // What a local holds before it is assigned must not make two saves differ.
+      const bool isZeroed =
+          planning_.generator.saveable != nullptr && init.form == InitForm::None && variable != nullptr;
+      inner.push_back(Construct(
+          id, init,
+          isZeroed ? Code(entity.type->isArrayType() ? Form::Braced : Form::Parenthesised, Code()) : value));
+    } else if (planning_.generator.saveable != nullptr && !entity.declaredInPlace) {
+      inner.push_back(Step::Construct(id, Construction::Assign, Code(Form::Braced, Code())));
     }
   }
   AppendScoped(steps, std::move(inner), plan_);

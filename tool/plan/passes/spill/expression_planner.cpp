@@ -10,6 +10,22 @@ namespace mn::tool {
 using namespace clang;
 using llvm::SaveAndRestore;
 
+namespace {
+
+/// Whether what is left of it once its suspensions are over may have an effect.
+bool HasEffectAfterSuspending(const Expr& expression) {
+  if (IsSuspension(&expression)) return false;
+  const auto* binary = dyn_cast<BinaryOperator>(&expression);
+  const auto* unary = dyn_cast<UnaryOperator>(&expression);
+  return isa<CallExpr, CXXConstructExpr, CXXUnresolvedConstructExpr>(expression) ||
+         (binary != nullptr && binary->isAssignmentOp()) ||
+         (unary != nullptr && unary->isIncrementDecrementOp()) ||
+         llvm::any_of(OperandsOf(expression),
+                      [](const Expr* each) { return HasEffectAfterSuspending(*each); });
+}
+
+}  // namespace
+
 ExpressionPlanner::ExpressionPlanner(Planning& planning, ScopeRecorder& scopes,
                                      std::function<void(const Stmt&)> planStatement)
     : planning_(planning),
@@ -82,7 +98,9 @@ void ExpressionPlanner::SplitSequence(const Expr& expression, const Sequence& se
     if (MayBeOverloadedComma(expression, sequence)) return SplitOperands(expression, keep, steps);
     AssumeBuiltIn(expression);
     Discard(*sequence.first, true, steps);
-    Settle(*sequence.first, Code(Form::Nothing));
+    // In a template, GCC 12 crashes on a cast to void among braces.
+    Settle(*sequence.first,
+           Code(planning_.Function().isDependentContext() ? Form::NothingCalled : Form::Nothing));
     return SplitOperand(*sequence.second, expression, keep, steps);
   }
   if (SplitsAsBranch(sequence.second, expression, keep)) {
@@ -158,9 +176,15 @@ void ExpressionPlanner::SplitOperands(const Expr& expression, bool keep, Steps& 
     if (IsWritten(*operands[later]) && operands[later]->HasSideEffects(planning_.Ast())) last = later;
   }
 
-  // So could a default argument, which stays in the residue.
+  // So could a default argument, which stays in the residue, or a read of what this operand changes.
+  const bool isReadAfter =
+      HasEffectAfterSuspending(*operands[last]) &&
+      llvm::any_of(llvm::drop_begin(operands, last + 1), [this](const Expr* later) {
+        return IsWritten(*later) && (later->isValueDependent() || !later->isEvaluatable(planning_.Ast()));
+      });
   const bool spillsLast =
-      OrderIsOpen(expression) && (HasTimedDefault(expression) || MayHaveTimedDefault(expression)) &&
+      OrderIsOpen(expression) &&
+      (isReadAfter || HasTimedDefault(expression) || MayHaveTimedDefault(expression)) &&
       (operands[last]->isGLValue() || CanBeMovedInto(operands[last]->getType(), expression));
 
   for (std::size_t position = 0; position <= last; position++) {

@@ -14,6 +14,11 @@
 
 namespace mn::detail {
 
+struct SaveAccess;
+namespace save {
+struct Internals;
+}
+
 /// Each fact has a member type `Object`, which it is about.
 template <class... Facts>
 struct Known {};

@@ -86,6 +86,8 @@ MN_DETAIL_INLINE constexpr Object* Rvalue(Object* self) noexcept {
   return self;
 }
 
+MN_DETAIL_INLINE void Nothing() noexcept {}
+
 /// The pointer that `object->` leads to.
 template <class Object>
 MN_DETAIL_INLINE constexpr auto* Arrow(Object&& object) {

@@ -235,21 +235,26 @@ decltype(auto) GetElement(Tuple&& tuple, long /*fallback*/) {
 
 /// An initializer_list over an array that the frame keeps. The language can only make one over an array
 /// on the native stack, so this fills in the two words that every standard library uses.
-template <class T, std::size_t kSize>
-std::initializer_list<T> ListOver(const T (&elements)[kSize]) noexcept {
+template <class T>
+std::initializer_list<T> ListOver(const T* elements, std::size_t size) noexcept {
   const struct {
     const T* first;
 #if defined(_MSVC_STL_VERSION)
     const T* last;
-  } words{elements, elements + kSize};
+  } words{elements, elements + size};
 #else
     std::size_t size;
-  } words{elements, kSize};
+  } words{elements, size};
 #endif
   Array<std::initializer_list<T>> list;
   static_assert(sizeof list == sizeof words && std::is_trivially_copyable_v<std::initializer_list<T>>);
   std::memcpy(static_cast<void*>(&list), &words, sizeof list);
   return list.elements;
+}
+
+template <class T, std::size_t kSize>
+std::initializer_list<T> ListOver(const T (&elements)[kSize]) noexcept {
+  return detail::ListOver<T>(elements, kSize);
 }
 
 /// Stands for the array of a list with no elements.

@@ -173,6 +173,7 @@ class MN_DETAIL_WAIT Group {
   explicit Group(Branches branches) : branches_(std::move(branches)) {}
 
  private:
+  friend struct SaveAccess;
   friend struct WaitAccess;
   template <class T, class Facts>
   friend struct Row;

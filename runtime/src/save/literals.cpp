@@ -1,0 +1,80 @@
+#include "literals.hpp"
+
+#include "../schedule/spin_lock.hpp"
+#include "movenext/detail/frames/tracer.hpp"
+
+#if defined(__ELF__) && __has_include(<link.h>)
+#include <link.h>
+#define MN_DETAIL_LISTS_SEGMENTS
+#endif
+
+namespace mn::detail::save {
+namespace {
+
+std::atomic<bool> areLiteralsLocked{false};
+
+auto& Kept() {
+  static auto& kept = *new std::multiset<std::string, std::less<>>();
+  return kept;
+}
+
+/// The same by address, so that a later save knows them for literals.
+auto& KeptByAddress() {
+  static auto& kept = *new std::map<const char*, std::size_t>();
+  return kept;
+}
+
+std::vector<std::string_view> ListSegments() {
+  std::vector<std::string_view> segments;
+#if defined(MN_DETAIL_LISTS_SEGMENTS)
+  const auto add = [](dl_phdr_info* module, std::size_t /*size*/, void* list) {
+    for (const auto* header = module->dlpi_phdr; header != module->dlpi_phdr + module->dlpi_phnum; ++header) {
+      if (header->p_type != PT_LOAD || (header->p_flags & (PF_R | PF_W)) != PF_R) continue;
+      // NOLINTNEXTLINE(performance-no-int-to-ptr)
+      const auto* const first = reinterpret_cast<const char*>(module->dlpi_addr + header->p_vaddr);
+      static_cast<std::vector<std::string_view>*>(list)->emplace_back(first, header->p_memsz);
+    }
+    return 0;
+  };
+  dl_iterate_phdr(add, &segments);
+#endif
+  return segments;
+}
+
+}  // namespace
+
+std::string_view ConstantMemory::From(const char* address) {
+  if (!std::exchange(isListed_, true)) segments_ = ListSegments();
+  for (const std::string_view segment : segments_) {
+    if (IsWithin(address, segment.data(), segment.size()))
+      return segment.substr(static_cast<std::size_t>(address - segment.data()));
+  }
+  const SpinLock lock(areLiteralsLocked);
+  const auto after = KeptByAddress().upper_bound(address);
+  if (after == KeptByAddress().begin()) return {};
+  const auto [first, size] = *std::prev(after);
+  return IsWithin(address, first, size)
+             ? std::string_view(first, size).substr(static_cast<std::size_t>(address - first))
+             : std::string_view();
+}
+
+const char* Literals::Add(std::string_view text) {
+  if (const auto known = added_.find(text); known != added_.end()) return known->c_str();
+  {
+    const SpinLock lock(areLiteralsLocked);
+    KeptByAddress();
+    if (const auto known = Kept().find(text); known != Kept().end()) return known->c_str();
+  }
+  const char* const copy = added_.emplace(text)->c_str();
+  addresses_.emplace(copy, text.size() + 1);
+  return copy;
+}
+
+void Literals::Keep() noexcept {
+  if (added_.empty()) return;
+  const SpinLock lock(areLiteralsLocked);
+  Kept().merge(added_);
+  KeptByAddress().merge(addresses_);
+}
+
+}  // namespace mn::detail::save

@@ -1,0 +1,76 @@
+#include "driver/save_commands.hpp"
+
+#include <fmt/core.h>
+
+#include "driver/failure.hpp"
+#include "driver/input.hpp"
+#include "driver/output.hpp"
+#include "driver/passes.hpp"
+#include "driver/paths.hpp"
+#include "driver/scan.hpp"
+#include "llvm/Support/Path.h"
+#include "saves/dump.hpp"
+#include "saves/schema_check.hpp"
+
+namespace mn::tool {
+namespace {
+
+Schema ReadSchema(const std::string& path) {
+  llvm::Expected<Schema> schema = ParseSchema(ReadWholeFile(path));
+  if (!schema)
+    throw WrongCall(fmt::format("'{}' is not a schema: {}", path, llvm::toString(schema.takeError())));
+  return std::move(*schema);
+}
+
+int ReportFault(const std::string& message) {
+  llvm::errs() << "movenext: error: " << message << '\n';
+  return kExitSourceError;
+}
+
+}  // namespace
+
+int Dump(const CommandLine& line) {
+  const std::string problem = DumpSave(ReadWholeFile(line.input), llvm::outs());
+  return problem.empty() ? 0 : ReportFault(fmt::format("cannot read '{}': {}", line.input, problem));
+}
+
+int WriteSchema(const CommandLine& line, const Installation& installation) {
+  Schema schema;
+  std::map<std::string, std::string> places;
+  CommandLine one = line;
+  for (const std::string& input : line.inputs) {
+    one.input = input;
+    const CompileCommand command = FindCompileCommand(one);
+    ReadInput(command.input);
+    const Frontend frontend(command, installation, SelectParseFlags(command));
+    Scan scan = ScanForGenerators(frontend);
+    std::vector<GeneratorSummary> summaries;
+    if (scan.verdict != ScanVerdict::HoldsNone) summaries = ParseAndLower(frontend, {true, true}, scan.unit);
+    if (llvm::any_of(scan.unit.files,
+                     [&](const SourceFile& file) { return IsSameFile(file.path, line.output); }))
+      throw WrongCall(fmt::format("the schema would replace the source '{}'", line.output));
+    for (const GeneratorSummary& summary : summaries) {
+      if (!summary.schema) continue;
+      const std::string signature = summary.schema->name + summary.schema->parameters;
+      const std::string place =
+          fmt::format("{}:{}", llvm::sys::path::filename(summary.file).str(), summary.line);
+      if (const std::string& first = places.emplace(signature, place).first->second; first != place) {
+        return ReportFault(
+            fmt::format("{} and {} would both be saved as '{}'; tell them apart with MN_SAVEABLE_AS", first,
+                        place, signature));
+      }
+      schema.emplace(signature, *summary.schema);
+    }
+  }
+  WriteAtomically(line.output, FormatSchema(schema));
+  return 0;
+}
+
+int CheckSchema(const CommandLine& line) {
+  const Schema shipped = ReadSchema(line.inputs.front());
+  const std::vector<std::string> faults = CheckSchemas(shipped, ReadSchema(line.inputs.back()));
+  for (const std::string& fault : faults) llvm::outs() << fault << '\n';
+  return faults.empty() ? 0 : kExitSourceError;
+}
+
+}  // namespace mn::tool

@@ -79,7 +79,8 @@ install_for_tests() {
   install_for_build
   install_packages "clang-$clang" "libclang-rt-$clang-dev" "clangd-$clang" "libc++-$clang-dev" \
     "libc++abi-$clang-dev" doctest-dev python3 make git gdb ccache graphviz dpkg-dev file libsdl2-dev \
-    libeigen3-dev nlohmann-json3-dev libglm-dev libboost-dev
+    libeigen3-dev nlohmann-json3-dev libglm-dev libboost-dev libcereal-dev python3-cbor2
+  [ "$(uname -m)" != x86_64 ] || install_packages lib32stdc++-"$(g++ -dumpversion)"-dev libc6-dev-i386
 }
 
 configure() {

@@ -1,4 +1,4 @@
-# Each folder with a CMakeLists.txt is a project of its own, which a user can copy; the games need common/ too.
+# Each folder with a CMakeLists.txt is a project of its own, which a user can copy; some need common/ too.
 # Here they find this build's movenext in place of an installed one.
 file(WRITE "${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/movenext-config.cmake" "")
 add_compile_options(${MOVENEXT_WARNINGS})

@@ -2,9 +2,37 @@
 
 #include <algorithm>
 
+#include "save_file.hpp"
+
+namespace {
+
+struct SavedGame {
+  World world;
+  std::vector<std::byte> scripts;
+};
+
+/// As a parameter of this, the world too is saved by field name, and lasts through patches.
+MN_GENERATOR MN_SAVEABLE mn::Enumerator<SavedGame> Keep(SavedGame game) { co_yield std::move(game); }
+
+}  // namespace
+
 Game::Game() {
+  names_.Add("game", *this);
   horde.SetParent(&field);
   Begin(*this);
+}
+
+void Game::Save(const std::string& path) const {
+  ReplaceFile(path, mn::Save(Keep({world, mn::Save(scheduler, names_)}), {}));
+}
+
+void Game::Load(const std::string& path) {
+  mn::Enumerator<SavedGame> kept;
+  mn::Load(kept, ReadFile(path), {});
+  for (const SavedGame& saved : kept) {
+    mn::Load(scheduler, saved.scripts, names_);
+    world = saved.world;
+  }
 }
 
 bool Game::Update(const Input& input) {

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <movenext/movenext.hpp>
+#include <movenext/save.hpp>
+#include <string>
 #include <vector>
 
 #include "world.hpp"
@@ -14,6 +16,10 @@ class Game {
 
   /// Plays one frame, or goes back by one. Returns false if there is none left to go back to.
   bool Update(const Input& input);
+
+  /// These throw, and a load that does has changed nothing.
+  void Save(const std::string& path) const;
+  void Load(const std::string& path);
 
   World world;
   mn::Scheduler scheduler;
@@ -28,6 +34,7 @@ class Game {
     mn::Snapshot scripts;
   };
 
+  mn::Names names_;
   std::vector<Moment> history_ = std::vector<Moment>(kHistory);  // A ring.
   std::size_t next_ = 0;
   std::size_t kept_ = 0;

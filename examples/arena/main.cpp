@@ -1,10 +1,12 @@
-// A fight with hit-stop, a frost spell, a pause menu, a cutscene that can be skipped, and a key that rewinds.
+// A fight with hit-stop, a frost spell, a pause menu, a cutscene that can be skipped, and keys that rewind,
+// save and load.
 //
 //     arena                                   plays in a window
 //     arena --replay RECORDING PICTURE.bmp    plays a recording with no window, checks it and saves a picture
 #include <algorithm>
 #include <cstdio>
 #include <fstream>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
@@ -14,6 +16,17 @@
 
 namespace {
 
+constexpr const char* kSaveFile = "arena.save";
+
+template <class Action>
+bool Try(Action action) try {
+  action();
+  return true;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "arena: %s\n", error.what());
+  return false;
+}
+
 bool PlayInWindow() {
   Game game;
   Input input;
@@ -21,6 +34,8 @@ bool PlayInWindow() {
   calls.press = [&](SDL_Keycode key) {
     input.pauses |= key == SDLK_p;
     input.skips |= key == SDLK_RETURN;
+    if (key == SDLK_F5) Try([&] { game.Save(kSaveFile); });
+    if (key == SDLK_F9) Try([&] { game.Load(kSaveFile); });
   };
   calls.update = [&](const Uint8* held) {
     const auto axis = [&](int less, int more) { return static_cast<float>(held[more] - held[less]); };
@@ -84,6 +99,21 @@ bool Replays(Game& game, const std::vector<std::pair<Input, std::string>>& playe
   return true;
 }
 
+/// Hands the game to a new one through a file, again and again.
+bool PlaysThroughSaves(const std::vector<std::pair<Input, std::string>>& played, const std::string& path) {
+  auto game = std::make_unique<Game>();
+  for (std::size_t frame = 0; frame < played.size(); frame++) {
+    if (frame % 25 == 0) {
+      game->Save(path);
+      game = std::make_unique<Game>();
+      game->Load(path);
+    }
+    game->Update(played[frame].first);
+    if (Fingerprint(*game) != played[frame].second) return false;
+  }
+  return true;
+}
+
 bool PlayRecording(const char* path, const char* picture) {
   const std::vector<Input> inputs = ReadRecording(path);
   if (inputs.empty()) {
@@ -106,7 +136,8 @@ bool PlayRecording(const char* path, const char* picture) {
   Canvas canvas;
   Draw(canvas, game, false);
   if (!SaveBmp(canvas, picture)) return false;
-  const bool isSame = Replays(game, played);
+  bool isSame = Replays(game, played);
+  if (!Try([&] { isSame &= PlaysThroughSaves(played, picture + std::string(".save")); })) return false;
   std::puts(isSame ? "the replay is identical" : "the replay differs");
   return isSame;
 }

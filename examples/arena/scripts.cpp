@@ -18,9 +18,16 @@ void Move(Body& body, float angle, float speed) {
   body.position = kCentre + Polar(offset.Angle(), std::min(offset.Length(), kArenaRadius - body.size));
 }
 
+/// A class, since only a lambda that is written in a generator can be saved.
+struct Blend {
+  float& value;
+  float from;
+  float to;
+  void operator()(double t) const { value = from + ((to - from) * static_cast<float>(t)); }
+};
+
 auto Fade(float& value, float from, float to, double seconds, double (*ease)(double) = mn::ease::Linear) {
-  return mn::Tween(
-      seconds, [&value, from, to](double t) { value = from + ((to - from) * static_cast<float>(t)); }, ease);
+  return mn::Tween(seconds, Blend{value, from, to}, ease);
 }
 
 void Strike(Game& game, const Body& attacker, const Body& victim) {
@@ -29,7 +36,7 @@ void Strike(Game& game, const Body& attacker, const Body& victim) {
   game.scheduler[attacker.id].PauseFor(0.06);
 }
 
-MN_GENERATOR mn::Routine<> Reel(Body& body, float angle) {
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Reel(Body& body, float angle) {
   body.isReeling = true;
   const mn::Finally recover{[&] { body.isReeling = false; }};
   co_await mn::Tween(0.3, [&](double t) {
@@ -39,7 +46,7 @@ MN_GENERATOR mn::Routine<> Reel(Body& body, float angle) {
 }
 
 /// However many blows land in one frame, each counts.
-MN_GENERATOR mn::Routine<> Suffer(mn::OwnerRef self, Body& body) {
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Suffer(mn::OwnerRef self, Body& body) {
   while (body.health > 0) {
     const Hit hit = co_await self.GetEvent<Hit>();
     body.health -= hit.damage;
@@ -48,7 +55,7 @@ MN_GENERATOR mn::Routine<> Suffer(mn::OwnerRef self, Body& body) {
   }
 }
 
-MN_GENERATOR mn::Routine<> Attack(Game& game, Body& orc) {
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Attack(Game& game, Body& orc) {
   const Body& hero = game.world.hero;
   const auto gap = [&] { return hero.position - orc.position; };
   while (gap().Length() > 110) {
@@ -68,14 +75,14 @@ MN_GENERATOR mn::Routine<> Attack(Game& game, Body& orc) {
   }
 }
 
-MN_GENERATOR mn::Routine<> Hunt(Game& game, Body& orc) {
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Hunt(Game& game, Body& orc) {
   for (;;) {
     co_await mn::CancelIf(Attack(game, orc), [&] { return orc.isReeling; });
     co_await mn::WaitForSeconds(0.4);
   }
 }
 
-MN_GENERATOR mn::Routine<> Orc(Game& game, Body& orc) {
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Orc(Game& game, Body& orc) {
   co_await Fade(orc.size, 0, 17, 0.5, mn::ease::OutBack);
   co_await mn::WhenAny(Suffer(game.scheduler[orc.id], orc), Hunt(game, orc));
   co_await Fade(orc.size, 17, 0, 0.35, mn::ease::InBack);
@@ -95,7 +102,7 @@ void Spawn(Game& game) {
   owner.StartCoroutine(Orc(game, orc));
 }
 
-MN_GENERATOR mn::Routine<> Say(World& world, const char* line) {
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Say(World& world, const char* line) {
   world.caption = line;
   for (world.letters = 0; world.letters < std::strlen(line); world.letters++)
     co_await mn::WaitForSeconds(0.04);
@@ -103,7 +110,7 @@ MN_GENERATOR mn::Routine<> Say(World& world, const char* line) {
   world.caption = "";
 }
 
-MN_GENERATOR mn::Routine<> Entrance(World& world) {
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Entrance(World& world) {
   co_await Fade(world.gate, 0, 1, 1.2, mn::ease::OutBounce);
   co_await mn::WhenAll(
       Fade(world.hero.position.y, kCentre.y + kArenaRadius, kCentre.y, 2.5, mn::ease::InOutSine),
@@ -112,7 +119,7 @@ MN_GENERATOR mn::Routine<> Entrance(World& world) {
                        Say(world, "But you may have come in earlier."));
 }
 
-MN_GENERATOR mn::Routine<> Waves(Game& game) {
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Waves(Game& game) {
   World& world = game.world;
   co_await game.cutscene;
   for (;;) {
@@ -125,14 +132,14 @@ MN_GENERATOR mn::Routine<> Waves(Game& game) {
   }
 }
 
-MN_GENERATOR mn::Routine<> Walk(World& world) {
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Walk(World& world) {
   for (;;) {
     if (world.input.move.Length() > 0) Move(world.hero, world.hero.facing = world.input.move.Angle(), 210);
     co_yield nullptr;
   }
 }
 
-MN_GENERATOR mn::Routine<> Swing(Game& game) {
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Swing(Game& game) {
   World& world = game.world;
   for (;;) {
     co_await mn::WaitUntil([&] { return world.input.swings; });
@@ -146,7 +153,7 @@ MN_GENERATOR mn::Routine<> Swing(Game& game) {
   }
 }
 
-MN_GENERATOR mn::Routine<> Frost(Game& game) {
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Frost(Game& game) {
   const mn::Finally thaw{[&] { game.horde.SetTimeScale(1); }};
   for (;;) {
     co_await mn::WaitUntil([&] { return game.world.input.freezes; });
@@ -161,7 +168,7 @@ MN_GENERATOR mn::Routine<> Frost(Game& game) {
   }
 }
 
-MN_GENERATOR mn::Routine<> Hero(Game& game) {
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Hero(Game& game) {
   World& world = game.world;
   co_await game.cutscene;
   co_await mn::WhenAny(Suffer(game.scheduler[world.hero.id], world.hero), Walk(world), Swing(game),
@@ -170,14 +177,14 @@ MN_GENERATOR mn::Routine<> Hero(Game& game) {
   for (;;) co_await Say(world, "You fell. Hold R, and you did not.");
 }
 
-MN_GENERATOR mn::Routine<> Glow(World& world) {
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Glow(World& world) {
   for (;;) {
     co_await Fade(world.menuGlow, 0, 1, 0.6, mn::ease::InOutSine);
     co_await Fade(world.menuGlow, 1, 0, 0.6, mn::ease::InOutSine);
   }
 }
 
-MN_GENERATOR mn::Routine<> Menu(Game& game) {
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Menu(Game& game) {
   World& world = game.world;
   const auto pressed = [&] { return world.input.pauses; };
   for (;;) {

@@ -72,9 +72,9 @@ void DrawScripts(Canvas& canvas, const Game& game) {
     canvas.Text(kPanel + 44, top + 19, stack, isPaused ? kDim : kPale);
     top += 44;
   }
-  top = 612;
+  top = 600;
   for (const char* keys : {"arrows  move      space  swing", "F       frost     P      pause",
-                           "enter   skip      R      rewind"})
+                           "enter   skip      R      rewind", "F5      save      F9     load"})
     canvas.Text(kPanel + 20, top += 24, keys, kDim);
 }
 

@@ -1,4 +1,4 @@
-// The game's own state. It is plain data, so saving it is a copy; the scripts are saved by a snapshot.
+// The game's own state. It is plain data, so keeping it for a rewind is a copy; a snapshot keeps the scripts.
 #pragma once
 
 #include <array>

@@ -39,7 +39,7 @@ def measure_build(compiler: str, level: str, lowered: list[Path], options: argpa
         folder = Path(temporary)
         command = [compiler, level, *FLAGS, *ALIGNMENT, *toolbox.WARNINGS, "-pthread"]
         # The runtime is built as the benchmark is, as in a project that adds it as a subdirectory.
-        runtime_sources = [] if options.check else sorted((toolbox.ROOT / "runtime" / "src").rglob("*.cpp"))
+        runtime_sources = [] if options.check else toolbox.RUNTIME_SOURCES
         output_of(*command, "-c", HERE / "harness.cpp", *runtime_sources, cwd=folder)
         objects = [*sorted(folder.glob("*.o")), *([toolbox.RUNTIME] if options.check else [])]
         for source in lowered:

@@ -23,13 +23,18 @@ MN_GENERATOR MN_SAVEABLE mn::Routine<> Soak(Farm& farm) {
   for (;;) farm.harvests += co_await farm.rain;
 }
 
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Drink(Farm& farm, mn::Event<int>& rain) {
+  for (;;) farm.harvests += co_await rain;
+}
+
 MN_GENERATOR mn::Routine<> Unmarked(int& frames) {
   for (;; frames++) co_yield nullptr;
 }
 
 MN_GENERATOR MN_SAVEABLE mn::Routine<> Parent(int& frames) { co_await Unmarked(frames); }
 
-MN_GENERATOR MN_SAVEABLE mn::Routine<> Autosave(mn::Scheduler& scheduler, mn::Names& names, std::string& refusal) {
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Autosave(mn::Scheduler& scheduler, mn::Names& names,
+                                                std::string& refusal) {
   co_yield nullptr;
   refusal = RefusalOf<mn::InvalidOperation>([&] { (void)mn::Save(scheduler, names); }).c_str();
 }
@@ -37,7 +42,9 @@ MN_GENERATOR MN_SAVEABLE mn::Routine<> Autosave(mn::Scheduler& scheduler, mn::Na
 struct World {
   World() { names.Add("farm", farm); }
   Bytes Save() const { return mn::Save(scheduler, names); }
-  mn::LoadReport Load(const Bytes& bytes, const mn::LoadOptions& options = {}) { return mn::Load(scheduler, bytes, names, options); }
+  mn::LoadReport Load(const Bytes& bytes, const mn::LoadOptions& options = {}) {
+    return mn::Load(scheduler, bytes, names, options);
+  }
   doctest::String WhyNotSaved() const {
     return RefusalOf<mn::NotSaveable>([this] { Save(); });
   }
@@ -92,6 +99,19 @@ TEST_CASE("values that an event has yet to deliver are saved") {
   CHECK(second.farm.harvests == 43);
 }
 
+TEST_CASE("so are those of an owner that has been destroyed since") {
+  World first;
+  const mn::OwnerId cloud = first.scheduler.CreateOwner();
+  first.scheduler.StartCoroutine(Drink(first.farm, first.scheduler[cloud].GetEvent<int>()));
+  for (const int drops : {3, 40}) first.scheduler[cloud].GetEvent<int>().Fire(drops);
+  first.scheduler.DestroyOwner(cloud);
+  World second;
+  second.Load(first.Save());
+  second.Tick(2);
+  CHECK(second.farm.harvests == 43);
+  CHECK(second.scheduler.Count() == 0);
+}
+
 TEST_CASE("Save names what it cannot save") {
   World world;
   Farm stranger;
@@ -124,7 +144,9 @@ TEST_CASE("Load checks each name and its type") {
   first.scheduler.StartCoroutine(Soak(first.farm));
   mn::Scheduler scheduler;
   mn::Names names;
-  const auto refusal = [&] { return RefusalOf<mn::LoadError>([&] { mn::Load(scheduler, first.Save(), names); }); };
+  const auto refusal = [&] {
+    return RefusalOf<mn::LoadError>([&] { mn::Load(scheduler, first.Save(), names); });
+  };
   CHECK(refusal() == doctest::Contains("'farm'"));
   std::string imposter;
   names.Add("farm", imposter);
@@ -178,7 +200,8 @@ TEST_CASE("a named Behaviour gets its coroutines back, and does not start again"
     auto& scarecrow = scene.Add<Scarecrow>();
     mn::Names names;
     names.Add("scarecrow", scarecrow);
-    isLoading ? static_cast<void>(mn::Load(scene, bytes, names)) : static_cast<void>(scarecrow.StartCoroutine(scarecrow.Flap()));
+    isLoading ? static_cast<void>(mn::Load(scene, bytes, names))
+              : static_cast<void>(scarecrow.StartCoroutine(scarecrow.Flap()));
     scene.Tick(0.125);
     bytes = mn::Save(scene, names);
     CHECK(scarecrow.starts == (isLoading ? 0 : 1));
@@ -200,4 +223,22 @@ TEST_CASE("what migrate throws leaves Load, which has changed nothing") {
   CHECK_THROWS_AS(world.Load(start, options), std::runtime_error);
   CHECK(world.Save() == later);
   CHECK(world.farm.cleanups == 0);
+}
+
+TEST_CASE("a snapshot from before a load can be restored after it") {
+  World world;
+  const Bytes empty = world.Save();
+  world.farm.season = world.scheduler.StartCoroutine(Grow(world.farm, 2));
+  const Bytes growing = world.Save();
+  const mn::Snapshot snapshot = world.scheduler.TakeSnapshot();
+  const mn::Coroutine<int> season = world.farm.season;
+  for (const Bytes& bytes : {empty, growing}) {
+    world.Load(bytes);
+    world.Tick();
+    world.scheduler.Restore(snapshot);
+    world.farm.season = season;
+    CHECK(world.Save() == growing);
+  }
+  world.Tick(2);
+  CHECK(season.Value() == 1);
 }

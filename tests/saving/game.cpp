@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <random>
 #include <stdexcept>
 #include <variant>
 
@@ -17,6 +18,7 @@ struct Satchel {
   std::optional<float> weight;
   std::variant<unsigned, std::string> token;
   std::unique_ptr<Satchel> inner;
+  std::minstd_rand dice{};
 };
 
 struct Coin {
@@ -29,9 +31,11 @@ struct Coin {
   }
 };
 
-std::uint64_t Micro(double seconds) { return seconds >= 0 && seconds < 1e9 ? static_cast<std::uint64_t>(1e6 * seconds) : 0; }
+std::uint64_t Micro(double seconds) {
+  return seconds >= 0 && seconds < 1e9 ? static_cast<std::uint64_t>(1e6 * seconds) : 0;
+}
 
-MN_GENERATOR MN_SAVEABLE mn::Routine<unsigned> Wander(Game& game, unsigned depth, unsigned& lent);
+mn::Routine<unsigned> Wander(Game& game, unsigned depth, unsigned& lent);
 
 MN_GENERATOR MN_SAVEABLE mn::Enumerator<unsigned> Bumps(Game& game, unsigned& lent) {
   for (unsigned i = 0; i < 2; i++) {
@@ -58,13 +62,17 @@ MN_GENERATOR MN_SAVEABLE mn::Routine<std::string> Tell(Game& game) {
 }
 
 MN_GENERATOR MN_SAVEABLE mn::Routine<> Carry(Game& game) {
-  Satchel satchel{static_cast<Mood>(game.Pick(3)), {{"ale", 1}, {"rope", 2}}, {}, {}, std::make_unique<Satchel>()};
+  Satchel satchel{
+      static_cast<Mood>(game.Pick(3)), {{"ale", 1}, {"rope", 2}}, {}, {}, std::make_unique<Satchel>()};
   satchel.inner->token = "a token that is too long for a short string";
   unsigned* rope = &satchel.goods["rope"];
   const char* motto = "onward";
+  satchel.dice.discard(game.Pick(9));
   co_yield mn::WaitForFrames(2);
+  game.Record(satchel.dice());
   if (rope != nullptr) game.Bump(*rope);
-  game.Record(satchel.goods["rope"] + static_cast<unsigned>(satchel.mood) + (satchel.inner ? satchel.inner->token.index() : 0));
+  game.Record(satchel.goods["rope"] + static_cast<unsigned>(satchel.mood) +
+              (satchel.inner ? satchel.inner->token.index() : 0));
   if (game.followsPointers) game.Record(motto);
 }
 
@@ -76,7 +84,7 @@ MN_GENERATOR MN_SAVEABLE mn::Routine<> Listen(Game& game, const mn::Signal& sign
 MN_GENERATOR MN_SAVEABLE mn::Routine<> WithHelpers(Game& game) {
   std::array<unsigned, 2> cells{1, 2};
   mn::Signal done;
-  mn::StartCoroutine(Listen(game, done));
+  const mn::ScopedCoroutine listener = mn::StartCoroutine(Listen(game, done));
   const mn::ScopedCoroutine helper = mn::StartCoroutine(Plain(game, cells[1]));
   for (const unsigned bump : Bumps(game, cells[0])) {
     co_yield mn::WaitForFrames(game.Pick(3));
@@ -112,7 +120,9 @@ MN_GENERATOR MN_SAVEABLE mn::Routine<> WaitAnyhow(Game& game, unsigned depth, un
       game.Record(co_await mn::WhenAny(Wander(game, depth / 2, lent), Tell(game), game.AnySignal(),
                                        mn::WhenAll(mn::WaitForSeconds(seconds), mn::WaitForFixedUpdate())));
       break;
-    default: game.Record((co_await mn::WithTimeout(Wander(game, depth / 2, lent), seconds)).value_or(0)); break;
+    default:
+      game.Record((co_await mn::WithTimeout(Wander(game, depth / 2, lent), seconds)).value_or(0));
+      break;
   }
   game.Meddle();
 }
@@ -137,9 +147,13 @@ MN_GENERATOR MN_SAVEABLE mn::Routine<> PlayAnyhow(Game& game, unsigned depth, un
       break;
     }
     case 4: game.Record(co_await mn::StartCoroutine(Tell(game))); break;
-    case 5: game.Record(std::get<1>(co_await mn::WhenAll(mn::WithTimeout(game.AnyEvent(), seconds), Tell(game)))); break;
+    case 5:
+      game.Record(std::get<1>(co_await mn::WhenAll(mn::WithTimeout(game.AnyEvent(), seconds), Tell(game))));
+      break;
     case 6:
-      game.Record((co_await mn::CancelIf(Wander(game, depth / 2, lent), [&] { return game.Pick(9) == 0; })).value_or(0));
+      game.Record((co_await mn::CancelIf(Wander(game, depth / 2, lent), [&] {
+                    return game.Pick(9) == 0;
+                  })).value_or(0));
       break;
     default: game.Record(std::get<0>(co_await mn::WhenAll(Tell(game), Wander(game, depth / 2, lent)))); break;
   }
@@ -239,7 +253,9 @@ void Game::Meddle() {
     case 0: owner.StopAllCoroutines(); break;
     case 1: owner.SetActive(Pick(4) != 0); break;
     case 2: owner.Pause(); break;
-    case 3: scheduler.SetResumeOrder(Pick(2) == 0 ? mn::ResumeOrder::ByStart : mn::ResumeOrder::ByFunction); break;
+    case 3:
+      scheduler.SetResumeOrder(Pick(2) == 0 ? mn::ResumeOrder::ByStart : mn::ResumeOrder::ByFunction);
+      break;
     case 4: scheduler.SetTimeScale(0.5 * (1 + Pick(3))); break;
     case 5: AnyHandle().Pause(); break;
     case 6:

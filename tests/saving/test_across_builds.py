@@ -14,7 +14,9 @@ BUILDS: dict[str, tuple[list[str], list[Path]]] = {
     "clang": ([CLANG, "-std=c++20", "-O2", "-funsigned-char"], [RUNTIME]),
 }
 if platform.machine() == "x86_64":
-    BUILDS["narrow"] = ([CLANG, "-std=c++17", "-m32", "-msse2"], RUNTIME_SOURCES)
+    # The kernel's headers serve both widths. The package that links them there excludes cross compilers.
+    BUILDS["narrow"] = ([CLANG, "-std=c++17", "-m32", "-msse2", "-idirafter/usr/include/x86_64-linux-gnu"],
+                        RUNTIME_SOURCES)
 
 # Reads a save with nothing but a CBOR library and docs/save-format.md.
 DECODER = """

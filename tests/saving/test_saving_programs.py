@@ -1,0 +1,142 @@
+"""What only the tool or a whole program shows: dump, schema, the examples, and other builds."""
+import json
+import signal
+import subprocess
+import sys
+import unittest
+from pathlib import Path
+
+from toolbox import BUILD, CLANG, GCC, INCLUDE, ROOT, RUNTIME, TOOL, WARNINGS, ScratchTest
+
+sys.path.insert(0, str(ROOT / "tests/integration"))
+from projects import ProjectTest  # noqa: E402
+
+KEPT = Path(__file__).resolve().parent / "format1"
+
+SHOP = """
+    #include <cstdio>
+    #include <map>
+    #include <optional>
+    #include <movenext/movenext.hpp>
+    #include <movenext/save.hpp>
+    enum class Mood { Calm, Angry };
+    struct Shop { std::vector<int> prices{3, 4}; };
+    MN_GENERATOR MN_SAVEABLE mn::Routine<> Haggle(int& price, Mood mood, std::map<std::string, float> offers,
+                                                  std::optional<std::string> note) {
+      MN_POINT("thinking") co_yield mn::WaitForSeconds(1.5);
+      price += static_cast<int>(mood) + offers.size() + note.has_value();
+    }
+    int main() {
+      Shop shop;
+      mn::Names names;
+      names.Add("shop", shop);
+      mn::Scheduler scheduler;
+      scheduler.StartCoroutine(Haggle(shop.prices[1], Mood::Angry, {{"a \\"b\\"", 0.5F}}, "\\xFF"));
+      auto bytes = mn::Save(scheduler, names);
+      std::FILE* file = std::fopen("shop.save", "wb");
+      std::fwrite(bytes.data(), 1, bytes.size(), file);
+      std::fclose(file);
+      std::printf("%zu loaded\\n", mn::Load(scheduler, bytes, names).loaded);
+      std::fflush(stdout);
+      bytes.pop_back();
+      mn::Load(scheduler, bytes, names);
+    }
+    """
+
+
+class Programs(ScratchTest):
+    def test_without_exceptions_or_rtti_it_saves_and_a_refusal_aborts(self) -> None:
+        flags = ["-std=c++17", "-fno-exceptions", "-fno-rtti"]
+        lowered = self.lower(self.write("main.cpp", SHOP), *flags)
+        self.succeed(GCC, *flags, *WARNINGS, f"-I{INCLUDE}", lowered, RUNTIME, "-pthread", "-o", "program")
+        self.fail_with(-signal.SIGABRT, "1 loaded\nthe save is damaged or cut short", self.folder / "program")
+        self.assertEqual(json.loads(self.succeed(TOOL, "dump", "shop.save"))["coroutines"], [{
+            "coroutine": 0, "owner": 0, "tasks": [{
+                "frame": {
+                    "function": "Haggle(int&, Mood, std::map<std::string, float>, std::optional<std::string>)",
+                    "point": "thinking",
+                    "locals": {"price": "&shop.prices[1]", "mood": "Angry", "offers": [{"key": 'a "b"', "value": 0.5}],
+                               "note": {"value": {"bytes": "FF"}}}},
+                "wait": "seconds", "deadline": 1.5, "slack": 0}]}])
+
+    def test_native_mode_is_not_supported(self) -> None:
+        self.succeed(CLANG, "-std=c++20", f"-I{INCLUDE}", self.write("main.cpp", SHOP), RUNTIME, "-pthread", "-o", "program")
+        self.fail_with(-signal.SIGABRT, "(?s)mn::NotSupported.*cannot be saved or loaded", self.folder / "program")
+
+    def test_a_program_that_never_saves_links_none_of_it(self) -> None:
+        self.assertNotIn("mn::detail::save::", self.succeed("nm", "-C", BUILD / "examples/rollback/rollback"))
+        self.assertIn("mn::detail::save::", self.succeed("nm", "-C", BUILD / "examples/quest/quest_shipped"))
+
+    def test_dump_prints_nothing_of_a_bad_file(self) -> None:
+        whole = next(KEPT.glob("*.save")).read_bytes()
+        for content, message in (b"", "cut short"), (whole[:-9], "CRC is wrong"), (b"plain text", "not a movenext save"):
+            printed = self.fail_with(1, f"cannot read '.*bad.save': .*{message}", TOOL, "dump", self.write("bad.save", content))
+            self.assertTrue(printed.startswith("movenext: error"))
+        self.fail_with(2, "missing.save", TOOL, "dump", "missing.save")
+
+    def test_schema_refuses_bad_input_and_keeps_the_users_files(self) -> None:
+        source = self.write("main.cpp", SHOP)
+        self.fail_with(2, "would replace the source", TOOL, "schema", source, "-o", source, "--", "-std=c++17")
+        self.write("twin.cpp", SHOP)
+        self.fail_with(1, "main.cpp:8 and twin.cpp:8 would both be saved as 'Haggle", TOOL, "schema", source, "twin.cpp",
+                       "-o", "schema.json", "--", "-std=c++17")
+        self.succeed(TOOL, "schema", source, "-o", "schema.json", "--", "-std=c++17")
+        text = self.read("schema.json")
+        self.write("edited.json", b"\xEF\xBB\xBF" + text.replace("\n", "\r\n").encode())
+        self.succeed(TOOL, "schema", "--check", "edited.json", "schema.json")
+        for bad, message in [(text[:-20], "Unterminated|Expected|EOF"), ("{}", "not as"), ("[" * 100_000, "EOF"),
+                             (text.replace('"type": 0', '"type": 999'), "not as"),
+                             (text.replace('Schema": 1', 'Schema": 2'), "a later movenext")]:
+            self.fail_with(2, f"bad.json' is not a schema: .*({message})", TOOL, "schema", "--check",
+                           self.write("bad.json", bad), "schema.json")
+        self.fail_with(2, "needs two schemas", TOOL, "schema", "--check", "schema.json")
+
+    def test_the_quest_goes_on_in_the_patched_release(self) -> None:
+        quest = BUILD / "examples/quest"
+        printed = "".join(self.succeed(quest / name, "my.save") for name in ("quest_shipped", "quest_patched"))
+        self.assertEqual(printed.splitlines(), [
+            "day 0: Maud wants five wolves dead", "day 2: wolf 1", "day 3: wolf 2", "saved in mid-quest",
+            "day 4: wolf 3, and the bounty is 15", "day 5: wolf 4, and the bounty is 20",
+            "day 6: Maud pays, and throws in a pelt", "the quest is over"])
+
+    def test_a_write_that_is_cut_off_keeps_the_old_save(self) -> None:
+        program = BUILD / "examples/quest/quest_shipped"
+        self.succeed(program, "my.save")
+        before = (self.folder / "my.save").read_bytes()
+        self.fail_with(-signal.SIGXFSZ, "", "prlimit", "--fsize=100", "--core=0", program, "my.save")
+        self.assertEqual((self.folder / "my.save").read_bytes(), before)
+
+
+class Projects(ProjectTest):
+    def test_scripts_go_on_in_a_rebuilt_module_and_cmake_foretells_what_cannot(self) -> None:
+        self.install()
+        for file in (ROOT / "examples/hot_reload").iterdir():
+            self.write(f"game/{file.name}", file.read_bytes())
+        self.write("game/CMakeLists.txt", self.read("game/CMakeLists.txt") + """
+set_target_properties(hot_scripts PROPERTIES UNITY_BUILD ON)
+movenext_schema(ship TARGETS hot_scripts OUTPUT "${CMAKE_SOURCE_DIR}/shipped.json")
+movenext_schema(check TARGETS hot_scripts OUTPUT next.json CHECK shipped.json)""")
+        self.configure()
+        self.build("--target", "all", "ship")
+        scripts = self.read("game/scripts.cpp")
+        with subprocess.Popen([self.folder / "build/hot_reload"], stdout=subprocess.PIPE, encoding="utf-8") as host:
+            try:
+                assert host.stdout is not None
+                lines = (line.strip() for _, line in zip(range(600), host.stdout))
+                self.write("game/scripts.cpp", scripts.replace('MN_POINT("', 'MN_POINT("far '))
+                self.fail_with(1, r'Patrol\(Stage&\) at east \(1\): cannot load: it has no MN_POINT', "cmake", "--build",
+                               "build", "--target", "check")
+                self.assertRegex(next(line for line in lines if "reloaded" in line), "^not reloaded: .*no MN_POINT")
+                self.assertIn("the guard walks", next(lines))
+
+                self.write("game/scripts.cpp", scripts.replace("walks", "runs"))
+                self.build("--target", "check")
+                last = [line for line in iter(lambda: next(lines), "reloaded")][-1].split()
+                east = last[-1] == "east"
+                self.assertEqual(next(lines), f"lap {int(last[1][:-1]) + (not east)}: the guard runs {'west' if east else 'east'}")
+            finally:
+                host.kill()
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -25,7 +25,10 @@ inline Verdict TryToLoad(const Bytes& bytes, bool dropsIncompatible) {
   } catch (const mn::NotSaveable&) {
     game.Record(0);
   }
-  for (int frame = 0; frame < 4; frame++) game.PlayFrame();
+  // A game may set its clock so, and then has endless fixed steps.
+  const mn::Clock clock = game.scheduler.Time();
+  const bool isTame = (clock.time + clock.timeScale) / clock.fixedDeltaTime < 1e4;
+  for (int frame = 0; isTame && frame < 4; frame++) game.PlayFrame();
   mn::Load(game.scheduler, empty, game.names);
   return Verdict::Loaded;
 }

@@ -111,7 +111,8 @@ MN_GENERATOR MN_SAVEABLE mn::Enumerator<int> Wrappers() {
   tree->children[1].children[0].value = 40;
   co_yield tree->favourite->value + item->Size() + item->small + item->negative + item->inherited;
   const auto [number, word, half] = tuple;
-  for (const int cell : grid[1]) co_yield cell + number + SizeOf(word) + SizeOf(std::get<2>(choice)) + purse.Coins();
+  for (const int cell : grid[1])
+    co_yield cell + number + SizeOf(word) + SizeOf(std::get<2>(choice)) + purse.Coins();
 }
 
 MN_GENERATOR MN_SAVEABLE mn::Enumerator<int> Containers() {
@@ -240,5 +241,6 @@ TEST_CASE("what lies in a named object goes by member, element and key") {
   CHECK((visit.MoveNext() && visit.Current() == 2));
 
   other.inns.erase("boar");
-  CHECK(RefusalOf<mn::LoadError>([&] { mn::Load(visit, bytes, others); }) == doctest::Contains("town.inns[\"boar\"].door"));
+  CHECK(RefusalOf<mn::LoadError>([&] { mn::Load(visit, bytes, others); }) ==
+        doctest::Contains("town.inns[\"boar\"].second.door"));
 }

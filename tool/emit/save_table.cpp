@@ -18,18 +18,16 @@ std::string Literal(std::int64_t value) {
 }
 
 /// One argument of the call that hands the table over.
-void AppendList(Lines& lines, llvm::StringRef comment, const Lines& rows, llvm::StringRef end) {
-  if (rows.empty()) return lines.push_back(Glue("    {}", end, "  // ", comment));
-  lines.push_back(Glue("    {  // ", comment));
-  for (const Code& row : rows) lines.push_back(Glue("      ", row, ","));
-  lines.push_back(Glue("    }", end));
+void AppendList(TableLines& lines, llvm::StringRef comment, const Lines& rows, llvm::StringRef end) {
+  lines.push_back({1, Glue("// ", comment)});
+  for (const auto [index, row] : llvm::enumerate(rows))
+    lines.push_back({1, Glue(index == 0 ? "{" : "", row, index + 1 < rows.size() ? "," : "}" + end.str())});
+  if (rows.empty()) lines.push_back({1, Glue("{}", end)});
 }
 
-Lines AliasesOf(const SavedTypes& types) {
-  Lines lines;
+void AppendAliases(TableLines& lines, const SavedTypes& types) {
   for (const auto [row, type] : llvm::enumerate(types))
-    lines.push_back(Glue("using ", AliasOfSaved(static_cast<int>(row)), " = ", type.alias, ";"));
-  return lines;
+    lines.push_back({0, Glue("using ", AliasOfSaved(static_cast<int>(row)), " = ", type.alias, ";")});
 }
 
 Code RowOfPart(std::size_t whole, const TypeSchema::Part& part, const SavedType::Placement& placement,
@@ -45,7 +43,7 @@ Code RowOfPart(std::size_t whole, const TypeSchema::Part& part, const SavedType:
   return row + Glue(part.bits != 0 ? fmt::format(", {}}}", part.bits) : "}");
 }
 
-void AppendTypes(Lines& lines, const SavedTypes& types, llvm::StringRef place, llvm::StringRef end) {
+void AppendTypes(TableLines& lines, const SavedTypes& types, llvm::StringRef place, llvm::StringRef end) {
   Lines rows;
   Lines parts;
   for (const auto [row, type] : llvm::enumerate(types)) {
@@ -93,10 +91,10 @@ void WriteSaveTable(CodeWriter& code, unsigned indent) {
   const Plan& plan = code.plan;
   if (!plan.saving) return;
   const SaveFacts& facts = *plan.saving;
-  Lines lines = {Glue("namespace ", plan.tableName, " = ", code.detail, "save::rows;")};
-  llvm::append_range(lines, AliasesOf(facts.types));
-  lines.push_back(Glue("MN_DETAIL_BEGIN_OFFSETS"));
-  lines.push_back(Glue(facts.linkerName, ".Link(", RowOfFunction(plan, facts), ","));
+  TableLines lines = {{0, Glue("namespace ", plan.tableName, " = ", code.detail, "save::rows;")}};
+  AppendAliases(lines, facts.types);
+  lines.push_back({0, Glue("MN_DETAIL_BEGIN_OFFSETS")});
+  lines.push_back({0, Glue(facts.linkerName, ".Link(", RowOfFunction(plan, facts), ",")});
   AppendTypes(lines, facts.types, facts.placeName, ",");
 
   Lines rows;
@@ -112,22 +110,23 @@ void WriteSaveTable(CodeWriter& code, unsigned indent) {
   for (const auto [schema, local] : llvm::zip(facts.schema.locals, facts.locals))
     rows.push_back(RowOfLocal(plan, schema, local));
   AppendList(lines, "locals: first state, last that is saved, last", rows, ");");
-  lines.push_back(Glue("MN_DETAIL_END_OFFSETS"));
+  lines.push_back({0, Glue("MN_DETAIL_END_OFFSETS")});
 
   code.writer.NewLine(0);
   code.writer.NewLine(indent);
   code.Write("static void SaveTable(", code.detail, "save::Linker& ", facts.linkerName, ") {");
-  for (const Code& line : lines) {
-    code.writer.StartLine(indent + code.step);
-    code.Write(line);
+  for (const TableLine& line : lines) {
+    code.writer.StartLine(indent + ((1 + line.depth) * code.step));
+    code.Write(line.code);
   }
   code.writer.StartLine(indent);
   code.Write("}");
 }
 
-std::vector<Code> LinesOfOutlines(const SavedTypes& outlines) {
-  Lines lines = AliasesOf(outlines);
-  lines.push_back(Glue("linker.LinkOutlines("));
+TableLines LinesOfOutlines(const SavedTypes& outlines) {
+  TableLines lines;
+  AppendAliases(lines, outlines);
+  lines.push_back({0, Glue("linker.LinkOutlines(")});
   AppendTypes(lines, outlines, "", ");");
   return lines;
 }

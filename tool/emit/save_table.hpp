@@ -5,10 +5,16 @@
 
 namespace mn::tool {
 
+struct TableLine {
+  unsigned depth;
+  Code code;
+};
+using TableLines = std::vector<TableLine>;
+
 /// Writes the SaveTable() of a generated class.
 void WriteSaveTable(CodeWriter& code, unsigned indent);
 
 /// The lines, for the end of a translation unit, that tell of the insides of its named objects.
-std::vector<Code> LinesOfOutlines(const SavedTypes& outlines);
+TableLines LinesOfOutlines(const SavedTypes& outlines);
 
 }  // namespace mn::tool

@@ -45,7 +45,8 @@ void UnitFacts::SetOutlines(const SavedTypes& outlines) {
       "namespace mn::detail::save {\n"
       "static const Registration kOutlines{[](Linker& linker) {\n"
       "  namespace table = rows;\n";
-  for (const Code& line : LinesOfOutlines(outlines)) outlines_ += "  " + TextOf(line) + "\n";
+  for (const TableLine& line : LinesOfOutlines(outlines))
+    outlines_ += (line.depth == 0 ? "  " : "    ") + TextOf(line.code) + "\n";
   outlines_ += "}};\n}  // namespace mn::detail::save\n";
 }
 

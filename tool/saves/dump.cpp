@@ -98,9 +98,10 @@ class SaveDumper : ValueDumper {
   }
 
   void Event(std::size_t number, std::size_t count) {
-    in.Require(count == 4);
+    in.Require(count == 5);
     out.attribute("event", number);
     Under("object", [this] { Path(); });
+    Scalar("destroyed");
     Name("type");
     const stored::Form* const form = file.ReadForm();
     Under("values", [&] { Repeat(in.Array(), [&] { Value(*form); }); });

@@ -1,6 +1,7 @@
 // Puts a Staged into its scheduler. Nothing here can refuse it, and only destructors are the user's code.
 #include <algorithm>
 
+#include "../schedule/graves.hpp"
 #include "scratch.hpp"
 #include "staged.hpp"
 
@@ -88,10 +89,18 @@ class Installer {
     functions_.resize(staged_.catalog.StopCount());
     for (const StagedTask& task : staged_.tasks) {
       const Stop* const stop = task.frame.stop;
-      if (stop != nullptr && functions_[stop->number] == kNone)
-        functions_[stop->number] = Intern(*stop->owner);
+      if (stop == nullptr || functions_[stop->number] != kNone) continue;
+      order.push_back(functions_[stop->number] = Intern(*stop->owner));
     }
-    core_.functions_.PutFirst(order);
+    const auto firstKept = static_cast<std::ptrdiff_t>(order.size());
+    for (const Index root : kept_) {
+      for (Index id = root; id != kNone; id = tasks_.Following(id, root))
+        order.push_back(tasks_[id].function);
+    }
+    const FunctionTable& table = core_.functions_;
+    std::sort(order.begin() + firstKept, order.end(),
+              [&](Index a, Index b) { return table[a].rank < table[b].rank; });
+    core_.functions_.RankOnly(order);
     core_.frameQueue_.Unsort();
   }
 
@@ -273,13 +282,15 @@ class Installer {
   void BeginReading(const StagedReading& reading) {
     const Index id = rows_[reading.task];
     StagedEvent& event = staged_.events[reading.event];
-    const Index channel = core_.Subscribe(*event.signal);
+    const Index channel = event.isDestroyed ? kNone : core_.Subscribe(*event.signal);
+    if (event.isDestroyed && event.signal != nullptr) event.backlog.grave = DigGrave(event.signal, Ground::OfHome);
     Task& task = tasks_[id];
     core_.events_.Load(id, tasks_.RootOf(id), channel, event.backlog, reading.pending, reading.isKept,
                        !task.reads);
     task.reads = true;
     task.keeps = reading.isKept;
     if (reading.isKept || task.HasLost()) return;
+    if (reading.pending == 0 && event.isDestroyed) return tasks_.Doom(id);
     reading.pending != 0 ? core_.Notify(id, false)
                          : core_.listeners_.Add(id, channel, true, core_.time.clock.frameCount);
   }

@@ -124,8 +124,10 @@ void* AllocateBox(const Type& content) {
 
 void FreeBox(const Type& content, void* box) noexcept {
   const std::size_t alignment = content.row.alignment;
-  alignment > __STDCPP_DEFAULT_NEW_ALIGNMENT__ ? ::operator delete(box, std::align_val_t{alignment})
-                                               : ::operator delete(box);
+  // Of a ?: here, Clang 19 would run both sides.
+  if (alignment > __STDCPP_DEFAULT_NEW_ALIGNMENT__)
+    return ::operator delete(box, std::align_val_t{alignment});
+  ::operator delete(box);
 }
 
 std::optional<std::string> TextOfKey(const Type& container, const void* key) {

@@ -224,9 +224,15 @@ bool SchedulerReader::BuildOwner(void* at) {
 }
 
 void* SchedulerReader::OwnedEvent(Decoder& in, const Type& event) {
-  const bool isDestroyed = in.TakeNull();
-  const Index owner = isDestroyed ? kNone : OwnerNumbered(in, in.Unsigned());
-  if (!isDestroyed && owner == kNone) return nullptr;
+  Index owner = kNone;
+  if (!in.TakeNull()) {
+    const std::uint64_t number = in.Unsigned();
+    const bool isFreeRow = number % 2 != 0 && number / 2 < ids_.size() &&
+                           ids_[static_cast<std::size_t>(number / 2)] == kNoNumber;
+    owner = isFreeRow && in.Require(number != kSchedulerOwner) ? static_cast<Index>(number)
+                                                               : OwnerNumbered(in, number);
+    if (owner == kNone) return nullptr;
+  }
   const auto& calls = event.CallsAs<EventCalls>();
   return core_.EventOf(owner, calls.ownersKey(), calls.build);
 }

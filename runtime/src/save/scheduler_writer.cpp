@@ -24,8 +24,6 @@ std::string SchedulerWriter::Write(std::vector<std::byte>& bytes) {
     values_.WritePath(objects, object.path);
     WriteOwnerState(objects, object.owner);
   }
-  Encoder ids;
-  const std::size_t rows = WriteIds(ids);
 
   constexpr std::size_t kUsualSize = 48;
   Encoder coroutines;
@@ -42,6 +40,8 @@ std::string SchedulerWriter::Write(std::vector<std::byte>& bytes) {
   }
   Encoder events;
   WriteEvents(events);
+  Encoder ids;
+  const std::size_t rows = WriteIds(ids);
   if (!values_.Problem().empty()) return values_.Problem();
 
   bytes = values_.file.Finish({{"clock", core_.time.Numbers().size() + 3, clock},
@@ -120,6 +120,7 @@ std::size_t SchedulerWriter::WriteOrder(Encoder& out) {
   std::vector<const Function*> ranked(table.End());
   for (Index row = 1; row < table.End(); ++row)
     ranked[table[row].rank] = functions_[row] = catalog_->FunctionOf(table[row].type);
+  ranked[0] = nullptr;
   std::unordered_map<std::string_view, bool> written;
   for (const Function* function : ranked) {
     if (function == nullptr || std::exchange(written[function->signature], true)) continue;
@@ -173,6 +174,7 @@ std::size_t SchedulerWriter::WriteIds(Encoder& out) {
     out.Unsigned(state.serial);
     WriteOwnerState(out, owner);
   });
+  for (; rows < lastFreeRow_; ++rows) out.Null();
   return rows;
 }
 
@@ -242,7 +244,12 @@ bool SchedulerWriter::WriteOwnedEvent(Encoder& out, const void* event) {
   const OwnedEvents::Home* const home = HomeOf(event);
   if (home == nullptr) return false;
   const bool exists = owners_.Exists(home->owner);
-  const std::optional<std::size_t> owner = exists ? NumberOfOwner(home->owner) : std::nullopt;
+  std::optional<std::size_t> owner = exists ? NumberOfOwner(home->owner) : std::nullopt;
+  // It will be the event of the next id in that row.
+  if (!exists && HasId(home->owner)) {
+    owner = home->owner;
+    lastFreeRow_ = std::max<std::size_t>(lastFreeRow_, home->owner / 2);
+  }
   if (exists && !owner) values_.Refuse("leads to the event of an owner that has no name, or is not saved");
   out.Array(2);
   out.Null();
@@ -291,8 +298,9 @@ void SchedulerWriter::WriteEvents(Encoder& out) {
   values_.locator.atHand = {};
   for (const ReadEvent& event : events_) {
     values_.Blame(event.reader, "(event)");
-    out.Array(4);
-    values_.WriteAddress(out, *event.type, core_.channels_[event.channel].signal);
+    out.Array(5);
+    event.signal != nullptr ? values_.WriteAddress(out, *event.type, event.signal) : out.Null();
+    out.Bool(event.isDestroyed);
     out.Unsigned(values_.file.NumberOf(event.type->name));
     out.Unsigned(values_.file.NumberOf(*event.type->target));
     out.Array(event.pending);

@@ -24,7 +24,8 @@ class SchedulerWriter final : private Surroundings {
   struct ReadEvent {
     const Type* type;
     std::string_view reader;
-    Index channel;
+    const Signal* signal;  ///< Null if it is destroyed, and no wait can come back to it.
+    bool isDestroyed;
     Index entry;  ///< Of the reader that is furthest behind.
     std::size_t pending;
   };
@@ -67,7 +68,8 @@ class SchedulerWriter final : private Surroundings {
   void WriteObject(Encoder& out, Index id, WaitCode code, const Awaited& awaited, const void* object);
   bool WriteReading(Encoder& out, Index id, const Awaited& awaited);
   std::pair<std::size_t, std::size_t> NoteReading(const EventLog::Reading& reading, const Type* type);
-  void RefuseIfPending(const EventLog::Reading& reading);
+  const Signal* SignalOf(const EventLog::Reading& reading);
+  bool Matters(const EventLog::Reading& reading);
   const Type* TypeOfEvent(const Signal& signal);
 
   Core& core_;
@@ -81,12 +83,14 @@ class SchedulerWriter final : private Surroundings {
   IndexSet unsaved_ = owners_.ListUnsaved();
   std::vector<Index> roots_;
   std::vector<Ended> ended_;
-  std::vector<Index> numbers_;  // For each root, 1 more than its number. It is filled when first needed.
+  std::size_t lastFreeRow_ = 0;  // Of those whose events are pointed at.
+  std::vector<Index> numbers_;   // For each root, 1 more than its number. It is filled when first needed.
   std::vector<const Function*> functions_;
   std::vector<NamedOwner> objects_;
   std::unordered_map<Index, std::size_t> objectNumbers_;
   std::optional<std::unordered_map<const void*, const OwnedEvents::Home*>> homes_;
   std::vector<ReadEvent> events_;
+  const Signal* ownerless_ = nullptr;  // The event of a destroyed Owner that the coroutine at hand reads.
   std::unordered_map<Index, std::size_t> eventNumbers_;
   std::vector<std::pair<Index, const Awaited*>> groups_;  // Those round the task at hand.
 };

@@ -56,6 +56,7 @@ struct StagedEvent {
   const char* item;  ///< In the file.
   const Type* type = nullptr;
   const Signal* signal = nullptr;
+  bool isDestroyed = false;
   EventLog::Backlog backlog{};
   std::string problem{};
 };

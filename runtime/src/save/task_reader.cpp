@@ -236,8 +236,9 @@ bool SchedulerReader::BuildEvent(StagedEvent& event, const Type* type) {
   const char* const resume = in_.Position();
   const Unless goBack([&] { in_.MoveTo(resume); });
   in_.MoveTo(event.item);
-  in_.ArrayOf(4);
+  in_.ArrayOf(5);
   in_.Skip();
+  event.isDestroyed = in_.Bool();
   const std::string_view name = file_.ReadName();
   const Form* const form = file_.ReadForm();
   event.type = type != nullptr ? type : staged_.catalog.AwaitedEvent(name);
@@ -268,6 +269,9 @@ bool SchedulerReader::LinkWait(std::uint32_t number) {
     StagedEvent& event = staged_.events[reading->event];
     Decoder path = file_.From(event.item);
     path.Array();
+    if (event.isDestroyed && path.TakeNull()) continue;
+    // Only an owner's is still somewhere.
+    if (Decoder owned = path; event.isDestroyed && !in_.Require(owned.Array() == 2 && owned.TakeNull())) return false;
     // For each reader, since each then depends on the frame that the event may be in.
     const char* const signal = follow(path, *event.type);
     if (signal == nullptr) return false;

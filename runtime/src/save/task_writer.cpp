@@ -1,5 +1,6 @@
 // The part of SchedulerWriter that writes a running coroutine: each of its tasks, parents first, as a frame
 // and a wait.
+#include "../schedule/graves.hpp"
 #include "scheduler_writer.hpp"
 
 namespace mn::detail::save {
@@ -31,6 +32,7 @@ void SchedulerWriter::WriteCoroutine(Encoder& out, std::size_t number) {
 
   std::size_t frames = 0;
   groups_.clear();
+  ownerless_ = nullptr;
   for (Index id = root; id != kNone; id = count != 0 ? tasks_.Following(id, root) : kNone) {
     if (!IsWritten(id)) continue;
     --count;
@@ -74,8 +76,9 @@ void SchedulerWriter::WriteHead(Encoder& out, Index root) {
 void SchedulerWriter::WriteKept(Encoder& out, Index id) {
   std::vector<std::pair<std::size_t, std::size_t>> kept;
   core_.events_.ForEachReadingOf(id, [&](const EventLog::Reading& reading) {
-    if (reading.channel == kNone) return RefuseIfPending(reading);
-    kept.push_back(NoteReading(reading, TypeOfEvent(*core_.channels_[reading.channel].signal)));
+    if (!Matters(reading)) return;
+    const Signal* const signal = SignalOf(reading);
+    kept.push_back(NoteReading(reading, signal != nullptr ? TypeOfEvent(*signal) : nullptr));
   });
   WriteCode(out, WaitCode::Keeps, 2);
   out.Array(2 * kept.size());
@@ -164,11 +167,11 @@ void SchedulerWriter::WriteGroup(Encoder& out, Index id, const Awaited& awaited)
   });
 }
 
-// False if its event has been destroyed.
+// False if nothing is left of its event.
 bool SchedulerWriter::WriteReading(Encoder& out, Index id, const Awaited& awaited) {
   bool isWritten = false;
   core_.events_.ForEachReadingOf(id, [&](const EventLog::Reading& reading) {
-    if (reading.channel == kNone) return RefuseIfPending(reading);
+    if (!Matters(reading)) return;
     const auto [event, pending] = NoteReading(reading, awaited.type);
     WriteCode(out, WaitCode::Event, 2);
     out.Unsigned(event);
@@ -178,10 +181,24 @@ bool SchedulerWriter::WriteReading(Encoder& out, Index id, const Awaited& awaite
   return isWritten;
 }
 
-void SchedulerWriter::RefuseIfPending(const EventLog::Reading& reading) {
-  if (core_.events_.EntryAt(reading.entry).value)
-    values_.Refuse(
-        "has yet to receive a value from an event that has been destroyed; save after the next frame");
+// Of the events that have been destroyed, only an owner's is still somewhere.
+const Signal* SchedulerWriter::SignalOf(const EventLog::Reading& reading) {
+  if (reading.channel != kNone) return core_.channels_[reading.channel].signal;
+  const void* const address = AddressOfGrave(reading.grave);
+  const OwnedEvents::Home* const home = HomeOf(address);
+  if (home == nullptr) return nullptr;
+  const auto* const signal = static_cast<const Signal*>(address);
+  // A save cannot tell two of these apart.
+  if (!HasId(home->owner) && !owners_.Exists(home->owner)) {
+    if (ownerless_ != nullptr && ownerless_ != signal)
+      values_.Refuse("still reads the events of two Owners that have been destroyed; save once that wait is over");
+    ownerless_ = signal;
+  }
+  return signal;
+}
+
+bool SchedulerWriter::Matters(const EventLog::Reading& reading) {
+  return SignalOf(reading) != nullptr || core_.events_.EntryAt(reading.entry).value;
 }
 
 std::pair<std::size_t, std::size_t> SchedulerWriter::NoteReading(const EventLog::Reading& reading,
@@ -191,13 +208,18 @@ std::pair<std::size_t, std::size_t> SchedulerWriter::NoteReading(const EventLog:
     return {};
   }
   const EventLog& log = core_.events_;
-  const auto pending = static_cast<std::size_t>(log.EntryAt(core_.channels_[reading.channel].blank).number -
-                                                log.EntryAt(reading.entry).number);
+  ReadEvent read{type, values_.BlamedFunction(), SignalOf(reading), reading.channel == kNone, reading.entry, 0};
+  if (read.isDestroyed) {
+    for (Index entry = read.entry; log.EntryAt(entry).value; entry = log.EntryAt(entry).next) ++read.pending;
+    events_.push_back(read);
+    return {events_.size() - 1, read.pending};
+  }
+  read.pending = static_cast<std::size_t>(log.EntryAt(core_.channels_[reading.channel].blank).number - log.EntryAt(reading.entry).number);
   const auto [known, isNew] = eventNumbers_.try_emplace(reading.channel, events_.size());
-  if (isNew) events_.push_back({type, values_.BlamedFunction(), reading.channel, reading.entry, pending});
+  if (isNew) events_.push_back(read);
   ReadEvent& event = events_[known->second];
-  if (pending > event.pending) event = {event.type, event.reader, event.channel, reading.entry, pending};
-  return {known->second, pending};
+  if (read.pending > event.pending) std::tie(event.entry, event.pending) = std::tie(read.entry, read.pending);
+  return {known->second, read.pending};
 }
 
 const Type* SchedulerWriter::TypeOfEvent(const Signal& signal) {

@@ -42,7 +42,7 @@ void EventLog::ForEachIdle(Index root, Visit visit) {
 bool EventLog::TakeOverBuried(Index task, Index root, const void* address) {
   Index furthest = kNone;
   ForEachIdle(root, [&](Index row, const Reading& reading) {
-    if (!IsGraveAt(reading.grave, address)) return;
+    if (AddressOfGrave(reading.grave) != address) return;
     if (furthest == kNone || entries_[reading.entry].number > entries_[readings_[furthest].entry].number)
       furthest = row;
   });
@@ -54,7 +54,7 @@ bool EventLog::TakeOverBuried(Index task, Index root, const void* address) {
 
 void EventLog::Unbury(Index root, const void* address) {
   ForEachIdle(root, [&](Index /*row*/, Reading& reading) {
-    if (IsGraveAt(reading.grave, address)) reading.grave = {};
+    if (AddressOfGrave(reading.grave) == address) reading.grave = {};
   });
 }
 
@@ -175,8 +175,10 @@ void EventLog::Load(Index task, Index root, Index channel, Backlog& backlog, std
   if (backlog.entries.size() <= pending) entries_.ReserveMore(pending + 1);
 
   const Index earlier = readingOf_[task];
-  Begin(task, root, channel);
+  channel != kNone ? Begin(task, root, channel) : Hand(task, root, {});
   const Index row = readingOf_[task];
+  if (channel == kNone) entries_[readings_[row].entry].number = kFirstNumber;
+  readings_[row].grave = backlog.grave;
   if (keeps) readings_[row].nextKept = isFirst ? row : std::exchange(readings_[earlier].nextKept, row);
   if (backlog.entries.empty()) backlog.entries.push_back(readings_[row].entry);
   for (std::size_t left = backlog.entries.size(); left <= pending; ++left) {

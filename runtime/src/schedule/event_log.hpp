@@ -89,8 +89,10 @@ class EventLog {
   struct Backlog {
     std::vector<CountedRef> values;
     std::vector<Index> entries;  // By how many values are left from there.
+    CountedRef grave;
   };
-  /// Gives a task a reading of the last `pending` of them. One that it `keeps` may follow others.
+  /// Gives a task a reading of the last `pending` of them. One that it `keeps` may follow others. `channel` is
+  /// kNone for an event that has been destroyed.
   void Load(Index task, Index root, Index channel, Backlog& backlog, std::size_t pending, bool keeps,
             bool isFirst);
 

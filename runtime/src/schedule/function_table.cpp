@@ -35,7 +35,9 @@ Index FunctionTable::Intern(RoutineRef routine) {
                            static_cast<std::size_t>(function.id.line);
   const auto matches = [&](Index row) { return KeyOf(rows_[row]) == KeyOf(function); };
   const Index known = contents_ != nullptr ? contents_->index.Find(hash, matches) : kNone;
-  return known != kNone ? known : Add(hash, function);
+  const Index row = known != kNone ? known : Add(hash, function);
+  if (MN_DETAIL_UNLIKELY(rows_[row].rank == 0)) Rank(row);
+  return row;
 }
 
 void FunctionTable::Unshare() {
@@ -44,17 +46,17 @@ void FunctionTable::Unshare() {
   rows_ = contents_->rows.data();
 }
 
-void FunctionTable::PutFirst(const std::vector<Index>& functions) {
+void FunctionTable::Rank(Index function) {
   Unshare();
-  std::vector<Function>& rows = contents_->rows;
-  std::vector<Index> order = functions;
-  order.resize(functions.size() + rows.size());
-  for (Index function = 1; function < End(); ++function)
-    order[functions.size() + rows[function].rank] = function;
-  for (Function& row : rows) row.rank = 0;
-  Index last = 0;
-  for (const Index function : order) {
-    if (function != kNone && rows[function].rank == 0) rows[function].rank = ++last;
+  contents_->rows[function].rank = ++contents_->lastRank;
+}
+
+void FunctionTable::RankOnly(const std::vector<Index>& functions) {
+  Unshare();
+  for (Function& row : contents_->rows) row.rank = 0;
+  contents_->lastRank = 0;
+  for (const Index function : functions) {
+    if (function != kNone && rows_[function].rank == 0) Rank(function);
   }
 }
 
@@ -66,7 +68,6 @@ Index FunctionTable::Add(std::size_t hash, const Function& function) {
                                        IsPlain(function.traits) ? function.size : 0};
   rows_ = contents_->rows.data();
   const auto added = static_cast<Index>(contents_->rows.size() - 1);
-  contents_->rows.back().rank = added;
   contents_->index.Add(hash, added);
   contents_->areAllPlain = contents_->areAllPlain && IsPlain(function.traits);
   return added;

@@ -23,7 +23,7 @@ struct Function {
   Traits traits;  // Of its frame and its result.
   Traits resultTraits;
   bool hasResult;
-  Index rank = 0;                              // Its place under ResumeOrder::ByFunction.
+  Index rank = 0;                              // Its place under ResumeOrder::ByFunction, from 1.
   std::array<std::size_t, 2> plainSizes = {};  // By `isRoutine`: see FunctionTable::PlainSize.
 };
 
@@ -37,8 +37,8 @@ class FunctionTable {
   const Function& operator[](Index function) const { return rows_[function]; }
   Index End() const { return contents_ != nullptr ? static_cast<Index>(contents_->rows.size()) : 1; }
   std::string_view Name(Index function) const;
-  /// Ranks these in this order, and the rest behind them.
-  void PutFirst(const std::vector<Index>& functions);
+  /// Ranks these in this order. The rest count as not having appeared yet.
+  void RankOnly(const std::vector<Index>& functions);
 
   // These are for a task that has a block.
 
@@ -51,6 +51,7 @@ class FunctionTable {
   struct Rows {
     std::vector<Function> rows = std::vector<Function>(1);
     HashIndex index;
+    Index lastRank = 0;
     bool areAllPlain = true;
   };
 
@@ -59,6 +60,7 @@ class FunctionTable {
     return task.isRoutine ? rows_[task.function].traits : rows_[task.function].resultTraits;
   }
   void Unshare();
+  void Rank(Index function);
   Index Add(std::size_t hash, const Function& function);
 
   std::shared_ptr<Rows> contents_;

@@ -67,9 +67,7 @@ Ground GroundAt(const void* address) {
   return ground;
 }
 
-bool IsGraveAt(const CountedRef& grave, const void* address) {
-  return grave && grave.As<Grave>().address == address;
-}
+const void* AddressOfGrave(const CountedRef& grave) { return grave ? grave.As<Grave>().address : nullptr; }
 
 void SetGround(const void* address, Ground ground) {
   WithPlot(address, [&](Plot& plot) { plot.ground = ground; });

@@ -15,8 +15,8 @@ enum class Ground : unsigned char {
 /// It marks the address for as long as it is kept. Any thread may use these.
 CountedRef DigGrave(const void* address, Ground ground);
 Ground GroundAt(const void* address);
-/// `grave` may be null.
-bool IsGraveAt(const CountedRef& grave, const void* address);
+/// Null for a null `grave`.
+const void* AddressOfGrave(const CountedRef& grave);
 /// For each signal or event that is made or destroyed.
 void SetGround(const void* address, Ground ground);
 

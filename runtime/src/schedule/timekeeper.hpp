@@ -78,7 +78,8 @@ class Timekeeper {
     return isAmount(clock.time) && isAmount(clock.deltaTime) && isAmount(clock.unscaledTime) &&
            isAmount(clock.unscaledDeltaTime) && isAmount(clock.fixedTime) && isAmount(clock.timeScale) &&
            clock.fixedDeltaTime > 0 && clock.maximumDeltaTime >= 0 && isAmount(frameDelta_) &&
-           isAmount(accrued_) && std::isfinite(timeError_ + unscaledError_ + fixedError_);
+           isAmount(accrued_) && accrued_ <= 2 * clock.time &&
+           std::isfinite(timeError_ + unscaledError_ + fixedError_);
   }
 
  private:

@@ -114,6 +114,11 @@ template <class T>
 constexpr TypeRow RowOfGenerator(const mn::Enumerator<T>& /*generator*/) {
   return rows::ChildEnumerator<mn::Enumerator<T>>("mn::Enumerator");
 }
+/// What the tool sees, and native mode.
+template <class T>
+constexpr TypeRow RowOfGenerator(const mn::Machine<T>& /*generator*/) {
+  return {};
+}
 template <class T, class Frame>
 constexpr TypeRow RowOfGenerator(const MachineOf<T, Frame>& /*generator*/) {
   return rows::ChildMachine<MachineOf<T, Frame>>("mn::Machine");

@@ -2,7 +2,8 @@
 // libraries differ in that text, and the number shows whether this one has read it rightly.
 #pragma once
 
-#include <iosfwd>
+#include <istream>
+#include <ostream>
 #include <string>
 
 #include "../waits/wait_traits.hpp"

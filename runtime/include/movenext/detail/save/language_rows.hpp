@@ -168,9 +168,13 @@ constexpr TypeRow ReferenceWrapper(const char* name) {
   return rows::Pointer<T, typename T::type>(name, Layout::Reference);
 }
 
+/// One that is `noexcept` has the type of one that is not.
+template <class Result, class... Parameters>
+auto MayThrow(Result (*function)(Parameters...)) -> decltype(function);
+
 template <class T>
 constexpr TypeRow Function(const char* name) {
-  return rows::RowFor<T>(Layout::Function, name);
+  return rows::RowFor<decltype(rows::MayThrow(T()))>(Layout::Function, name);
 }
 
 template <class T>

@@ -17,20 +17,20 @@ MN_GENERATOR MN_SAVEABLE mn::Enumerator<SavedGame> Keep(SavedGame game) { co_yie
 }  // namespace
 
 Game::Game() {
-  names_.Add("game", *this);
+  names.Add("game", *this);
   horde.SetParent(&field);
   Begin(*this);
 }
 
 void Game::Save(const std::string& path) const {
-  ReplaceFile(path, mn::Save(Keep({world, mn::Save(scheduler, names_)}), {}));
+  ReplaceFile(path, mn::Save(Keep({world, mn::Save(scheduler, names)}), {}));
 }
 
 void Game::Load(const std::string& path) {
   mn::Enumerator<SavedGame> kept;
   mn::Load(kept, ReadFile(path), {});
   for (const SavedGame& saved : kept) {
-    mn::Load(scheduler, saved.scripts, names_);
+    mn::Load(scheduler, saved.scripts, names);
     world = saved.world;
   }
 }

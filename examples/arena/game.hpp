@@ -27,6 +27,7 @@ class Game {
   mn::Owner field{scheduler};
   mn::Owner horde{scheduler};
   mn::Coroutine<> cutscene;
+  mn::Names names;
 
  private:
   struct Moment {
@@ -34,7 +35,6 @@ class Game {
     mn::Snapshot scripts;
   };
 
-  mn::Names names_;
   std::vector<Moment> history_ = std::vector<Moment>(kHistory);  // A ring.
   std::size_t next_ = 0;
   std::size_t kept_ = 0;

@@ -73,7 +73,7 @@ std::vector<Input> ReadRecording(const char* path) {
 
 /// Where everyone is, and what every script is doing.
 std::string Fingerprint(const Game& game) {
-  std::string print = game.scheduler.Describe();
+  std::string print = std::to_string(mn::Checksum(game.scheduler, game.names));
   const auto add = [&](const Body& body) {
     print += std::to_string(body.id.Value()) + std::to_string(body.position.x) +
              std::to_string(body.position.y) + std::to_string(body.health);

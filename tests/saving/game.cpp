@@ -129,7 +129,7 @@ MN_GENERATOR MN_SAVEABLE mn::Routine<> WaitAnyhow(Game& game, unsigned depth, un
 
 MN_GENERATOR MN_SAVEABLE mn::Routine<> PlayAnyhow(Game& game, unsigned depth, unsigned& lent) {
   const double seconds = 0.01 * game.Pick(9);
-  switch (game.Pick(depth > 0 ? 8 : 6)) {
+  switch (game.Pick(depth > 0 ? 9 : 7)) {
     case 0:
       while (game.Pick(4) != 0) game.Record(co_await game.AnyEvent());
       break;
@@ -151,6 +151,10 @@ MN_GENERATOR MN_SAVEABLE mn::Routine<> PlayAnyhow(Game& game, unsigned depth, un
       game.Record(std::get<1>(co_await mn::WhenAll(mn::WithTimeout(game.AnyEvent(), seconds), Tell(game))));
       break;
     case 6:
+      for (mn::Event<std::string>& event = game.AnyEvent(); game.Pick(8) != 0; game.Record(6))
+        co_yield mn::WhenAny(event, mn::WaitForFrames(9));
+      break;
+    case 7:
       game.Record((co_await mn::CancelIf(Wander(game, depth / 2, lent), [&] {
                     return game.Pick(9) == 0;
                   })).value_or(0));
@@ -223,7 +227,8 @@ void Game::MeddleWithGameplay() {
       case 6: AnyEntity().PauseFor(0.01 * Pick(6)); break;
       case 7: owner.PauseFor(0.01 * Pick(6)); break;
       case 8: AnyEntity().SetName(std::string(Pick(30), 'n')); break;
-      default: AnyEvent().Fire(std::string(Pick(40), 'x')); break;
+      default:
+        for (unsigned left = 1 + Pick(4); left > 0; left--) AnyEvent().Fire(std::string(Pick(40), 'x'));
     }
   } catch (const mn::InvalidOperation&) {
     Record(3);

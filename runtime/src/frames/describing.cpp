@@ -5,11 +5,8 @@
 #include <optional>
 #include <sstream>
 
+#include "literals.hpp"
 #include "movenext/detail/frames/tracing.hpp"
-
-#if __has_include(<link.h>)
-#include <link.h>
-#endif
 
 namespace mn::detail {
 namespace {
@@ -38,32 +35,12 @@ std::string Quoted(std::string_view text, char quote) {
   return quoted + quote + (text.size() > kLongestText ? "..." : "");
 }
 
-/// What is at `address`, if that is in the image of the program or of a loaded library, as a literal is. Any
-/// other `const char*` may dangle or lack an end, and is not followed.
+/// What is at `address`, if that is static, as a literal is. Any other `const char*` may dangle or lack an
+/// end, and is not followed.
 std::optional<std::string_view> StaticTextAt(const void* address) {
-  struct Search {
-    std::uintptr_t address;
-    std::size_t readable;
-  } search{reinterpret_cast<std::uintptr_t>(address), 0};
-#if __has_include(<link.h>)
-  const auto searchImage = [](dl_phdr_info* image, std::size_t /*size*/, void* data) {
-    auto& [wanted, readable] = *static_cast<Search*>(data);
-    for (std::size_t i = 0; i < image->dlpi_phnum; ++i) {
-      const auto& segment = image->dlpi_phdr[i];
-      const std::uintptr_t offset = wanted - image->dlpi_addr - segment.p_vaddr;
-      if (segment.p_type == PT_LOAD && (segment.p_flags & PF_R) != 0 && offset < segment.p_filesz) {
-        readable = segment.p_filesz - offset;
-      }
-    }
-    return readable != 0 ? 1 : 0;
-  };
-  dl_iterate_phdr(searchImage, &search);
-#endif
-  if (search.readable == 0) return std::nullopt;
-  const auto* const text = static_cast<const char*>(address);
-  std::size_t length = 0;
-  while (length <= kLongestText && length < search.readable && text[length] != '\0') ++length;
-  return std::string_view(text, length);
+  const std::string_view text =
+      StaticMemory().From(static_cast<const char*>(address), true).substr(0, kLongestText + 1);
+  return text.empty() ? std::nullopt : std::optional(text.substr(0, text.find('\0')));
 }
 
 template <class Number>

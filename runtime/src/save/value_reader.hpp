@@ -5,7 +5,7 @@
 // path in the file.
 #pragma once
 
-#include "literals.hpp"
+#include "../frames/literals.hpp"
 #include "matching.hpp"
 #include "movenext/load_options.hpp"
 #include "resolver.hpp"

@@ -1,8 +1,8 @@
 // Writes frames and the values in them. After a refusal it writes on, but what it has written means nothing.
 #pragma once
 
+#include "../frames/literals.hpp"
 #include "file.hpp"
-#include "literals.hpp"
 #include "locator.hpp"
 
 namespace mn::detail::save {
@@ -70,7 +70,7 @@ class ValueWriter {
 
   const Catalog& catalog_;
   Surroundings& surroundings_;
-  ConstantMemory constants_;
+  StaticMemory constants_;
   std::vector<std::size_t> numbers_;  // For each stop, 1 more than its number in the file.
   Path path_;
   unsigned depth_ = 0;

@@ -76,13 +76,13 @@ class EventLog {
   /// Tells the readings of a channel that has been restored to another row.
   void Rehome(Index channel);
 
-  /// Calls `visit(reading)` on those that a task has or keeps.
+  /// Calls `visit(reading)` on those that a task has or keeps, in the order that Load takes them.
   template <class Visit>
   void ForEachReadingOf(Index task, Visit visit) const {
-    const Index first = readingOf_[task];
-    for (Index row = first; row != kNone;
-         row = readings_[row].nextKept != first ? readings_[row].nextKept : kNone)
+    const Index last = readingOf_[task];
+    for (Index row = readings_[last].nextKept; row != kNone && row != last; row = readings_[row].nextKept)
       visit(readings_[row]);
+    visit(readings_[last]);
   }
   const Entry& EntryAt(Index entry) const { return entries_[entry]; }
   /// The values that loaded readings have still to see. No other reading gets them.
@@ -91,8 +91,8 @@ class EventLog {
     std::vector<Index> entries;  // By how many values are left from there.
     CountedRef grave;
   };
-  /// Gives a task a reading of the last `pending` of them. One that it `keeps` may follow others. `channel` is
-  /// kNone for an event that has been destroyed.
+  /// Gives a task a reading of the last `pending` of them. One that it `keeps` may follow others. `channel`
+  /// is kNone for an event that has been destroyed.
   void Load(Index task, Index root, Index channel, Backlog& backlog, std::size_t pending, bool keeps,
             bool isFirst);
 

@@ -95,6 +95,7 @@ void Owners::LoadExtras(const Loaded& loaded, Shared<PooledText> name) {
   OwnerExtras& extras = Extend(loaded.owner);
   extras.name = std::move(name);
   extras.offset = loaded.offset;
+  haveClocks_ = haveClocks_ || loaded.offset != 0;
   if (loaded.parent != kNone) Extend(loaded.parent);
   SetParent(loaded.owner, loaded.parent);
   if (loaded.pauseEnd) PauseUntil(loaded.owner, *loaded.pauseEnd);

@@ -1,4 +1,4 @@
-// String literals, which are saved by their text.
+// String literals, which are shown and saved by their text.
 #pragma once
 
 #include <cstddef>
@@ -8,16 +8,21 @@
 #include <string_view>
 #include <vector>
 
-namespace mn::detail::save {
+namespace mn::detail {
 
-/// The memory that the program's modules keep their constants in. Only ELF systems tell of it.
-class ConstantMemory {
+/// The images of the program's modules, and the literals of loads. Only ELF systems tell of the first.
+class StaticMemory {
  public:
-  /// All of it from `address` on. Empty if that is not constant.
-  std::string_view From(const char* address);
+  struct Segment {
+    std::string_view bytes;
+    bool isWritable;
+  };
+
+  /// All of it from `address` on. Empty if that is not in it.
+  std::string_view From(const char* address, bool mayBeWritable = false);
 
  private:
-  std::vector<std::string_view> segments_;
+  std::vector<Segment> segments_;
   bool isListed_ = false;
 };
 
@@ -33,4 +38,4 @@ class Literals {
   std::map<const char*, std::size_t> addresses_;
 };
 
-}  // namespace mn::detail::save
+}  // namespace mn::detail

@@ -8,10 +8,10 @@
 #define MN_DETAIL_LISTS_SEGMENTS
 #endif
 
-namespace mn::detail::save {
+namespace mn::detail {
 namespace {
 
-std::atomic<bool> areLiteralsLocked{false};
+std::atomic<bool> isLocked{false};
 
 auto& Kept() {
   static auto& kept = *new std::multiset<std::string, std::less<>>();
@@ -24,15 +24,17 @@ auto& KeptByAddress() {
   return kept;
 }
 
-std::vector<std::string_view> ListSegments() {
-  std::vector<std::string_view> segments;
+using Segments = std::vector<StaticMemory::Segment>;
+
+Segments ListSegments() {
+  Segments segments;
 #if defined(MN_DETAIL_LISTS_SEGMENTS)
   const auto add = [](dl_phdr_info* module, std::size_t /*size*/, void* list) {
     for (const auto* header = module->dlpi_phdr; header != module->dlpi_phdr + module->dlpi_phnum; ++header) {
-      if (header->p_type != PT_LOAD || (header->p_flags & (PF_R | PF_W)) != PF_R) continue;
+      if (header->p_type != PT_LOAD || (header->p_flags & PF_R) == 0) continue;
       // NOLINTNEXTLINE(performance-no-int-to-ptr)
       const auto* const first = reinterpret_cast<const char*>(module->dlpi_addr + header->p_vaddr);
-      static_cast<std::vector<std::string_view>*>(list)->emplace_back(first, header->p_memsz);
+      static_cast<Segments*>(list)->push_back({{first, header->p_filesz}, (header->p_flags & PF_W) != 0});
     }
     return 0;
   };
@@ -43,13 +45,13 @@ std::vector<std::string_view> ListSegments() {
 
 }  // namespace
 
-std::string_view ConstantMemory::From(const char* address) {
+std::string_view StaticMemory::From(const char* address, bool mayBeWritable) {
   if (!std::exchange(isListed_, true)) segments_ = ListSegments();
-  for (const std::string_view segment : segments_) {
-    if (IsWithin(address, segment.data(), segment.size()))
+  for (const auto& [segment, isWritable] : segments_) {
+    if ((mayBeWritable || !isWritable) && IsWithin(address, segment.data(), segment.size()))
       return segment.substr(static_cast<std::size_t>(address - segment.data()));
   }
-  const SpinLock lock(areLiteralsLocked);
+  const SpinLock lock(isLocked);
   const auto after = KeptByAddress().upper_bound(address);
   if (after == KeptByAddress().begin()) return {};
   const auto [first, size] = *std::prev(after);
@@ -61,7 +63,7 @@ std::string_view ConstantMemory::From(const char* address) {
 const char* Literals::Add(std::string_view text) {
   if (const auto known = added_.find(text); known != added_.end()) return known->c_str();
   {
-    const SpinLock lock(areLiteralsLocked);
+    const SpinLock lock(isLocked);
     KeptByAddress();
     if (const auto known = Kept().find(text); known != Kept().end()) return known->c_str();
   }
@@ -72,9 +74,9 @@ const char* Literals::Add(std::string_view text) {
 
 void Literals::Keep() noexcept {
   if (added_.empty()) return;
-  const SpinLock lock(areLiteralsLocked);
+  const SpinLock lock(isLocked);
   Kept().merge(added_);
   KeptByAddress().merge(addresses_);
 }
 
-}  // namespace mn::detail::save
+}  // namespace mn::detail

@@ -51,6 +51,7 @@ void Time(const Row& row, double operations, const std::vector<TimedSide>& sides
     for (std::size_t turn = 0; turn < sides.size(); turn++) {
       // The order turns round, so that no side always inherits the same cache.
       const std::size_t index = repeat % 2 == 0 ? turn : sides.size() - 1 - turn;
+      if (sides[index].prepare) sides[index].prepare();
       const double start = ThreadNanoseconds();
       results[index] = sides[index].run();
       best[index].value = std::min(best[index].value, (ThreadNanoseconds() - start) / operations);

@@ -25,6 +25,8 @@ struct TimedSide {
   std::string name;
   /// One short repeat. Its result must equal that of the same repeat of every other side.
   std::function<std::uint64_t()> run;
+  /// If there is one, it comes before each repeat, and is not timed.
+  std::function<void()> prepare{};
 };
 
 struct Figure {

@@ -35,9 +35,19 @@ bool ValueReader::ReadPointer(const Type& type, char* at) {
     return build(literals.Add(text), text.size());
   }
   const char* const item = in_.Position();
+  if (recent_.type == &type &&
+      std::string_view(item, in_.Left()).substr(0, recent_.path.size()) == recent_.path) {
+    in_.MoveTo(item + recent_.path.size());
+    return build(recent_.address, 0);
+  }
   Decoder path = in_;
   if (isView) path.ArrayOf(2);
-  if (!LeadsIntoFrame(path)) return Aim(in_, type, at);
+  if (!LeadsIntoFrame(path)) {
+    if (!Aim(in_, type, at)) return false;
+    if (type.Is() == Layout::Pointer || type.Is() == Layout::Reference)
+      recent_ = {&type, {item, static_cast<std::size_t>(in_.Position() - item)}, LoadAddress(at)};
+    return true;
+  }
   if (isApart_) return Refuse("points into a frame, which is not there yet");
   ++postponed_;
   in_.Skip();

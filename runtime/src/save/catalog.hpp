@@ -48,6 +48,7 @@ struct Type : Form {
   std::vector<Member> bases;
   const Type* target = nullptr;  ///< What it points at, or the values of an event.
   Holds holds = 0;
+  std::uint64_t most = 0;      ///< For a whole number that is not an enum, the largest that it holds.
   std::uint64_t identity = 0;  ///< A hash of its form.
   /// Set for a named range, in place of a container's calls.
   Elements (*elements)(const void* range) = nullptr;

@@ -132,16 +132,10 @@ class Decoder {
   bool TakeNull() { return Take(cbor::kNull); }
 
   std::uint64_t Head(Major major) {
-    if (!Is(major)) return Fail();
-    const unsigned extra = First() & 31U;
+    if (next_ == end_) return Fail();
+    const unsigned extra = First() - (static_cast<unsigned>(major) << 5U);
     ++next_;
-    switch (extra) {
-      case cbor::kOneByte: return BigEndian<1>();
-      case cbor::kOneByte + 1: return BigEndian<2>();
-      case cbor::kOneByte + 2: return BigEndian<4>();
-      case cbor::kOneByte + 3: return BigEndian<8>();
-      default: return extra < cbor::kOneByte ? extra : Fail();
-    }
+    return extra < cbor::kOneByte ? extra : LongHead(extra);
   }
 
   std::uint64_t Unsigned() { return Head(Major::Unsigned); }
@@ -174,8 +168,14 @@ class Decoder {
     return {Kind::Unsigned, Bool() ? 1U : 0U};
   }
   double Real() {
-    const AnyNumber number = Number();
-    return Require(number.kind == AnyNumber::Kind::Real) ? number.real : 0;
+    if (Take(cbor::kFloat)) return static_cast<double>(As<float, std::uint32_t>());
+    return Require(Take(cbor::kDouble)) ? As<double, std::uint64_t>() : 0;
+  }
+  /// If the next item is a float or a double of that size, copies it there.
+  bool TakeReal(std::size_t size, void* to) {
+    const auto copy = [to](auto real) { return std::memcpy(to, &real, sizeof real) != nullptr; };
+    if (size == sizeof(float)) return Take(cbor::kFloat) && copy(As<float, std::uint32_t>());
+    return Take(cbor::kDouble) && copy(As<double, std::uint64_t>());
   }
 
   /// One item, however deep, with no recursion.
@@ -183,6 +183,15 @@ class Decoder {
 
  private:
   unsigned First() const { return static_cast<unsigned char>(*next_); }
+  std::uint64_t LongHead(unsigned extra) {
+    switch (extra) {
+      case cbor::kOneByte: return BigEndian<1>();
+      case cbor::kOneByte + 1: return BigEndian<2>();
+      case cbor::kOneByte + 2: return BigEndian<4>();
+      case cbor::kOneByte + 3: return BigEndian<8>();
+      default: return Fail();
+    }
+  }
   bool Take(unsigned char first) {
     if (next_ == end_ || First() != first) return false;
     ++next_;

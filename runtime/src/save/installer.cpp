@@ -56,6 +56,7 @@ class Installer {
   // The latest first, since it may point into the frames of its starter.
   void RemovePresent() {
     std::vector<Core::Chosen> replaced;
+    replaced.reserve(core_.count_);
     tasks_.Used().ForEach([&](Index id) {
       if (!tasks_[id].isRoot || tasks_[id].status != Status::Running) return;
       if (staged_.unsaved.Contains(core_.OwnerOf(id))) {
@@ -64,9 +65,11 @@ class Installer {
         replaced.push_back({tasks_[id].order, id});
       }
     });
-    std::sort(replaced.begin(), replaced.end(),
-              [](const auto& a, const auto& b) { return a.order > b.order; });
-    for (const Core::Chosen& chosen : replaced) End(chosen.root);
+    const auto isEarlier = [](const Core::Chosen& a, const Core::Chosen& b) { return a.order < b.order; };
+    if (!std::is_sorted(replaced.begin(), replaced.end(), isEarlier))
+      std::sort(replaced.begin(), replaced.end(), isEarlier);
+    std::for_each(replaced.rbegin(), replaced.rend(),
+                  [this](const Core::Chosen& chosen) { End(chosen.root); });
     // So that the loaded ones take their rows.
     Drain(core_.unpinned_, [this](Index root) {
       if (!HasBlock(tasks_[root]) && tasks_[root].status == Status::Stopped)
@@ -283,7 +286,8 @@ class Installer {
     const Index id = rows_[reading.task];
     StagedEvent& event = staged_.events[reading.event];
     const Index channel = event.isDestroyed ? kNone : core_.Subscribe(*event.signal);
-    if (event.isDestroyed && event.signal != nullptr) event.backlog.grave = DigGrave(event.signal, Ground::OfHome);
+    if (event.isDestroyed && event.signal != nullptr)
+      event.backlog.grave = DigGrave(event.signal, Ground::OfHome);
     Task& task = tasks_[id];
     core_.events_.Load(id, tasks_.RootOf(id), channel, event.backlog, reading.pending, reading.isKept,
                        !task.reads);

@@ -36,6 +36,13 @@ inline std::uint64_t LoadUnsigned(const void* object, std::size_t size) {
   return size == 2 ? LoadAs<std::uint16_t>(object) : LoadAs<std::uint8_t>(object);
 }
 
+inline bool StoreWhole(void* object, std::size_t size, std::uint64_t bits) {
+  if (size == 4) return StoreAs(object, static_cast<std::uint32_t>(bits));
+  if (size == 8) return StoreAs(object, bits);
+  return size == 2 ? StoreAs(object, static_cast<std::uint16_t>(bits))
+                   : StoreAs(object, static_cast<std::uint8_t>(bits));
+}
+
 inline AnyNumber LoadNumber(const TypeRow& type, const void* object) {
   if (type.layout == Layout::Signed) return AnyNumber::Of(LoadSigned(object, type.size));
   if (type.layout != Layout::Real) return {AnyNumber::Kind::Unsigned, LoadUnsigned(object, type.size)};
@@ -79,11 +86,7 @@ inline bool StoreNumber(const TypeRow& type, void* object, const AnyNumber& numb
   const std::optional<AnyNumber> whole = AsWhole(number);
   if (!whole || !FitsIn(*whole, type.layout, 8 * type.size)) return false;
   const std::uint64_t bits = whole->Bits();
-  if (type.count != 0 && bits >= type.count) return false;
-  if (type.size == 4) return StoreAs(object, static_cast<std::uint32_t>(bits));
-  if (type.size == 8) return StoreAs(object, bits);
-  return type.size == 2 ? StoreAs(object, static_cast<std::uint16_t>(bits))
-                        : StoreAs(object, static_cast<std::uint8_t>(bits));
+  return (type.count == 0 || bits < type.count) && StoreWhole(object, type.size, bits);
 }
 
 // The tool lets a bit-field be saved only where the lowest bit comes first.

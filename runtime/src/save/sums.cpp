@@ -29,8 +29,8 @@ std::uint64_t LittleEndian(const char* at, std::index_sequence<kIndex...> /*indi
 std::uint64_t WordAt(const char* at) { return LittleEndian(at, std::make_index_sequence<8>()); }
 
 template <std::size_t... kIndex>
-std::uint32_t CrcOfWord(std::uint64_t word, std::size_t following,
-                        std::index_sequence<kIndex...> /*indices*/) {
+inline std::uint32_t CrcOfWord(std::uint64_t word, std::size_t following,
+                               std::index_sequence<kIndex...> /*indices*/) {
   return (kCrcTables[following + 7 - kIndex][(word >> (8 * kIndex)) & 0xFFU] ^ ...);
 }
 

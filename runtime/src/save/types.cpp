@@ -95,6 +95,8 @@ Type TypeFrom(const TypeRow& row) {
   type.row = row;
   type.id = IdOf(row.key);
   type.inner = IdOf(row.inner);
+  if ((row.layout == Layout::Signed || row.layout == Layout::Unsigned) && !row.isEnum && row.count == 0)
+    type.most = ~std::uint64_t{0} >> (64 - (8 * row.size) + (row.layout == Layout::Signed ? 1 : 0));
   return type;
 }
 

@@ -7,7 +7,6 @@ namespace mn::detail::save {
 namespace {
 
 constexpr std::size_t kLongestRefusal = 600;
-constexpr const char* kDoesNotFit = "has a value that does not fit its type in this build";
 
 const Type& TypeOf(const Conversion& conversion) { return static_cast<const Type&>(*conversion.now); }
 
@@ -37,8 +36,7 @@ bool ValueReader::ReadApart(const Form& saved, const Type& type, void* at) {
   return Read(matcher_.Match(saved, type), static_cast<char*>(at));
 }
 
-bool ValueReader::Read(const Conversion& conversion, char* at) {
-  const Type& type = TypeOf(conversion);
+bool ValueReader::ReadAny(const Conversion& conversion, const Type& type, char* at) {
   if (MN_DETAIL_UNLIKELY(!conversion.problem.empty())) return Refuse(conversion.problem);
   if (type.Is() <= Layout::Real) {
     AnyNumber number = in_.Number();
@@ -157,6 +155,14 @@ bool ValueReader::ReadContainer(const Conversion& conversion, const Type& type, 
 
   calls.build(at, count + static_cast<std::size_t>(spare));
   Unless undo([&] { Discard(catalog, type, at); });
+  if (calls.resize != nullptr) {
+    const Conversion& inner = *conversion.steps.back().conversion;
+    char* next = static_cast<char*>(calls.resize(at, count));
+    for (std::size_t left = count; left != 0; --left, next += ofValue.row.size) {
+      if (!Read(inner, next)) return false;
+    }
+    return !in_.HasFailed() && undo.Keep();
+  }
   const bool hasValues = !calls.hasKeys || type.members.size() == 2;
   const Scratch key(ofKey);
   const Scratch value(ofValue);

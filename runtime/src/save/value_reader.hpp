@@ -67,6 +67,15 @@ class ValueReader {
  private:
   friend class Migration;
 
+  static constexpr const char* kDoesNotFit = "has a value that does not fit its type in this build";
+
+  /// A crowd of coroutines mostly points at the same few things.
+  struct Recent {
+    const Type* type = nullptr;
+    std::string_view path;
+    const char* address = nullptr;
+  };
+
   // In frame_reader.cpp.
   const Function* FunctionFor(const Point& saved);
   static bool Fits(const Type* holder, const Function& function);
@@ -74,8 +83,18 @@ class ValueReader {
                   void* at, FrameAt& frame);
   bool ReadFields(const Point& saved, const Resumption& resumption, Migration* migration, FrameAt frame);
 
+  /// Most values are numbers that need no converting.
+  MN_DETAIL_INLINE bool Read(const Conversion& conversion, char* at) {
+    const auto& type = static_cast<const Type&>(*conversion.now);
+    if (type.most != 0 && in_.Is(Major::Unsigned)) {
+      const std::uint64_t value = in_.Unsigned();
+      return value <= type.most ? StoreWhole(at, type.row.size, value) : Refuse(kDoesNotFit);
+    }
+    return (type.Is() == Layout::Real && in_.TakeReal(type.row.size, at)) || ReadAny(conversion, type, at);
+  }
+
   // In value_reader.cpp.
-  bool Read(const Conversion& conversion, char* at);
+  bool ReadAny(const Conversion& conversion, const Type& type, char* at);
   bool ReadCompound(const Conversion& conversion, const Type& type, char* at);
   bool Renumber(const Conversion& conversion, AnyNumber& number);
   bool ReadRecord(const Conversion& conversion, const Type& type, char* at);
@@ -98,6 +117,7 @@ class ValueReader {
   Matcher matcher_;
   std::vector<std::optional<Resumption>> resumptions_;  // For each of the file's points.
   std::map<KeyOf, std::deque<Type>> migrated_;          // The types that only `migrate` asks for.
+  Recent recent_;
   unsigned depth_ = 0;
   bool isApart_ = false;
   std::size_t postponed_ = 0;  // Grows with each pointer and handle that is left for later.

@@ -87,10 +87,14 @@ void MeasureCrowd(int count, const std::string& spelled, Target target) {
   Time({"save" + suffix, "Save " + spelled + " coroutines", "ns", target}, count,
        {{"movenext", save}, {"cereal", archive}});
   const std::uint64_t sum = mn::Checksum(scheduler, names);
-  Time({"load" + suffix, "Load " + spelled + " coroutines over as many", "ns", target}, count,
-       {{"movenext", [&] { return mn::Load(scheduler, bytes, names).loaded; }}, {"cereal", unarchive}});
+  const auto load = [&] { return mn::Load(scheduler, bytes, names).loaded; };
+  Time({"load" + suffix, "Load " + spelled + " coroutines", "ns", target}, count,
+       {{"movenext", load, [&] { scheduler.StopAllCoroutines(); }},
+        {"cereal", unarchive, [&] { states = std::vector<PatrolState>(); }}});
   if (target.gcc == 0) return;
 
+  Time({"reload", "Load them in the place of as many", "ns"}, count,
+       {{"movenext", load}, {"cereal", unarchive}});
   Report({"save_size", "A save, for each coroutine", "bytes"},
          {{"movenext", static_cast<double>(bytes.size()) / count},
           {"cereal", static_cast<double>(text.size()) / count}});

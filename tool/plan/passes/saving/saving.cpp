@@ -330,10 +330,9 @@ class SavePlanner {
           << static_cast<unsigned>(inside.size() == 1 ? 0 : inside.size());
     } else if (note.name.empty() || note.name.front() == '(' || note.name.size() > kLongestTokens ||
                llvm::any_of(points, [&](const PointSchema& each) { return each.label == note.name; })) {
-      planning_.diagnostics.Error(
-          note.location,
-          "a point's name is its function's only one, has 1 to 200 bytes, and does not begin "
-          "with '('; choose another");
+      planning_.diagnostics.Error(note.location,
+                                  "give each MN_POINT of a function a name of its own, of 1 to 200 bytes, "
+                                  "that does not begin with '('");
     } else {
       inside.front()->label = note.name;
     }

@@ -128,6 +128,8 @@ struct ContainerCalls {
   /// Moves from them, unless it refuses a key.
   bool (*append)(void* container, void* key, void* value) = nullptr;
   void (*finish)(void* container) = nullptr;
+  /// Null unless it has numbers side by side. It gives the first.
+  void* (*resize)(void* container, std::size_t size) = nullptr;
 };
 
 struct RecordCalls {

@@ -122,6 +122,12 @@ struct Containing {
     calls.append = &Append;
     if constexpr (!kHasKeys<T> && !kHas<PushBackCall, T>)
       calls.finish = [](void* container) { static_cast<T*>(container)->reverse(); };
+    if constexpr (kHasAddresses && kHas<DataCall, T> && std::is_arithmetic_v<typename T::value_type>) {
+      calls.resize = [](void* container, std::size_t size) -> void* {
+        static_cast<T*>(container)->resize(size);
+        return static_cast<T*>(container)->data();
+      };
+    }
     if constexpr (kKeepsCapacity) calls.capacity = [](const void* vector) { return Of(vector).capacity(); };
     return calls;
   }

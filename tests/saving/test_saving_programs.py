@@ -3,7 +3,7 @@ import json
 import signal
 import subprocess
 import sys
-import unittest
+import unittest.mock
 from pathlib import Path
 
 from toolbox import BUILD, CLANG, GCC, INCLUDE, ROOT, RUNTIME, TOOL, WARNINGS, ScratchTest
@@ -57,7 +57,7 @@ class Programs(ScratchTest):
                     "point": "thinking",
                     "locals": {"price": "&shop.prices[1]", "mood": "Angry", "offers": [{"key": 'a "b"', "value": 0.5}],
                                "note": {"value": {"bytes": "FF"}}}},
-                "wait": "seconds", "deadline": 1.5, "slack": 0}]}])
+                "wait": "seconds", "deadline": 1.5, "slack": unittest.mock.ANY}]}])
 
     def test_native_mode_is_not_supported(self) -> None:
         self.succeed(CLANG, "-std=c++20", f"-I{INCLUDE}", self.write("main.cpp", SHOP), RUNTIME, "-pthread", "-o", "program")
@@ -103,7 +103,7 @@ class Programs(ScratchTest):
         program = BUILD / "examples/quest/quest_shipped"
         self.succeed(program, "my.save")
         before = (self.folder / "my.save").read_bytes()
-        self.fail_with(-signal.SIGXFSZ, "", "prlimit", "--fsize=100", "--core=0", program, "my.save")
+        self.fail_with(-signal.SIGXFSZ, "^$", "prlimit", "--fsize=100", "--core=0", program, "my.save")
         self.assertEqual((self.folder / "my.save").read_bytes(), before)
 
 

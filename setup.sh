@@ -8,6 +8,7 @@ usage() {
 usage: ./setup.sh demo        build the tool, lower an example and run it
        ./setup.sh test        build everything and run the tests
        ./setup.sh long-test   run the slow tests: cross builds, Clang 22, a tool built by FetchContent
+       ./setup.sh platform P  build and run the tests for P: mingw, x86, web or web-no-exceptions
        ./setup.sh bench       measure against C++20 coroutines and C#; add --help for its options
        ./setup.sh lint        check formatting, clang-tidy, flake8 and mypy
 
@@ -79,7 +80,7 @@ install_for_tests() {
   install_for_build
   install_packages "clang-$clang" "libclang-rt-$clang-dev" "clangd-$clang" "libc++-$clang-dev" \
     "libc++abi-$clang-dev" doctest-dev python3 make git gdb ccache graphviz dpkg-dev file libsdl2-dev \
-    libeigen3-dev nlohmann-json3-dev libglm-dev libboost-dev libcereal-dev python3-cbor2
+    libeigen3-dev nlohmann-json3-dev libglm-dev libboost-dev libcereal-dev python3-cbor2 meson pkgconf
   [ "$(uname -m)" != x86_64 ] || install_packages lib32stdc++-"$(g++ -dumpversion)"-dev libc6-dev-i386
 }
 
@@ -112,6 +113,17 @@ case "${1:-}" in
       libstdc++-arm-none-eabi-newlib libclang-22-dev libclang-cpp22-dev llvm-22-dev libclang-common-22-dev
     configure -DBUILD_TESTING=ON -DMOVENEXT_EXAMPLES=ON
     cmake --build "$build" --parallel "$jobs" --target long-tests
+    ;;
+  platform)
+    shift
+    install_for_tests
+    case "${1:-}" in
+      mingw) install_packages g++-mingw-w64-x86-64-posix wine wine64 ;;
+      web*) install_packages emscripten ;;
+    esac
+    configure -DBUILD_TESTING=ON -DMOVENEXT_EXAMPLES=ON
+    cmake --build "$build" --parallel "$jobs" --target movenext_tool movenext_static movenext_shared
+    MOVENEXT_BUILD=$build python3 -B tests/platforms/run_platform.py "$@"
     ;;
   bench)
     shift

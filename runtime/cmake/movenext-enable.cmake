@@ -1,13 +1,15 @@
-# movenext_enable(<target> [NO_LINE_DIRECTIVES])
+# movenext_enable(<target> [NO_LINE_DIRECTIVES] [REQUIRE_COPYABLE])
 #
 # Lowers the target's C++ sources as they are compiled, and links movenext::runtime. The tool becomes the
 # target's compiler launcher, so it is handed the very command that CMake makes for each source, and no flag
-# has to be worked out here.
+# has to be worked out here. Where that cannot be, or if MOVENEXT_CUSTOM_COMMANDS is set, custom commands run it.
 #
 # movenext::runtime is the shared library if any enabled target is SHARED or MODULE, and otherwise the static one.
 # MOVENEXT_SHARED_RUNTIME, if it is set, decides instead.
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.25)
+
+include("${CMAKE_CURRENT_LIST_DIR}/movenext-commands.cmake")
 
 # Holds the choice for the whole project, since each folder that finds the package has targets of its own.
 if(NOT TARGET movenext::choice)
@@ -25,9 +27,13 @@ endfunction()
 # Makes `runtime` lead to the library that is chosen in the end.
 function(_movenext_link_runtime runtime)
   _movenext_choose_runtime(OFF)
-  set(library movenext::static)
-  if(TARGET movenext::shared)
-    set(library "$<IF:$<BOOL:$<TARGET_PROPERTY:movenext::choice,SHARED>>,movenext::shared,movenext::static>")
+  set(prefix movenext::)
+  if(TARGET movenext_static)
+    set(prefix movenext_)
+  endif()
+  set(library ${prefix}static)
+  if(TARGET ${prefix}shared)
+    set(library "$<IF:$<BOOL:$<TARGET_PROPERTY:movenext::choice,SHARED>>,${prefix}shared,${prefix}static>")
   endif()
   set_property(TARGET ${runtime} PROPERTY INTERFACE_LINK_LIBRARIES "$<BUILD_INTERFACE:${library}>")
 endfunction()
@@ -56,9 +62,29 @@ function(_movenext_find_tool target result)
   endif()
 endfunction()
 
+# Any library's code may end up in a module, which one of GCC's unique symbols would keep loaded for good.
+function(_movenext_must_unload target result)
+  get_property(has_unique_symbols TARGET ${target} PROPERTY _MOVENEXT_HAS_UNIQUE_SYMBOLS)
+  get_property(is_runtime_shared TARGET movenext::choice PROPERTY SHARED)
+  set(${result} OFF PARENT_SCOPE)
+  if(has_unique_symbols AND is_runtime_shared)
+    set(${result} ON PARENT_SCOPE)
+  endif()
+endfunction()
+
+function(_movenext_set_commands target)
+  _movenext_must_unload(${target} must_unload)
+  if(must_unload)
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-gnu-unique>)
+  endif()
+  _movenext_finish_commands(${target})
+endfunction()
+
 # Runs when the whole project has been read, so that it keeps a launcher that was set after the call.
 function(_movenext_set_launcher target)
-  get_property(command TARGET ${target} PROPERTY _MOVENEXT_COMMAND)
+  get_property(tool TARGET ${target} PROPERTY _MOVENEXT_TOOL)
+  get_property(options TARGET ${target} PROPERTY _MOVENEXT_OPTIONS)
+  set(command "${tool}" compile ${options})
   get_property(launcher TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER)
 
   # A cache set in this older way would stand in front of the tool, and take it for the compiler.
@@ -69,10 +95,8 @@ function(_movenext_set_launcher target)
     set_property(TARGET ${target} PROPERTY RULE_LAUNCH_COMPILE "")
   endif()
 
-  # Any library's code may end up in a module, which one of GCC's unique symbols would keep loaded for good.
-  get_property(has_unique_symbols TARGET ${target} PROPERTY _MOVENEXT_HAS_UNIQUE_SYMBOLS)
-  get_property(is_runtime_shared TARGET movenext::choice PROPERTY SHARED)
-  if(has_unique_symbols AND is_runtime_shared)
+  _movenext_must_unload(${target} must_unload)
+  if(must_unload)
     list(APPEND command --unloadable)
   endif()
 
@@ -94,7 +118,7 @@ function(movenext_enable target)
   if(aliased)
     set(target ${aliased})
   endif()
-  get_property(enabled TARGET ${target} PROPERTY _MOVENEXT_COMMAND SET)
+  get_property(enabled TARGET ${target} PROPERTY _MOVENEXT_TOOL SET)
   if(enabled)
     return()
   endif()
@@ -108,24 +132,26 @@ function(movenext_enable target)
   set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES movenext::runtime)
   string(REGEX MATCH "SHARED|MODULE" is_library_shared ${type})
   _movenext_choose_runtime("${is_library_shared}")
-  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT type STREQUAL EXECUTABLE)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_EXECUTABLE_FORMAT STREQUAL ELF AND NOT type STREQUAL EXECUTABLE)
     set_property(TARGET ${target} PROPERTY _MOVENEXT_HAS_UNIQUE_SYMBOLS ON)
   endif()
 
-  if(MSVC OR NOT CMAKE_GENERATOR MATCHES "Ninja|Makefiles")
-    message(FATAL_ERROR "movenext_enable needs a Ninja or Makefiles generator, and GCC or Clang. Elsewhere, run "
-            "`movenext INPUT -o OUTPUT -- FLAGS` from a custom command.")
-  endif()
   _movenext_find_tool(${target} tool)
-  set_property(TARGET ${target} PROPERTY _MOVENEXT_COMMAND "${tool}" compile)
+  set_property(TARGET ${target} PROPERTY _MOVENEXT_TOOL "${tool}")
   if(option_NO_LINE_DIRECTIVES)
-    set_property(TARGET ${target} APPEND PROPERTY _MOVENEXT_COMMAND --no-line-directives)
+    set_property(TARGET ${target} APPEND PROPERTY _MOVENEXT_OPTIONS --no-line-directives)
   endif()
   if(option_REQUIRE_COPYABLE)
-    set_property(TARGET ${target} APPEND PROPERTY _MOVENEXT_COMMAND --require-copyable)
+    set_property(TARGET ${target} APPEND PROPERTY _MOVENEXT_OPTIONS --require-copyable)
   endif()
-  cmake_language(EVAL CODE
-    "cmake_language(DEFER DIRECTORY [==[${CMAKE_SOURCE_DIR}]==] CALL _movenext_set_launcher ${target})")
+
+  set(finish _movenext_set_launcher)
+  if(MOVENEXT_CUSTOM_COMMANDS OR MSVC OR NOT CMAKE_GENERATOR MATCHES "Ninja|Makefiles")
+    set(finish _movenext_set_commands)
+    set_property(TARGET ${target} PROPERTY _MOVENEXT_HAS_COMMANDS ON)
+    cmake_language(EVAL CODE "cmake_language(DEFER CALL _movenext_add_commands ${target} ${target}_movenext)")
+  endif()
+  cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [==[${CMAKE_SOURCE_DIR}]==] CALL ${finish} ${target})")
 endfunction()
 
 # movenext_schema(<name> TARGETS <target>... OUTPUT <file> [CHECK <shipped schema>])
@@ -137,13 +163,23 @@ function(movenext_schema name)
   if(option_UNPARSED_ARGUMENTS OR option_KEYWORDS_MISSING_VALUES OR NOT option_TARGETS OR NOT option_OUTPUT)
     message(FATAL_ERROR "write movenext_schema(<name> TARGETS <target>... OUTPUT <file> [CHECK <shipped schema>])")
   endif()
-  set_property(TARGET ${option_TARGETS} PROPERTY EXPORT_COMPILE_COMMANDS ON)
-  list(JOIN CMAKE_CXX_SOURCE_FILE_EXTENSIONS "|" extensions)
-  string(REPLACE "+" "[+]" extensions "${extensions}")
-  list(TRANSFORM option_TARGETS REPLACE ".+" "$<FILTER:$<TARGET_OBJECTS:\\0>,INCLUDE,[.](${extensions})[.]o(bj)?$>"
-    OUTPUT_VARIABLE objects)
   list(GET option_TARGETS 0 first)
-  _movenext_find_tool(${first} tool)
+  get_property(tool TARGET ${first} PROPERTY _MOVENEXT_TOOL)
+  if(NOT tool)
+    message(FATAL_ERROR "movenext_schema: call movenext_enable(${first}) first")
+  endif()
+  get_property(has_commands TARGET ${first} PROPERTY _MOVENEXT_HAS_COMMANDS)
+  if(has_commands)
+    list(TRANSFORM option_TARGETS REPLACE ".+" "$<GENEX_EVAL:$<TARGET_PROPERTY:\\0,_MOVENEXT_SCHEMA_INPUTS>>"
+      OUTPUT_VARIABLE inputs)
+  else()
+    set_property(TARGET ${option_TARGETS} PROPERTY EXPORT_COMPILE_COMMANDS ON)
+    list(JOIN CMAKE_CXX_SOURCE_FILE_EXTENSIONS "|" extensions)
+    string(REPLACE "+" "[+]" extensions "${extensions}")
+    list(TRANSFORM option_TARGETS REPLACE ".+" "$<FILTER:$<TARGET_OBJECTS:\\0>,INCLUDE,[.](${extensions})[.]o(bj)?$>"
+      OUTPUT_VARIABLE inputs)
+    list(APPEND inputs -p "${CMAKE_BINARY_DIR}")
+  endif()
   cmake_path(ABSOLUTE_PATH option_OUTPUT BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE)
   if(option_CHECK)
     cmake_path(ABSOLUTE_PATH option_CHECK NORMALIZE)
@@ -152,7 +188,7 @@ function(movenext_schema name)
     endif()
     set(check COMMAND "${tool}" schema --check "${option_CHECK}" "${option_OUTPUT}")
   endif()
-  add_custom_target(${name} COMMAND "${tool}" schema "${objects}" -p "${CMAKE_BINARY_DIR}" -o "${option_OUTPUT}" ${check}
+  add_custom_target(${name} COMMAND "${tool}" schema "${inputs}" -o "${option_OUTPUT}" ${check}
     COMMAND_EXPAND_LISTS VERBATIM)
   add_dependencies(${name} ${option_TARGETS})
 endfunction()

@@ -66,6 +66,8 @@ TEST_CASE("clang-cl's flags are translated") {
   CHECK(ParseFlagsOf(
             "clang-cl /DA /UB /Iinc /FIall.h /external:I sys /std:c++latest /GR- /W4 /Yuall.h /c a.cpp") ==
         "-fms-extensions|-D A|-U B|-I inc|-include all.h|-isystem sys|-std=c++23|-fno-rtti");
+  CHECK(ParseFlagsOf("cl.exe /Zp4 /Zp /Zc:char8_t /Zc:char8_t- /Zc:alignedNew-") ==
+        "-fms-extensions|-fpack-struct=4|-fpack-struct=1|-fchar8_t|-fno-char8_t|-fno-aligned-allocation");
 }
 
 TEST_CASE("the compiler is asked about its headers with the flags that move them") {

@@ -89,6 +89,7 @@ TEST_CASE("a name in #line is escaped") {
 TEST_CASE("a depfile is escaped, and survives a deleted header") {
   CHECK(FormatDepfile("o ut", {"a#$.cpp", "b\\ c:.h"}) ==
         "o\\ ut: \\\n  a\\#$$.cpp \\\n  b\\\\\\ c\\:.h\nb\\\\\\ c\\:.h:\n");
+  CHECK(FormatDepfile("C:/a:b", {}) == "C:/a\\:b:\n");
   CHECK_THROWS_AS(FormatDepfile("out", {"a\nb"}), WrongCall);
 }
 

@@ -49,7 +49,8 @@ class ProjectTest(ScratchTest):
         repository = self.folder / "repository"
         for part in ("runtime", "tool"):
             shutil.copytree(ROOT / part, repository / part)
-        shutil.copy(ROOT / "CMakeLists.txt", repository)
+        for file in ("CMakeLists.txt", "LICENSE"):
+            shutil.copy(ROOT / file, repository)
         git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
         for words in (["init", "-q", "-b", "main"], ["add", "."], ["commit", "-qm", "Publish"]):
             self.succeed(*git, *words, cwd=repository)

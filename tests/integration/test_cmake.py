@@ -5,7 +5,7 @@ import unittest
 from pathlib import Path
 
 from projects import COUNTER, ProjectTest
-from toolbox import CLANG, TOOL
+from toolbox import CLANG, GCC, TOOL, Word
 
 SOURCE_NAMED_PART = """\
 #include <movenext/movenext.hpp>
@@ -13,10 +13,18 @@ MN_GENERATOR mn::Enumerator<int> {name}() {{ co_yield {value}; }}
 """
 
 
-class Enable(ProjectTest):
+class Launcher(ProjectTest):
+    route = "-DMOVENEXT_CUSTOM_COMMANDS=OFF"
+    lowered = "CMakeFiles/game.dir"
+    cached = r"main\.lowered\.cpp"
+
     def setUp(self) -> None:
         super().setUp()
         self.prefix = self.install()
+        self.has_launcher = self.route.endswith("OFF")
+
+    def configure(self, *options: Word, generator: str = "Ninja", folder: str = "game", build: str = "build") -> str:
+        return super().configure(self.route, *options, generator=generator, folder=folder, build=build)
 
     def make_newest(self, file: Path) -> None:
         """Some file systems keep coarse times, so a touch just after a build may not count as later."""
@@ -79,7 +87,7 @@ class Enable(ProjectTest):
         self.configure(folder=game, build=build)
         self.build(build=build)
         self.assertEqual(self.succeed(f"./{build}/game"), "1 2 3 4 5 6 7")
-        objects = self.folder / build / "CMakeFiles/game.dir"
+        objects = self.folder / build / self.lowered
         self.assertEqual(sorted(str(file.relative_to(objects)) for file in objects.rglob("*.lowered.cpp")),
                          ["a/part.lowered.cpp", "b/part.lowered.cpp", "late.lowered.cpp", "main.lowered.cpp"])
         self.assertIn("no work to do", self.build(build=build))
@@ -93,7 +101,7 @@ class Enable(ProjectTest):
         self.configure(generator=generator)
         self.build()
         self.assertEqual(self.succeed("build/game"), "0 ")
-        self.assertFalse((self.folder / "build/CMakeFiles/game.dir/plain.lowered.cpp").exists())
+        self.assertEqual((self.folder / "build" / self.lowered / "plain.lowered.cpp").exists(), not self.has_launcher)
         self.assertNotIn("Building", self.build())
 
         self.make_newest(self.write("game/limit.hpp", "#define LIMIT 2\n"))
@@ -120,7 +128,7 @@ class Enable(ProjectTest):
         for configuration, printed in (("Debug", "0 "), ("Release", "0 1 ")):
             self.build("--config", configuration)
             self.assertEqual(self.succeed(f"build/{configuration}/game"), printed)
-            self.assertTrue((self.folder / f"build/CMakeFiles/game.dir/{configuration}/main.lowered.cpp").exists())
+            self.assertTrue((self.folder / f"build/{self.lowered}/{configuration}/main.lowered.cpp").exists())
         self.assertIn("no work to do", self.build("--config", "Debug"))
 
     def test_unity_build_and_precompiled_header_with_clang(self) -> None:
@@ -128,7 +136,7 @@ class Enable(ProjectTest):
         self.write_counter_project(more="target_sources(game PRIVATE part.cpp)\n"
                                         "target_precompile_headers(game PRIVATE <movenext/movenext.hpp>)")
         self.configure("-DCMAKE_UNITY_BUILD=ON", f"-DCMAKE_CXX_COMPILER={CLANG}")
-        self.assertIn("unity_0", self.build())
+        self.assertEqual("unity_0" in self.build(), self.has_launcher)
         self.assertEqual(self.succeed("build/game"), "0 1 2 ")
         self.assertIn("no work to do", self.build())
 
@@ -142,7 +150,7 @@ class Enable(ProjectTest):
             self.configure()
             self.succeed("cmake", "--build", "build", env=cache)
             self.assertEqual(self.succeed("build/game"), "0 1 2 ")
-        self.assertRegex(self.read("log"), r"(?s)main\.lowered\.cpp\n.*cache_miss.*main\.lowered\.cpp\n.*_cache_hit")
+        self.assertRegex(self.read("log"), rf"(?s){self.cached}\n.*cache_miss.*{self.cached}\n.*_cache_hit")
 
     def test_errors_name_the_users_line(self) -> None:
         self.write_counter_project(more="target_compile_options(game PRIVATE -Werror=unused-variable)")
@@ -167,7 +175,57 @@ class Enable(ProjectTest):
         self.write_project("add_executable(game main.cpp)\nmovenext_enable(game NO_LINE_DIRECTIVES)")
         self.configure(f"-DMOVENEXT_TOOL={TOOL}")
         self.assertIn(str(TOOL), self.build("--verbose"))
-        self.assertNotIn("#line", self.read("build/CMakeFiles/game.dir/main.lowered.cpp"))
+        self.assertNotIn("#line", self.read(f"build/{self.lowered}/main.lowered.cpp"))
+
+    def test_a_source_from_another_folder_and_a_header_that_a_library_makes(self) -> None:
+        self.write("game/app/main.cpp", '#include "limit.hpp"\n' + COUNTER + "mn::Enumerator<int> (*late)() = Late;\n")
+        self.write("game/limit.in", "#include <movenext/movenext.hpp>\n#define LIMIT 2\nmn::Enumerator<int> Late();\n")
+        self.write("game/late.cpp", SOURCE_NAMED_PART.format(name="Late", value="1"))
+        self.write("game/app/CMakeLists.txt", "add_executable(game main.cpp)\nmovenext_enable(game)\n")
+        self.write_project("""
+            add_subdirectory(app)
+            add_custom_command(OUTPUT limit.hpp COMMAND ${CMAKE_COMMAND} -E copy ${CMAKE_SOURCE_DIR}/limit.in limit.hpp)
+            add_custom_target(make_limit DEPENDS limit.hpp)
+            add_library(limits INTERFACE)
+            target_include_directories(limits INTERFACE ${CMAKE_BINARY_DIR})
+            add_dependencies(limits make_limit)
+            target_link_libraries(game PRIVATE limits)
+            target_sources(game PRIVATE late.cpp)
+            movenext_schema(schema TARGETS game OUTPUT schema.json)
+            """)
+        self.configure(generator="Unix Makefiles")
+        self.build("--target", "schema")
+        self.assertEqual(self.succeed("build/app/game"), "0 1 ")
+        self.assertIn("movenextSchema", self.read("build/schema.json"))
+
+    def test_a_generator_in_a_precompiled_header(self) -> None:
+        self.write("game/one.hpp", "#pragma once\n" + SOURCE_NAMED_PART.format(name="One", value="1").replace("MN_G", "inline MN_G"))
+        self.write("game/main.cpp", '#include "one.hpp"\nint Other();\nint main() { return Other() - *One().begin(); }\n')
+        self.write("game/other.cpp", "int Other() { return std::vector<int>{*One().begin()}[0]; }\n")
+        self.write_project("add_executable(game main.cpp other.cpp)\nmovenext_enable(game)\n"
+                           "target_precompile_headers(game PRIVATE <vector> one.hpp)")
+        for compiler in GCC, CLANG:
+            shutil.rmtree(self.folder / "build", ignore_errors=True)
+            self.configure(f"-DCMAKE_CXX_COMPILER={compiler}")
+            self.build()
+            self.succeed("build/game")
+            self.assertIn("no work to do", self.build())
+        self.make_newest(self.write("game/one.hpp", self.read("game/one.hpp").replace("yield 1", "yield 2")))
+        self.assertIn("other.cpp", self.build())
+
+
+class CustomCommands(Launcher):
+    """The route for Visual Studio and Xcode."""
+
+    route = "-DMOVENEXT_CUSTOM_COMMANDS=ON"
+    lowered = "game.movenext"
+    cached = r"stubs/main\.cpp"
+
+    def test_a_generator_in_a_precompiled_header(self) -> None:
+        self.write("game/one.hpp", SOURCE_NAMED_PART.format(name="One", value="1"))
+        self.write_counter_project(more="target_precompile_headers(game PRIVATE <vector> one.hpp)")
+        self.configure()
+        self.fail_with(1, r"one\.hpp:2:\d+: error: .*precompiled header", "cmake", "--build", "build")
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import os
 import unittest
 
 from projects import COUNTER
-from toolbox import CLANG, GCC, INCLUDE, TOOL, ScratchTest, run
+from toolbox import CLANG, GCC, INCLUDE, RUNTIME_SOURCES, TOOL, ScratchTest, Word, run
 
 NEEDS_FLAGS = '#include "limit.hpp"\n#if !defined(FAST) || __cplusplus != 202002L\n#error flags\n#endif\n' + COUNTER
 
@@ -182,10 +182,52 @@ class Flags(ScratchTest):
         self.write("main.cpp", "#include <omp.h>\n" + COUNTER)
         self.succeed(TOOL, "compile", "--", GCC, "-fopenmp", f"-I{INCLUDE}", "-c", "main.cpp", "-o", "main.o")
 
+    def compile_with(self, *compiler: str) -> list[Word]:
+        return [TOOL, "compile", "--", *compiler, f"-I{INCLUDE}", "-c", "main.cpp", "-o", "main.o"]
+
+    def write_compiler(self, script: str) -> str:
+        compiler = self.write("compiler", f"#!/bin/sh\n{script}\n")
+        compiler.chmod(0o755)
+        return str(compiler)
+
+    def test_the_compilers_default_standard_counts(self) -> None:
+        self.write("main.cpp", COUNTER + "static_assert(__cplusplus == WANTED);\n")
+        compiler = self.write_compiler(f'exec {GCC} -std=gnu++20 "$@"')
+        self.succeed(*self.compile_with(compiler, "-DWANTED=202002L"))
+        self.succeed(*self.compile_with(compiler, "-DWANTED=201703L", "-std=c++17"))
+
+    def test_a_configuration_file_of_clangs(self) -> None:
+        self.write("inc/own.hpp", "#define LIMIT GIVEN\n")
+        self.write("game.cfg", "-DGIVEN=2\n-isystem <CFGDIR>/inc\n")
+        self.write("main.cpp", "#include <own.hpp>\n" + COUNTER)
+        self.succeed(*self.compile_with(CLANG, f"--config={self.folder}/game.cfg"))
+
+    def test_framework_folders_and_a_c_library_that_looks_builtin(self) -> None:
+        self.write("frameworks/OpenGL.framework/Headers/gl.h", "#include <own.h>\n")
+        for name in "stdarg.h", "varargs.h", "stdio.h":
+            self.write(f"libc/{name}", f"#include_next <{name}>\n")
+        self.write("libc/own.h", "#define LIMIT 2\n")
+        self.write("main.cpp", "#include <OpenGL/gl.h>\n" + COUNTER)
+        self.succeed(*self.compile_with(self.write_compiler(f'exec {CLANG} -iframework frameworks -isystem libc "$@"')))
+
+    def test_a_response_file_of_cls_keeps_its_backslashes(self) -> None:
+        self.write("main.cpp", COUNTER + 'static_assert(sizeof(PATH) == 6 && alignof(Packed) == 2);\n')
+        self.write("flags.rsp", r'"/DPATH=R\"(a\b c)\"" /Zp2 /FIpacked.hpp /std:c++17')
+        self.write("packed.hpp", "#pragma pack(push, 0)\nstruct Packed { double wide; };\n#pragma pack(pop)\n")
+        self.succeed(TOOL, "main.cpp", "-o", "out.cpp", "--", "--driver-mode=cl", "@flags.rsp")
+
+    def test_a_standard_library_that_is_too_new_is_named_as_the_cause(self) -> None:
+        self.write("c++/99/novel", "int novel = __builtin_novelty(1);\nint more;\n")
+        self.write("main.cpp", "#include <novel>\n" + COUNTER)
+        command: list[Word] = [TOOL, "main.cpp", "-o", "out.cpp", "--", "-isystem", "c++/99"]
+        self.fail_with(1, "cannot parse this standard library.*MOVENEXT_LLVM_CONFIG", *command)
+        self.write("main.cpp", COUNTER + "#include <vector>\nstd::vector<int&> wrong;\n")
+        self.assertNotIn("standard library", self.fail_with(1, "reference", *command))
+
     def test_libcxx(self) -> None:
         self.write("main.cpp", COUNTER + "#ifndef _LIBCPP_VERSION\n#error not libc++\n#endif\n")
         lowered = self.lower("main.cpp", "-stdlib=libc++")
-        runtime = sorted((INCLUDE.parent / "src").rglob("*.cpp"))
+        runtime = RUNTIME_SOURCES
         self.assertEqual(self.build_and_run(lowered, *runtime, "-stdlib=libc++", compiler=CLANG), "0 1 2 ")
 
 

@@ -3,7 +3,7 @@ import shutil
 import unittest
 
 from projects import ProjectTest
-from toolbox import BUILD, CLANG_MAJOR, ROOT, TOOL
+from toolbox import BUILD, CLANG_MAJOR, GCC, ROOT, TOOL
 
 NO_CLANG = "-DMOVENEXT_LLVM_CONFIG=/absent/llvm-config"
 
@@ -38,6 +38,23 @@ class Packages(ProjectTest):
         self.assertEqual(self.succeed("example/build/primes"), "2 3 5 7 11 13 17 19 23 29\n")
         self.succeed(*make, "--question")
         self.fail_with(1, "^$", *make, "--question", "--no-print-directory", "--what-if=primes.hpp")
+
+
+class OtherBuilds(ProjectTest):
+    def test_meson(self) -> None:
+        package = next(self.install().glob("**/movenext.pc")).parent
+        self.succeed("meson", "setup", "build", ROOT / "examples/meson", "--pkg-config-path", package,
+                     env={"CXX": f"{self.folder}/prefix/bin/movenext compile -- {GCC}"})
+        self.succeed("ninja", "-C", "build")
+        self.assertEqual(self.succeed("build/countdown"), "3 2 1 lift-off\n")
+
+    def test_the_package_builds_the_runtime_only_where_its_own_would_not_do(self) -> None:
+        self.install()
+        self.write_counter_project()
+        for number, (flags, builds) in enumerate([("-O1", False), ("-fsanitize=thread", True), ("-fno-rtti", True)]):
+            self.configure(f"-DCMAKE_CXX_FLAGS={flags}", build=f"build{number}")
+            commands = self.succeed("ninja", "-C", f"build{number}", "-t", "commands")
+            self.assertEqual(("pool.cpp" in commands, "prefix/lib" in commands), (builds, not builds))
 
 
 class Sources(ProjectTest):

@@ -97,7 +97,8 @@ TEST_CASE("each kind of bad file has its own message") {
 
 TEST_CASE("nesting has one limit, in saving and in loading") {
   CHECK(RefusalOf(SaveOf(Chain(120))) == "");
-  CHECK_THROWS_WITH_AS(SaveOf(Chain(130)), doctest::Contains("'first' nests more than 256 deep"), mn::NotSaveable);
+  CHECK_THROWS_WITH_AS(SaveOf(Chain(130)), doctest::Contains("'first' nests more than 256 deep"),
+                       mn::NotSaveable);
 
   const Bytes level = BytesOf({0x81, 0x82, 0x00});
   const auto nested = [&](int levels) {
@@ -113,11 +114,13 @@ TEST_CASE("a small file cannot ask for much memory") {
   const Bytes save = SaveOf(Hoard());
   const Bytes roomFor77 = BytesOf({0xA1, 0x18, 77, 0x80});
   CHECK(RefusalOf(Replaced(save, roomFor77, BytesOf({0xA1, 0x18, 78, 0x80}))) == "");
-  CHECK(RefusalOf(Replaced(save, roomFor77, BytesOf({0xA1, 0x1A, 0x7F, 0, 0, 0, 0x80}))) == doctest::Contains("more room than the limit"));
+  CHECK(RefusalOf(Replaced(save, roomFor77, BytesOf({0xA1, 0x1A, 0x7F, 0, 0, 0, 0x80}))) ==
+        doctest::Contains("more room than the limit"));
   CHECK(RefusalOf(Replaced(save, roomFor77, BytesOf({0x9A, 0x7F, 0, 0, 0}))) == "the save is damaged");
 }
 
-TEST_CASE("a save with random changes and a right CRC loads and plays on, or is refused and changes nothing") {
+TEST_CASE(
+    "a save with random changes and a right CRC loads and plays on, or is refused and changes nothing") {
   std::mt19937 random(Setting("MOVENEXT_RANDOM_SEED", 1));
   const std::array<Bytes, 3> saves = {SaveOfGame(1, 4), SaveOfGame(2, 9), SaveOfGame(5, 14)};
   std::array<int, 3> verdicts{};
@@ -126,7 +129,8 @@ TEST_CASE("a save with random changes and a right CRC loads and plays on, or is 
     Bytes bytes = saves[random() % saves.size()];
     for (unsigned changes = 1 + (random() % 2); changes > 0; changes--) {
       std::byte& byte = bytes[bytes.size() - 1 - (random() % (bytes.size() >> (random() % 2)))];
-      byte = random() % 2 == 0 ? static_cast<std::byte>(random() % 24) : byte ^ static_cast<std::byte>(1U << (random() % 8));
+      byte = random() % 2 == 0 ? static_cast<std::byte>(random() % 24)
+                               : byte ^ static_cast<std::byte>(1U << (random() % 8));
     }
     verdicts[static_cast<std::size_t>(TryToLoad(Resealed(bytes), trial % 2 == 0))]++;
   }

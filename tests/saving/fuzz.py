@@ -48,7 +48,8 @@ def main() -> int:
         corpus = program.with_suffix(".corpus")
         corpus.mkdir(exist_ok=True)
         runs.append(subprocess.Popen(
-            [program, f"-max_total_time={seconds}", "-timeout=20", "-malloc_limit_mb=256", "-verbosity=0", "-print_funcs=0",
+            [program, f"-max_total_time={seconds}", "-timeout=20", "-malloc_limit_mb=256", "-verbosity=0",
+             "-print_funcs=0",
              "-print_final_stats=1", f"-artifact_prefix={program}-", corpus, HERE / "format1"]))
     return int(any([each.wait() for each in runs]))
 

@@ -42,7 +42,8 @@ class Game {
   mn::Scheduler scheduler;
   mn::Names names;
   GameState state;
-  /// A changed save may point into a frame that ends too soon. That is the script's affair, and not the load's.
+  /// A changed save may point into a frame that ends too soon. That is the script's affair, and not the
+  /// load's.
   bool followsPointers = true;
 
  private:

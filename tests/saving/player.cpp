@@ -15,7 +15,8 @@ using SavedId = mn::SavedAs<mn::OwnerId>;
 
 void Save(Game& game, const std::string& path) {
   const Bytes bytes = mn::Save(game.scheduler, game.names);
-  std::ofstream(path, std::ios::binary).write(reinterpret_cast<const char*>(bytes.data()), static_cast<std::streamsize>(bytes.size()));
+  std::ofstream(path, std::ios::binary)
+      .write(reinterpret_cast<const char*>(bytes.data()), static_cast<std::streamsize>(bytes.size()));
   std::ofstream state(path + ".state");
   state << game.state.dice << ' ' << game.state.trace;
   for (const mn::OwnerId id : game.state.ids) state << ' ' << SavedId::Save(id);
@@ -39,7 +40,8 @@ int main(int count, char** words) try {
   count == 5 ? Save(game, words[1]) : Load(game, words[1]);
   for (int frame = 0; frame < 12; frame++) {
     game.PlayFrame();
-    std::printf("%016" PRIx64 " %016" PRIx64 "\n", game.state.trace, mn::Checksum(game.scheduler, game.names));
+    std::printf("%016" PRIx64 " %016" PRIx64 "\n", game.state.trace,
+                mn::Checksum(game.scheduler, game.names));
   }
 } catch (const std::exception& error) {
   std::puts(error.what());

@@ -23,6 +23,7 @@ inline std::vector<std::byte> Resealed(std::vector<std::byte> bytes) {
   for (const std::byte* each = bytes.data(); each != item; each++)
     crc = (crc >> 8U) ^ kTable[(crc ^ static_cast<std::uint32_t>(*each)) & 0xFFU];
   item[0] = std::byte{0x44};
-  for (unsigned index = 1; index < kCrcItem; index++) item[index] = static_cast<std::byte>(~crc >> (32 - (8 * index)));
+  for (unsigned index = 1; index < kCrcItem; index++)
+    item[index] = static_cast<std::byte>(~crc >> (32 - (8 * index)));
   return bytes;
 }

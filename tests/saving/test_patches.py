@@ -11,7 +11,8 @@ class Patches(ScratchTest):
     maxDiff = None
 
     def test_each_change_loads_or_is_refused_with_its_reason(self) -> None:
-        for name, compiler, runtime in ("before", [GCC], RUNTIME), ("after", [CLANG, *SANITIZER_FLAGS], SANITIZED_RUNTIME):
+        builds = [("before", [GCC], RUNTIME), ("after", [CLANG, *SANITIZER_FLAGS], SANITIZED_RUNTIME)]
+        for name, compiler, runtime in builds:
             self.succeed(*compiler, "-std=c++17", *WARNINGS, f"-I{INCLUDE}", f"-I{PATCHES}",
                          self.lower(PATCHES / f"{name}.cpp"), runtime, "-pthread", "-o", name)
         saves = self.succeed("./before").split()

@@ -15,8 +15,8 @@ from toolbox import CLANG, INCLUDE, RUNTIME, TOOL, ScratchTest, run
 
 PATCHES = Path(__file__).resolve().parent / "patches"
 # Each lasts one frame.
-WAITS = ["nullptr", "mn::WaitForFrames(1)", "mn::WaitForFrames(0)", "mn::WaitForSeconds(0.1)", "mn::WaitForSeconds(0.2)",
-         "mn::WaitForSeconds(0.1 + 0.1)"]
+WAITS = ["nullptr", "mn::WaitForFrames(1)", "mn::WaitForFrames(0)", "mn::WaitForSeconds(0.1)",
+         "mn::WaitForSeconds(0.2)", "mn::WaitForSeconds(0.1 + 0.1)"]
 TYPES = ["int", "long long", "short", "std::string", "guard"]
 BITS = {"short": 16, "int": 32, "long long": 64}
 
@@ -134,7 +134,8 @@ def program(bodies: list[Body], main: str) -> str:
 class RandomEdits(ScratchTest):
     def test_a_load_resumes_at_the_counterpart_or_refuses_as_foretold(self) -> None:
         dice = random.Random(int(os.environ.get("MOVENEXT_RANDOM_SEED", "1")))
-        olds: list[Body] = [[*(new_statement(dice, mark) for mark in range(dice.randrange(1, 7))), Wait(9, "nullptr", "")]
+        olds: list[Body] = [[*(new_statement(dice, mark) for mark in range(dice.randrange(1, 7))),
+                             Wait(9, "nullptr", "")]
                             for _ in range(int(os.environ.get("MOVENEXT_RANDOM_OPERATIONS", "60")))]
         news = [edited(dice, body) for body in olds]
         saves = f"""int number = 0;
@@ -145,7 +146,8 @@ class RandomEdits(ScratchTest):
                 session.Save("F" + std::to_string(number) + "." + std::to_string(point++));
               number++;
             }}"""
-        for name, bodies, main in ("old", olds, saves), ("new", news, "while (--count) Session().Resume(words[count]);"):
+        loads = "while (--count) Session().Resume(words[count]);"
+        for name, bodies, main in ("old", olds, saves), ("new", news, loads):
             source = self.write(f"{name}.cpp", program(bodies, main))
             self.succeed(CLANG, "-std=c++17", f"-I{INCLUDE}", f"-I{PATCHES}", self.lower(source, f"-I{PATCHES}"),
                          RUNTIME, "-pthread", "-o", name)
@@ -159,7 +161,8 @@ class RandomEdits(ScratchTest):
                 re.findall(r"^(F\d+)\(.* \((\d+)\): (cannot load|may not load): ", check, re.M)}
         for save, expected in foreseen.items():
             number = int(save[1:].split(".")[0])
-            self.assertEqual((told.get(save, ""), None if logs[save].startswith("cannot load") else logs[save]), expected,
+            log = None if logs[save].startswith("cannot load") else logs[save]
+            self.assertEqual((told.get(save, ""), log), expected,
                              f"{save}: {logs[save]}\n{text_of(olds[number])}\n--- became\n{text_of(news[number])}")
         outcomes = Counter("refused" if log is None else "resumed" for _, log in foreseen.values())
         print(dict(outcomes))

@@ -60,7 +60,8 @@ class Programs(ScratchTest):
                 "wait": "seconds", "deadline": 1.5, "slack": unittest.mock.ANY}]}])
 
     def test_native_mode_is_not_supported(self) -> None:
-        self.succeed(CLANG, "-std=c++20", f"-I{INCLUDE}", self.write("main.cpp", SHOP), RUNTIME, "-pthread", "-o", "program")
+        self.succeed(CLANG, "-std=c++20", f"-I{INCLUDE}", self.write("main.cpp", SHOP),
+                     RUNTIME, "-pthread", "-o", "program")
         self.fail_with(-signal.SIGABRT, "(?s)mn::NotSupported.*cannot be saved or loaded", self.folder / "program")
 
     def test_a_program_that_never_saves_links_none_of_it(self) -> None:
@@ -69,8 +70,9 @@ class Programs(ScratchTest):
 
     def test_dump_prints_nothing_of_a_bad_file(self) -> None:
         whole = next(KEPT.glob("*.save")).read_bytes()
-        for content, message in (b"", "cut short"), (whole[:-9], "CRC is wrong"), (b"plain text", "not a movenext save"):
-            printed = self.fail_with(1, f"cannot read '.*bad.save': .*{message}", TOOL, "dump", self.write("bad.save", content))
+        for content, message in (b"", "cut short"), (whole[:-9], "CRC is wrong"), (b"words", "not a movenext save"):
+            self.write("bad.save", content)
+            printed = self.fail_with(1, f"cannot read 'bad.save': .*{message}", TOOL, "dump", "bad.save")
             self.assertTrue(printed.startswith("movenext: error"))
         self.fail_with(2, "missing.save", TOOL, "dump", "missing.save")
 
@@ -78,8 +80,8 @@ class Programs(ScratchTest):
         source = self.write("main.cpp", SHOP)
         self.fail_with(2, "would replace the source", TOOL, "schema", source, "-o", source, "--", "-std=c++17")
         self.write("twin.cpp", SHOP)
-        self.fail_with(1, "main.cpp:8 and twin.cpp:8 would both be saved as 'Haggle", TOOL, "schema", source, "twin.cpp",
-                       "-o", "schema.json", "--", "-std=c++17")
+        self.fail_with(1, "main.cpp:8 and twin.cpp:8 would both be saved as 'Haggle", TOOL, "schema", source,
+                       "twin.cpp", "-o", "schema.json", "--", "-std=c++17")
         self.succeed(TOOL, "schema", source, "-o", "schema.json", "--", "-std=c++17")
         text = self.read("schema.json")
         self.write("edited.json", b"\xEF\xBB\xBF" + text.replace("\n", "\r\n").encode())
@@ -124,8 +126,8 @@ movenext_schema(check TARGETS hot_scripts OUTPUT next.json CHECK shipped.json)""
                 assert host.stdout is not None
                 lines = (line.strip() for _, line in zip(range(600), host.stdout))
                 self.write("game/scripts.cpp", scripts.replace('MN_POINT("', 'MN_POINT("far '))
-                self.fail_with(1, r'Patrol\(Stage&\) at east \(1\): cannot load: it has no MN_POINT', "cmake", "--build",
-                               "build", "--target", "check")
+                self.fail_with(1, r'Patrol\(Stage&\) at east \(1\): cannot load: it has no MN_POINT',
+                               "cmake", "--build", "build", "--target", "check")
                 self.assertRegex(next(line for line in lines if "reloaded" in line), "^not reloaded: .*no MN_POINT")
                 self.assertIn("the guard walks", next(lines))
 
@@ -133,7 +135,8 @@ movenext_schema(check TARGETS hot_scripts OUTPUT next.json CHECK shipped.json)""
                 self.build("--target", "check")
                 last = [line for line in iter(lambda: next(lines), "reloaded")][-1].split()
                 east = last[-1] == "east"
-                self.assertEqual(next(lines), f"lap {int(last[1][:-1]) + (not east)}: the guard runs {'west' if east else 'east'}")
+                self.assertEqual(next(lines),
+                                 f"lap {int(last[1][:-1]) + (not east)}: the guard runs {'west' if east else 'east'}")
             finally:
                 host.kill()
 

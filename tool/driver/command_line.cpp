@@ -59,6 +59,10 @@ ExplainFormat ParseFormat(const std::string& name) {
 bool TakeOptionOfMode(llvm::ArrayRef<std::string>& words, CommandLine& line) {
   if (line.mode == Mode::Dump || line.mode == Mode::CheckSchema) return false;
   if (line.mode != Mode::Compile && TakePath(words, "-p", line.buildDirectory)) return true;
+  if (std::string file; line.mode != Mode::Compile && TakePath(words, "--command", file)) {
+    line.commandFiles.push_back(file);
+    return true;
+  }
   if (line.mode == Mode::Schema) return TakePath(words, "-o", line.output);
   if (line.mode == Mode::Explain) {
     const std::optional<std::string> format = TakeOption(words, "--format");
@@ -100,6 +104,10 @@ void RequireOperands(const CommandLine& line) {
   if (line.mode == Mode::CheckSchema && line.inputs.size() != 2)
     throw WrongCall("schema --check needs two schemas: the shipped build's, and the new one's");
   if (line.input.empty() && line.inputs.empty()) throw WrongCall("no input file; see movenext --help");
+  if (line.commandFiles.size() > 1 && line.commandFiles.size() != line.inputs.size())
+    throw WrongCall("give --command once, or once for each input");
+  if (!line.commandFiles.empty() && !line.buildDirectory.empty())
+    throw WrongCall("give --command or -p, and not both");
   if ((line.mode == Mode::Lower || line.mode == Mode::Schema) && line.output.empty())
     throw WrongCall("no output file; add -o OUTPUT");
 }
@@ -149,6 +157,7 @@ options:
   --no-line-directives   leave out #line, so that errors and debuggers show the generated code
   --require-copyable     refuse a routine that a snapshot could refuse
   -p BUILD_DIR           take INPUT's flags from BUILD_DIR/compile_commands.json
+  --command FILE         take the compiler and its flags from FILE, one to a line, and ask it for its target
   --format FORMAT        text (the default), json, dot for Graphviz, or plan for the steps of the lowering
   --unloadable           give GCC -fno-gnu-unique, so that the code can be unloaded
   --via LAUNCHER         run the compiler through LAUNCHER, such as ccache; repeat it for more words

@@ -17,6 +17,8 @@ struct CommandLine {
   std::string output;
   std::string depfile;
   std::string buildDirectory;
+  /// One for all inputs, or one for each.
+  std::vector<std::string> commandFiles;
   bool lineDirectives = true;
   bool requiresCopyable = false;
   /// Adds a flag of GCC's that editors and linters would choke on, if it stood in the compile database.

@@ -3,22 +3,28 @@
 #include <fmt/core.h>
 
 #include "clang/Tooling/JSONCompilationDatabase.h"
+#include "driver/encoding.hpp"
 #include "driver/failure.hpp"
+#include "driver/output.hpp"
 #include "driver/paths.hpp"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/StringSaver.h"
 
 namespace mn::tool {
 namespace {
 
-std::vector<std::string> ExpandResponseFiles(llvm::ArrayRef<std::string> words,
+std::vector<std::string> ExpandResponseFiles(const std::string& compiler, llvm::ArrayRef<std::string> words,
                                              const std::string& directory) {
   llvm::SmallVector<const char*> pointers;
   for (const std::string& word : words) pointers.push_back(word.c_str());
   llvm::BumpPtrAllocator allocator;
-  llvm::cl::ExpansionContext context(allocator, llvm::cl::TokenizeGNUCommandLine);
+  llvm::cl::ExpansionContext context(allocator, IsClStyle(compiler, words)
+                                                    ? llvm::cl::TokenizeWindowsCommandLine
+                                                    : llvm::cl::TokenizeGNUCommandLine);
   if (llvm::Error error = context.setCurrentDir(directory).expandResponseFiles(pointers)) {
     throw WrongCall(llvm::toString(std::move(error)));
   }
@@ -27,6 +33,27 @@ std::vector<std::string> ExpandResponseFiles(llvm::ArrayRef<std::string> words,
 
 bool IsCompilerWrapper(llvm::StringRef program) {
   return llvm::is_contained({"ccache", "sccache", "distcc", "icecc"}, llvm::sys::path::stem(program));
+}
+
+/// CMake can write this without knowing how to quote. Its own "SHELL:" marks several words.
+CompileCommand ReadFromCommandFile(const std::string& path, const std::string& input) {
+  const std::string text = ReadWholeFile(path);
+  llvm::BumpPtrAllocator allocator;
+  llvm::StringSaver saver(allocator);
+  llvm::SmallVector<const char*> words;
+  llvm::StringRef lines = text;
+  lines.consume_front(kUtf8ByteOrderMark);
+  for (llvm::StringRef word : llvm::split(lines, '\n')) {
+    word.consume_back("\r");
+    if (word.consume_front("SHELL:")) {
+      llvm::cl::TokenizeGNUCommandLine(word, saver, words);
+    } else if (!word.empty()) {
+      words.push_back(saver.save(word).data());
+    }
+  }
+  CompileCommand command = SplitCommand({words.begin(), words.end()}, "");
+  command.input = input;
+  return command;
 }
 
 bool Writes(const clang::tooling::CompileCommand& entry, const std::string& object) {
@@ -66,18 +93,29 @@ CompileCommand ReadFromDatabase(const CommandLine& line) {
 
 }  // namespace
 
+std::string ProgramName(const std::string& compiler) {
+  return llvm::sys::path::filename(compiler, llvm::sys::path::Style::windows).lower();
+}
+
+bool IsClStyle(const std::string& compiler, llvm::ArrayRef<std::string> flags) {
+  const std::string name = ProgramName(compiler);
+  return name == "cl" || name == "cl.exe" || llvm::StringRef(name).contains("clang-cl") ||
+         llvm::is_contained(flags, "--driver-mode=cl");
+}
+
 CompileCommand SplitCommand(const std::vector<std::string>& words, const std::string& directory) {
   llvm::ArrayRef<std::string> rest = words;
   while (rest.size() > 1 && IsCompilerWrapper(rest.front())) rest = rest.drop_front();
   if (rest.empty()) throw WrongCall("the command names no compiler");
-  return {"", directory, rest.front(), ExpandResponseFiles(rest.drop_front(), directory)};
+  return {"", directory, rest.front(), ExpandResponseFiles(rest.front(), rest.drop_front(), directory)};
 }
 
 CompileCommand FindCompileCommand(const CommandLine& line) {
   CompileCommand command;
   command.input = line.input;
   if (!line.buildDirectory.empty()) command = ReadFromDatabase(line);
-  llvm::append_range(command.flags, ExpandResponseFiles(line.compilerArguments, ""));
+  if (!line.commandFiles.empty()) command = ReadFromCommandFile(line.commandFiles.front(), line.input);
+  llvm::append_range(command.flags, ExpandResponseFiles(command.compiler, line.compilerArguments, ""));
   return command;
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "driver/command_line.hpp"
+#include "llvm/ADT/ArrayRef.h"
 
 namespace mn::tool {
 
@@ -14,6 +15,11 @@ struct CompileCommand {
   std::string compiler;   ///< Empty if unknown.
   std::vector<std::string> flags;
 };
+
+/// In lower case, and without its folder.
+std::string ProgramName(const std::string& compiler);
+/// Whether the command is written as for Microsoft's compiler.
+bool IsClStyle(const std::string& compiler, llvm::ArrayRef<std::string> flags);
 
 /// Joins the entry of the compilation database, if one is named, with the flags after `--`.
 CompileCommand FindCompileCommand(const CommandLine& line);

@@ -18,7 +18,10 @@ std::string EscapeForMake(const std::string& path) {
   std::size_t backslashes = 0;
   for (const char letter : path) {
     // Backslashes are literal except in front of these.
-    if (llvm::StringRef(" \t#:").contains(letter)) escaped.append(backslashes + 1, '\\');
+    // Make knows a drive letter, and CMake would not undo the escape.
+    const bool endsDrive = letter == ':' && escaped.size() == 1 &&
+                           llvm::sys::path::is_absolute(path, llvm::sys::path::Style::windows);
+    if (llvm::StringRef(" \t#:").contains(letter) && !endsDrive) escaped.append(backslashes + 1, '\\');
     if (letter == '$') escaped += '$';
     escaped += letter;
     backslashes = letter == '\\' ? backslashes + 1 : 0;

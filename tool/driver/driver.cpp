@@ -25,7 +25,9 @@ constexpr unsigned kStackBytes = 512U << 20U;
 
 Frontend MakeFrontend(const CommandLine& line, const Installation& installation) {
   const CompileCommand command = FindCompileCommand(line);
-  return {command, installation, SelectParseFlags(command)};
+  return {command, installation,
+          line.commandFiles.empty() ? SelectParseFlags(command)
+                                    : AskCompilerForParseFlags(command, installation)};
 }
 
 std::string DependenciesOf(const CommandLine& line, const Unit& unit, const Installation& installation) {
@@ -50,7 +52,8 @@ void Lower(const CommandLine& line, const Installation& installation) {
     unit = std::move(scan.unit);
     // The scan is silent, so its errors too are left for the parse to print.
     if (scan.verdict != ScanVerdict::HoldsNone)
-      ParseAndLower(frontend, {line.lineDirectives, false, line.requiresCopyable}, unit);
+      ParseAndLower(frontend, {line.lineDirectives, false, line.requiresCopyable}, unit,
+                    ForcedGenerators::Refuse);
     if (scan.verdict == ScanVerdict::HoldsNone && scan.usesGenerators) ParseAndCheck(frontend);
     output.Write(unit, MirrorUnit(unit, line.output, line.lineDirectives),
                  DependenciesOf(line, unit, installation));
@@ -67,7 +70,8 @@ void Explain(const CommandLine& line, const Installation& installation) {
   ReadInput(line.input);
   Unit unit;
   const Frontend frontend = MakeFrontend(line, installation);
-  std::vector<GeneratorSummary> summaries = ParseAndLower(frontend, {true, true}, unit);
+  std::vector<GeneratorSummary> summaries =
+      ParseAndLower(frontend, {true, true}, unit, ForcedGenerators::Lower);
   FileOverlay lowered;
   for (const SourceFile& file : unit.files) {
     if (file.isLowered) lowered[file.name] = file.text;

@@ -104,6 +104,14 @@ std::vector<std::string> GccStyleOf(const Arg& argument, const llvm::opt::ArgLis
     case ids::OPT__SLASH_arch: return {"-m" + value.lower()};
     case ids::OPT__SLASH_GR_: return {"-fno-rtti"};
     case ids::OPT__SLASH_J: return {"-funsigned-char"};
+    case ids::OPT_fpack_struct_EQ:
+    case ids::OPT_fchar8__t:
+    case ids::OPT_fno_char8__t:
+    case ids::OPT_fsized_deallocation:
+    case ids::OPT_fno_sized_deallocation:
+    case ids::OPT_faligned_allocation:
+    case ids::OPT_fno_aligned_allocation:
+    case ids::OPT_config: return {argument.getOption().getPrefixedName().str() + value.str()};
     case ids::OPT__SLASH_MDd:
     case ids::OPT__SLASH_MTd: return {"-D_DEBUG"};
     case ids::OPT__SLASH_std:
@@ -120,16 +128,6 @@ std::vector<std::string> TranslateClStyle(const std::vector<std::string>& flags)
   const llvm::opt::InputArgList arguments = ParseArguments(flags, ids::CLOption);
   for (const Arg* argument : arguments) llvm::append_range(translated, GccStyleOf(*argument, arguments));
   return translated;
-}
-
-std::string ProgramName(const std::string& compiler) {
-  return llvm::sys::path::filename(compiler, llvm::sys::path::Style::windows).lower();
-}
-
-bool IsClStyle(const CompileCommand& command) {
-  const std::string name = ProgramName(command.compiler);
-  return name == "cl" || name == "cl.exe" || llvm::StringRef(name).contains("clang-cl") ||
-         llvm::is_contained(command.flags, "--driver-mode=cl");
 }
 
 /// aarch64-linux-gnu for aarch64-linux-gnu-g++-12; empty for a compiler that is not named so.
@@ -154,7 +152,8 @@ std::vector<ParseFlag> SelectParseFlags(const CompileCommand& command) {
   std::vector<ParseFlag> selected;
   const std::string target = TargetInName(command.compiler);
   if (!target.empty()) selected.push_back({{"--target=" + target}});
-  AppendGccStyle(IsClStyle(command) ? TranslateClStyle(command.flags) : command.flags, selected);
+  AppendGccStyle(IsClStyle(command.compiler, command.flags) ? TranslateClStyle(command.flags) : command.flags,
+                 selected);
   return selected;
 }
 
@@ -165,13 +164,40 @@ std::vector<std::string> SelectToolchainFlags(const std::vector<std::string>& fl
     // By spelling, since Clang does not know all of GCC's.
     const std::vector<std::string> words = WordsOf(*argument, arguments);
     const llvm::StringRef spelling = llvm::StringRef(words.front()).ltrim('-');
-    const auto prefixes = {"m", "target", "sysroot", "isysroot", "stdlib", "nostd", "gcc-", "specs", "B"};
+    const auto prefixes = {"m",     "target", "sysroot", "isysroot", "stdlib",
+                           "nostd", "gcc-",   "specs",   "B",        "config"};
     if (!MatchesAny(*argument, {ids::OPT_INPUT}) &&
         llvm::any_of(prefixes, [&](const char* prefix) { return spelling.starts_with(prefix); })) {
       llvm::append_range(selected, words);
     }
   }
   return selected;
+}
+
+std::vector<std::string> WithForcedHeaders(const std::vector<std::string>& flags,
+                                           const std::vector<std::string>& headers) {
+  std::vector<bool> isDropped(flags.size());
+  const llvm::opt::InputArgList arguments = ParseArguments(flags, ids::ClangOption);
+  for (const Arg* argument : arguments) {
+    if (MatchesAny(*argument, {ids::OPT_imacros}))
+      throw WrongCall(
+          "-imacros cannot stand beside a forced header that has a generator; use -include for both");
+    const std::size_t first = argument->getIndex();
+    const llvm::StringRef value = argument->getNumValues() != 0 ? argument->getValue() : "";
+    std::size_t count = 0;
+    if (MatchesAny(*argument, {ids::OPT_include, ids::OPT_include_pch}))
+      count = flags[first] == argument->getSpelling() ? 2 : 1;
+    if (MatchesAny(*argument, {ids::OPT_Xclang}) && (value == "-include" || value == "-include-pch"))
+      count = 4;
+    std::fill_n(isDropped.begin() + static_cast<std::ptrdiff_t>(first), std::min(count, flags.size() - first),
+                true);
+  }
+  std::vector<std::string> kept;
+  for (const std::string& header : headers) llvm::append_values(kept, "-include", header);
+  for (const auto [flag, dropped] : llvm::zip(flags, isDropped)) {
+    if (!dropped) kept.push_back(flag);
+  }
+  return kept;
 }
 
 CommandFiles FindCommandFiles(const std::vector<std::string>& flags) {

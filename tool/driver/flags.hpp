@@ -22,6 +22,10 @@ std::vector<ParseFlag> SelectParseFlags(const CompileCommand& command);
 /// The flags that move a compiler's own include folders.
 std::vector<std::string> SelectToolchainFlags(const std::vector<std::string>& flags);
 
+/// The flags with these headers in place of each -include and each precompiled header. Throws WrongCall.
+std::vector<std::string> WithForcedHeaders(const std::vector<std::string>& flags,
+                                           const std::vector<std::string>& headers);
+
 /// The files that a GCC-style command names.
 struct CommandFiles {
   std::vector<std::string> sources;

@@ -36,13 +36,12 @@ int RunCompiler(const std::vector<std::string>& launcher, const std::vector<std:
 void LowerIfNeeded(const CompileCommand& command, const Installation& installation, const CommandLine& line,
                    Unit& unit) {
   const bool holdsMark = PlainlyHoldsMark(ReadInput(command.input));
-  std::vector<ParseFlag> flags = SelectParseFlags(command);
-  llvm::append_range(flags, AskCompilerForToolchain(command, installation));
-  const Frontend frontend(command, installation, flags);
+  const Frontend frontend(command, installation, AskCompilerForParseFlags(command, installation));
   const Scan scan = holdsMark ? Scan{ScanVerdict::MayHoldGenerator, {}} : ScanForGenerators(frontend);
   // Errors in a unit without generators are the compiler's to judge. It may well see none.
   if (scan.verdict == ScanVerdict::MayHoldGenerator)
-    ParseAndLower(frontend, {line.lineDirectives, false, line.requiresCopyable}, unit);
+    ParseAndLower(frontend, {line.lineDirectives, false, line.requiresCopyable}, unit,
+                  ForcedGenerators::Lower);
   if (scan.verdict == ScanVerdict::HoldsNone && scan.usesGenerators) ParseAndCheck(frontend);
 }
 
@@ -93,11 +92,19 @@ int LowerAndCompile(const CommandLine& line, const Installation& installation) {
   const Output output(lowered, "", command.input);
   CompilerDepfiles depfiles(files.dependencies.depfiles);
   Unit unit;
+  std::string compiled = command.input;
   try {
     LowerIfNeeded(command, installation, line, unit);
     if (llvm::any_of(unit.files, [](const SourceFile& file) { return file.isLowered; })) {
-      output.Write(unit, MirrorUnit(unit, lowered, line.lineDirectives), "");
-      *sourceWord = lowered;
+      const Mirror mirror = MirrorUnit(unit, lowered, line.lineDirectives);
+      output.Write(unit, mirror, "");
+      compiled = *sourceWord = lowered;
+      if (!mirror.forced.empty()) {
+        const std::vector<std::string> flags =
+            WithForcedHeaders(SplitCommand(words, "").flags, mirror.forced);
+        words.erase(llvm::find(words, command.compiler) + 1, words.end());
+        llvm::append_range(words, flags);
+      }
     } else {
       output.Remove(unit);
     }
@@ -108,7 +115,7 @@ int LowerAndCompile(const CommandLine& line, const Installation& installation) {
 
   const int status = RunCompiler(line.launcher, words, depfiles.Divert());
   // GCC writes its rule even if the compile fails.
-  depfiles.Redirect({command.input, *sourceWord, HiddenDependencies(command.input, unit, installation)});
+  depfiles.Redirect({command.input, compiled, HiddenDependencies(command.input, unit, installation)});
   return status;
 }
 

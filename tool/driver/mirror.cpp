@@ -177,6 +177,14 @@ Mirror MirrorUnit(const Unit& unit, const std::string& output, bool lineDirectiv
   };
   Mirror mirror{copyOf(kInputIndex), {}};
   for (const auto& [index, name] : repointer.HeaderNames()) mirror.headers.push_back({name, copyOf(index)});
+  const auto& names = repointer.HeaderNames();
+  if (llvm::none_of(names, [&](const auto& header) { return unit.files[header.first].isForced; }))
+    return mirror;
+  for (const auto [index, file] : llvm::enumerate(unit.files)) {
+    if (file.isForced)
+      mirror.forced.push_back(names.count(index) != 0 ? HeaderFolderOf(output) + "/" + names.at(index)
+                                                      : file.path);
+  }
   return mirror;
 }
 

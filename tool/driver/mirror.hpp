@@ -16,6 +16,8 @@ struct MirroredHeader {
 struct Mirror {
   std::string source;
   std::vector<MirroredHeader> headers;
+  /// The paths to give -include in place of the command's own. Empty if those will do.
+  std::vector<std::string> forced{};
 };
 
 /// Where the headers of `output` go.

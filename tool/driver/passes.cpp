@@ -9,6 +9,7 @@
 #include "driver/compiler_guise.hpp"
 #include "driver/edits.hpp"
 #include "driver/failure.hpp"
+#include "driver/library_watch.hpp"
 #include "driver/mirror.hpp"
 #include "driver/unit_recorder.hpp"
 
@@ -45,6 +46,7 @@ class LoweringAction : public clang::ASTFrontendAction {
                                                         llvm::StringRef /*input*/) override {
     RequireCxx17(compiler);
     recorder_.Watch(compiler.getPreprocessor());
+    WatchStandardLibrary(compiler.getPreprocessor());
     WearGuise(compiler.getPreprocessor(), round_.guise, round_.askedForCompiler);
     return SkipLibraryBodies(compiler, MakeLoweringConsumer(compiler, options_, round_.result));
   }
@@ -76,7 +78,6 @@ class CheckingAction : public clang::ASTFrontendAction {
   }
 };
 
-/// No #include line leads to a forced header, so nothing can be pointed at its lowered copy.
 void RefuseForcedGenerators(const Unit& unit) {
   for (std::size_t index = 0; index < unit.files.size(); index++) {
     const SourceFile& file = unit.files[index];
@@ -98,7 +99,8 @@ void ParseAndCheck(const Frontend& frontend) {
   if (!frontend.Run(std::make_unique<CheckingAction>(), {}, nullptr)) throw SourceError();
 }
 
-std::vector<GeneratorSummary> ParseAndLower(const Frontend& frontend, LoweringOptions options, Unit& unit) {
+std::vector<GeneratorSummary> ParseAndLower(const Frontend& frontend, LoweringOptions options, Unit& unit,
+                                            ForcedGenerators forced) {
   std::vector<GeneratorSummary> summaries;
   FileOverlay overlay;
   UnitFacts facts;
@@ -111,7 +113,7 @@ std::vector<GeneratorSummary> ParseAndLower(const Frontend& frontend, LoweringOp
     if (round.askedForCompiler && HasConditionalGenerators(unit))
       MergeGccEdits(unit, RunRound(frontend, options, overlay, Guise::Gcc, {}).unit);
 
-    RefuseForcedGenerators(unit);
+    if (forced == ForcedGenerators::Refuse) RefuseForcedGenerators(unit);
     const bool areIncludesKnown = ApplyEditsToUnit(unit);
     llvm::append_range(summaries, result.summaries);
     for (SourceFile& file : unit.files) {

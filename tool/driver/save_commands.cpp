@@ -38,14 +38,16 @@ int WriteSchema(const CommandLine& line, const Installation& installation) {
   Schema schema;
   std::map<std::string, std::string> places;
   CommandLine one = line;
-  for (const std::string& input : line.inputs) {
+  for (const auto [index, input] : llvm::enumerate(line.inputs)) {
     one.input = input;
+    if (line.commandFiles.size() > 1) one.commandFiles = {line.commandFiles[index]};
     const CompileCommand command = FindCompileCommand(one);
     ReadInput(command.input);
-    const Frontend frontend(command, installation, SelectParseFlags(command));
+    const Frontend frontend(command, installation, AskCompilerForParseFlags(command, installation));
     Scan scan = ScanForGenerators(frontend);
     std::vector<GeneratorSummary> summaries;
-    if (scan.verdict != ScanVerdict::HoldsNone) summaries = ParseAndLower(frontend, {true, true}, scan.unit);
+    if (scan.verdict != ScanVerdict::HoldsNone)
+      summaries = ParseAndLower(frontend, {true, true}, scan.unit, ForcedGenerators::Lower);
     if (llvm::any_of(scan.unit.files,
                      [&](const SourceFile& file) { return IsSameFile(file.path, line.output); }))
       throw WrongCall(fmt::format("the schema would replace the source '{}'", line.output));

@@ -43,13 +43,38 @@ std::string CaptureAnswer(const CompileCommand& command, const std::vector<std::
 }
 
 /// The headings round the list are translated, so it is known by its shape: indented folders.
-std::vector<std::string> ListedFolders(llvm::StringRef verboseOutput) {
-  std::vector<std::string> folders;
-  for (const llvm::StringRef line : llvm::split(verboseOutput, '\n')) {
-    if (line.starts_with(" ") && llvm::sys::fs::is_directory(line.trim()))
-      folders.push_back(line.trim().str());
+ParseFlag IncludeFlagsIn(llvm::StringRef answer, const Installation& installation) {
+  ParseFlag includes{{"-nostdinc"}, true};
+  for (const llvm::StringRef line : llvm::split(answer, '\n')) {
+    llvm::StringRef name = line.trim();
+    const bool hasFrameworks = name.consume_back(" (framework directory)");
+    if (!line.starts_with(" ") || !llvm::sys::fs::is_directory(name)) continue;
+    const std::string folder = name.str();
+    const auto holds = [&](const char* file) { return llvm::sys::fs::exists(folder + "/" + file); };
+    // A compiler's builtin headers use its own intrinsics, so Clang's take their place. MinGW's C library has
+    // the first two as well.
+    const bool isBuiltin = holds("stdarg.h") && holds("varargs.h") && !holds("stdio.h");
+    llvm::append_values(includes.words, hasFrameworks ? "-iframework" : "-isystem",
+                        isBuiltin ? installation.clangResources + "/include" : folder);
+    // GCC keeps libraries' headers there too, such as omp.h, whose __malloc__ attribute has arguments.
+    if (isBuiltin && holds("stdint-gcc.h"))
+      llvm::append_values(includes.words, "-idirafter", folder, "-D__malloc__(...)=__malloc__");
   }
-  return folders;
+  return includes;
+}
+
+/// Compilers differ in the standard that they take when no flag names one.
+std::optional<ParseFlag> DefaultStandardIn(llvm::StringRef answer) {
+  llvm::StringRef value = answer.split("#define __cplusplus ").second;
+  unsigned date = 0;
+  if (value.consumeInteger(10, date)) return std::nullopt;
+  const char* const year = date > 202302   ? "26"
+                           : date > 202002 ? "23"
+                           : date > 201703 ? "20"
+                           : date > 201402 ? "17"
+                                           : "14";
+  return ParseFlag{
+      {fmt::format("-std={}++{}", answer.contains("#define __STRICT_ANSI__") ? "c" : "gnu", year)}};
 }
 
 }  // namespace
@@ -74,26 +99,20 @@ Installation FindInstallation(const char* programName) {
   return found;
 }
 
-std::vector<ParseFlag> AskCompilerForToolchain(const CompileCommand& command,
-                                               const Installation& installation) {
-  const std::vector<std::string> folders = ListedFolders(CaptureAnswer(command, {"-E", "-v", "-xc++", "-"}));
-  if (folders.empty()) return {};
-
-  // A compiler's builtin headers use its own intrinsics, so Clang's take their place.
-  ParseFlag includes{{"-nostdinc"}, true};
-  for (const std::string& folder : folders) {
-    const auto holds = [&](const char* file) { return llvm::sys::fs::exists(folder + "/" + file); };
-    const bool isBuiltin = holds("stdarg.h") && holds("varargs.h");
-    llvm::append_values(includes.words, "-isystem",
-                        isBuiltin ? installation.clangResources + "/include" : folder);
-    // GCC keeps libraries' headers there too, such as omp.h, whose __malloc__ attribute has arguments.
-    if (isBuiltin && holds("stdint-gcc.h")) {
-      llvm::append_values(includes.words, "-idirafter", folder, "-D__malloc__(...)=__malloc__");
-    }
-  }
+std::vector<ParseFlag> AskCompilerForParseFlags(const CompileCommand& command,
+                                                const Installation& installation) {
+  std::vector<ParseFlag> flags = SelectParseFlags(command);
+  if (IsClStyle(command.compiler, command.flags)) return flags;
+  const std::string answer = CaptureAnswer(command, {"-E", "-dM", "-v", "-xc++", "-"});
+  const ParseFlag includes = IncludeFlagsIn(answer, installation);
+  if (includes.words.size() == 1) return flags;
+  // In front, so that the command's own has the last word.
+  if (const std::optional<ParseFlag> standard = DefaultStandardIn(answer))
+    flags.insert(flags.begin(), *standard);
   const std::string target = llvm::StringRef(CaptureAnswer(command, {"-dumpmachine"})).trim().str();
-  if (target.empty()) return {includes};
-  return {{{"--target=" + target}}, includes};
+  if (!target.empty()) flags.push_back({{"--target=" + target}});
+  flags.push_back(includes);
+  return flags;
 }
 
 }  // namespace mn::tool

@@ -17,9 +17,9 @@ struct Installation {
 /// Throws WrongCall if Clang's builtin headers are not installed.
 Installation FindInstallation(const char* programName);
 
-/// Runs the command's compiler to learn its target and its include folders, and gives the flags that make
-/// Clang use the same. Empty if the compiler does not tell.
-std::vector<ParseFlag> AskCompilerForToolchain(const CompileCommand& command,
-                                               const Installation& installation);
+/// The command's flags for the parse, with those that give Clang the target, the default standard and the
+/// include folders of the command's compiler, if that tells them.
+std::vector<ParseFlag> AskCompilerForParseFlags(const CompileCommand& command,
+                                                const Installation& installation);
 
 }  // namespace mn::tool

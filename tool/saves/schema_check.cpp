@@ -37,6 +37,7 @@ class LinkedFunction {
       AddPoint(static_cast<int>(stops_.size()), point.label, point.tokens, point.waitsOn);
     AddPoint(LocalSchema::kEnded, stored::kEnd, "", "");
     std::vector<stored::Point*> all;
+    all.reserve(stops_.size());
     for (stored::Point& point : stops_) all.push_back(&point);
     stored::Complete(all, texts_);
     points.assign(all.begin(), all.end());

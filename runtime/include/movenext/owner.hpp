@@ -24,7 +24,7 @@ inline double NotNegative(double value, const char* name) {
 }
 
 inline double Finite(double value, const char* name) {
-  if (value > std::numeric_limits<double>::max()) Throw<InvalidOperation>(name, " cannot be infinite");
+  if (value > (std::numeric_limits<double>::max)()) Throw<InvalidOperation>(name, " cannot be infinite");
   return NotNegative(value, name);
 }
 

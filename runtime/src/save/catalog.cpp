@@ -61,11 +61,12 @@ class CatalogLinker final : public Linker {
     function.table = table_;
     function.gives = IdOf(row.gives);
     function.signature = Text(row.name, row.parameters);
-    AddStop(function, kNotStarted, {kStart.data(), "", ""}, waits, types, locals);
+    AddStop(function, kNotStarted, {kStart, "", ""}, waits, types, locals);
     for (const PointRow& point : points)
       AddStop(function, static_cast<int>(function.stops.size()), point, waits, types, locals);
-    AddStop(function, kFinished, {kEnd.data(), "", ""}, waits, types, locals);
+    AddStop(function, kFinished, {kEnd, "", ""}, waits, types, locals);
     std::vector<Point*> all;
+    all.reserve(function.stops.size());
     for (Stop& stop : function.stops) all.push_back(&stop);
     Complete(all, catalog_.texts_);
     function.points.assign(all.begin(), all.end());

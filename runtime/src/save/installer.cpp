@@ -88,6 +88,7 @@ class Installer {
     core_.failures_.ReserveMore(staged_.failures.size());
     rows_.resize(staged_.tasks.size());
     std::vector<Index> order;
+    order.reserve(staged_.order.size());
     for (const Function* function : staged_.order) order.push_back(Intern(*function));
     functions_.resize(staged_.catalog.StopCount());
     for (const StagedTask& task : staged_.tasks) {

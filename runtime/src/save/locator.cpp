@@ -157,7 +157,8 @@ const Type* Locator::Search(const Index& index, const Wanted& wanted, Path& path
   auto region = std::partition_point(index.regions.begin(), index.regions.end(), [&](const Region& each) {
     return !kIsBefore(wanted.address, each.begin);
   });
-  while (region != index.regions.begin() && !kIsBefore((--region)->reach, wanted.address)) {
+  while (region != index.regions.begin() && !kIsBefore(std::prev(region)->reach, wanted.address)) {
+    --region;
     // A holder lies inside a region and not at its end, so the way up cannot lead round in a circle.
     const bool mayHold = IsWithin(wanted.address, region->begin, region->size + (wanted.isEnd ? 1 : 0));
     path.clear();

@@ -64,7 +64,7 @@ bool SchedulerReader::ReadOwners() {
 // It only reads past one that is kNone.
 void SchedulerReader::ReadOwnerState(Index owner, std::size_t items, std::uint32_t serial) {
   in_.Require(items == 2 || items == 7);
-  const auto flags = static_cast<unsigned>(in_.Below(2 * kDisabled));
+  const auto flags = static_cast<unsigned>(in_.Below(std::size_t{2} * kDisabled));
   Owners::Loaded state;
   state.owner = owner;
   state.serial = serial;

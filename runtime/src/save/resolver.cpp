@@ -120,8 +120,9 @@ std::optional<Spot> Resolver::ToNode(const Spot& spot, Decoder& in) {
     const auto found = nodes.byKey.find(std::string(in.Text()));
     if (found == nodes.byKey.end()) return std::nullopt;
     index = found->second;
-  } else if (!in.TakeNull() && (index = in.Unsigned()) >= end) {
-    return std::nullopt;
+  } else if (!in.TakeNull()) {
+    index = in.Unsigned();
+    if (index >= end) return std::nullopt;
   }
   const Node& node = nodes.all[static_cast<std::size_t>(index)];
   const bool isPair = node.key != nullptr && node.value != nullptr;

@@ -54,8 +54,8 @@ struct Variable {
   bool isGuard = false;  ///< A program can tell whether its destructor runs.
 };
 
-inline constexpr std::string_view kStart = "(start)";
-inline constexpr std::string_view kEnd = "(end)";
+inline constexpr const char* kStart = "(start)";
+inline constexpr const char* kEnd = "(end)";
 
 /// Where a frame can be: at a suspension, at its start or at its end.
 struct Point {

@@ -45,7 +45,7 @@ std::uint32_t Crc32(std::string_view bytes) {
   std::uint32_t crc = ~std::uint32_t{0};
   for (; bytes.size() >= kStride; bytes.remove_prefix(kStride)) {
     crc = CrcOfWord(WordAt(bytes.data() + 8), 0, std::make_index_sequence<8>()) ^
-          CrcOfWord(WordAt(bytes.data()) ^ crc, 8, std::make_index_sequence<8>());
+          CrcOfWord(WordAt(&bytes.front()) ^ crc, 8, std::make_index_sequence<8>());
   }
   for (const char byte : bytes)
     crc = (crc >> 8U) ^ kCrcTables[0][(crc ^ static_cast<unsigned char>(byte)) & 0xFFU];
@@ -54,7 +54,7 @@ std::uint32_t Crc32(std::string_view bytes) {
 
 std::uint64_t Hash64(std::string_view bytes) {
   std::uint64_t hash = bytes.size();
-  for (; bytes.size() >= 8; bytes.remove_prefix(8)) hash = Stirred(hash, WordAt(bytes.data()));
+  for (; bytes.size() >= 8; bytes.remove_prefix(8)) hash = Stirred(hash, WordAt(&bytes.front()));
   std::array<char, 8> last{};
   bytes.copy(last.data(), bytes.size());
   return Stirred(Stirred(hash, WordAt(last.data())), 0);

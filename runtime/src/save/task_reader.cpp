@@ -202,7 +202,7 @@ bool SchedulerReader::ReadGroup(std::uint32_t number) {
   const std::size_t first = expected_.size();
   for (std::size_t item = 0; in_.Require(items % 2 == 0) && item < items; item += 2) {
     const auto branch = static_cast<std::uint32_t>(in_.Below(task.number));
-    const auto flags = static_cast<unsigned>(in_.Below(2 * kBranchHasLost));
+    const auto flags = static_cast<unsigned>(in_.Below(std::size_t{2} * kBranchHasLost));
     in_.Require((item == 0 || branch > expected_.back().branch) &&
                 (!task.hasLost || (flags & kBranchHasLost) != 0));
     expected_.push_back({number, branch, flags});
@@ -271,7 +271,8 @@ bool SchedulerReader::LinkWait(std::uint32_t number) {
     path.Array();
     if (event.isDestroyed && path.TakeNull()) continue;
     // Only an owner's is still somewhere.
-    if (Decoder owned = path; event.isDestroyed && !in_.Require(owned.Array() == 2 && owned.TakeNull())) return false;
+    if (Decoder owned = path; event.isDestroyed && !in_.Require(owned.Array() == 2 && owned.TakeNull()))
+      return false;
     // For each reader, since each then depends on the frame that the event may be in.
     const char* const signal = follow(path, *event.type);
     if (signal == nullptr) return false;

@@ -191,7 +191,8 @@ const Signal* SchedulerWriter::SignalOf(const EventLog::Reading& reading) {
   // A save cannot tell two of these apart.
   if (!HasId(home->owner) && !owners_.Exists(home->owner)) {
     if (ownerless_ != nullptr && ownerless_ != signal)
-      values_.Refuse("still reads the events of two Owners that have been destroyed; save once that wait is over");
+      values_.Refuse(
+          "still reads the events of two Owners that have been destroyed; save once that wait is over");
     ownerless_ = signal;
   }
   return signal;
@@ -208,13 +209,15 @@ std::pair<std::size_t, std::size_t> SchedulerWriter::NoteReading(const EventLog:
     return {};
   }
   const EventLog& log = core_.events_;
-  ReadEvent read{type, values_.BlamedFunction(), SignalOf(reading), reading.channel == kNone, reading.entry, 0};
+  ReadEvent read{type, values_.BlamedFunction(), SignalOf(reading), reading.channel == kNone, reading.entry,
+                 0};
   if (read.isDestroyed) {
     for (Index entry = read.entry; log.EntryAt(entry).value; entry = log.EntryAt(entry).next) ++read.pending;
     events_.push_back(read);
     return {events_.size() - 1, read.pending};
   }
-  read.pending = static_cast<std::size_t>(log.EntryAt(core_.channels_[reading.channel].blank).number - log.EntryAt(reading.entry).number);
+  read.pending = static_cast<std::size_t>(log.EntryAt(core_.channels_[reading.channel].blank).number -
+                                          log.EntryAt(reading.entry).number);
   const auto [known, isNew] = eventNumbers_.try_emplace(reading.channel, events_.size());
   if (isNew) events_.push_back(read);
   ReadEvent& event = events_[known->second];

@@ -147,8 +147,8 @@ bool ValueReader::ReadContainer(const Conversion& conversion, const Type& type, 
   const std::size_t count = items / type.members.size();
   const std::uint64_t spare = capacity > count && calls.data != nullptr ? capacity - count : 0;
   // Nested containers could otherwise each claim all that is left of the file.
-  if (!in_.Require(items % type.members.size() == 0 && (promised_ += items) <= file.bytes.size()))
-    return false;
+  promised_ += items;
+  if (!in_.Require(items % type.members.size() == 0 && promised_ <= file.bytes.size())) return false;
   if (spare > (kMostSpareRoom - spareRoom_) / ofValue.row.size)
     return Refuse("reserves more room than the limit");
   spareRoom_ += static_cast<std::size_t>(spare) * ofValue.row.size;

@@ -228,7 +228,7 @@ void Core::RunTimerPass(Run& run) {
     // Sleepers have left the cache.
     if (position + (2 * kAhead) < timers.size()) {
       tasks_.Prefetch(timers[position + (2 * kAhead)].task);
-      __builtin_prefetch(tasks_[timers[position + kAhead].task].block);
+      MN_DETAIL_PREFETCH(tasks_[timers[position + kAhead].task].block);
     }
     const DueTimers::Entry& timer = timers[position];
     if (timer.task == kNone) continue;

@@ -5,11 +5,10 @@
 #include <cstdint>
 #include <vector>
 
+#include "bits.hpp"
 #include "movenext/detail/waits/run.hpp"
 
 namespace mn::detail {
-
-inline unsigned LowestBit(std::uint64_t bits) { return static_cast<unsigned>(__builtin_ctzll(bits)); }
 
 /// A set of rows, as bits. Only Reserve allocates, and a walk skips 4,096 absent rows at a step.
 class IndexSet {

@@ -10,7 +10,7 @@ bool Owners::IsSaved(Index owner) const {
 
 IndexSet Owners::ListUnsaved() const {
   IndexSet unsaved;
-  unsaved.Reserve(2 * std::max(tables_[0].End(), tables_[1].End()));
+  unsaved.Reserve(std::size_t{2} * std::max(tables_[0].End(), tables_[1].End()));
   ForEach([&](Index top) {
     if ((*this)[top].saved) return;
     for (Index owner = top; owner != kNone;) {
@@ -47,7 +47,7 @@ void Owners::Load(const std::vector<Loaded>& owners, std::uint32_t lastId, const
   });
   std::vector<Shared<PooledText>> names;
   IndexSet replaced;
-  replaced.Reserve(2 * std::max(tables_[0].End(), tables_[1].End()));
+  replaced.Reserve(std::size_t{2} * std::max(tables_[0].End(), tables_[1].End()));
   for (const Loaded& each : owners) {
     if (HasId(each.owner)) tables_[1].Reserve(each.owner / 2);
     replaced.Reserve(each.owner + 1);

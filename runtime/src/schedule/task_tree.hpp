@@ -137,8 +137,8 @@ class TaskTree {
 
   /// A row may lie across two cache lines.
   void Prefetch(Index id) const {
-    __builtin_prefetch(static_cast<const void*>(&tasks_[id].block));
-    __builtin_prefetch(&tasks_[id].listeners);
+    MN_DETAIL_PREFETCH(static_cast<const void*>(&tasks_[id].block));
+    MN_DETAIL_PREFETCH(&tasks_[id].listeners);
   }
 
   /// Makes the next AddRoot or AddChild unable to fail, and returns the row that it will give.

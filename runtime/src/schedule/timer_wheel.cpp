@@ -24,8 +24,6 @@ std::uint64_t KeyOf(double time) {
 
 double DueTime(const Timer& timer) { return timer.deadline - static_cast<double>(timer.slack); }
 
-unsigned HighestBit(std::uint64_t bits) { return 63U - static_cast<unsigned>(__builtin_clzll(bits | 1U)); }
-
 }  // namespace
 
 TimerWheel::TimerWheel(TaskTree& tasks) : tasks_(tasks), keyOfNow_(KeyOf(now_)) {}
@@ -71,7 +69,7 @@ void TimerWheel::Advance(double now, Taker due) {
   const std::uint64_t keyBefore = std::exchange(keyOfNow_, KeyOf(now));
   if (count_ == 0) return;
 
-  const unsigned top = HighestBit(keyOfNow_ ^ keyBefore) / kDigitBits;
+  const unsigned top = HighestBit((keyOfNow_ ^ keyBefore) | 1U) / kDigitBits;
   const auto digit = static_cast<unsigned>(keyOfNow_ >> (top * kDigitBits)) % kSlots;
   for (unsigned level = 0; level <= top; ++level) {
     std::uint64_t reached = occupied_[level];
@@ -108,7 +106,7 @@ void TimerWheel::Restore(const Saved& saved) {
 
 inline unsigned TimerWheel::SlotOf(const Timer& timer) const {
   const std::uint64_t bits = KeyOf(DueTime(timer));
-  const unsigned level = HighestBit(bits ^ keyOfNow_) / kDigitBits;
+  const unsigned level = HighestBit((bits ^ keyOfNow_) | 1U) / kDigitBits;
   return (level * kSlots) + (static_cast<unsigned>(bits >> (level * kDigitBits)) % kSlots);
 }
 
@@ -143,7 +141,7 @@ void TimerWheel::Drain(unsigned slot, Taker due) {
     const Page& page = pages_[index];
     // Due or filed again, each task is about to be written to, and it has been asleep for long.
     for (Index i = 0; i < page.count; ++i) tasks_.Prefetch(page.timers[i].task);
-    for (Index i = 0; i < kPageTimers; i += 4) __builtin_prefetch(&pages_[page.next].timers[i]);
+    for (Index i = 0; i < kPageTimers; i += 4) MN_DETAIL_PREFETCH(&pages_[page.next].timers[i]);
     for (Index i = 0; i < page.count; ++i) {
       if (DueTime(page.timers[i]) <= now_) {
         due.take(due.object, page.timers[i]);

@@ -19,7 +19,8 @@ struct Session {
 
   void Save(const std::string& path) const {
     const std::vector<std::byte> bytes = mn::Save(scheduler, names);
-    std::ofstream(path, std::ios::binary).write(reinterpret_cast<const char*>(bytes.data()), static_cast<std::streamsize>(bytes.size()));
+    std::ofstream(path, std::ios::binary)
+        .write(reinterpret_cast<const char*>(bytes.data()), static_cast<std::streamsize>(bytes.size()));
   }
 
   /// Prints what the scripts log until they end, or why they cannot.

@@ -12,7 +12,9 @@
 #endif
 
 // MN_PARSE_ONLY is set by the tool, and for editors: generators are checked but never compiled.
-#if !defined(MN_PARSE_ONLY) && defined(__cpp_impl_coroutine) && __cplusplus > 201703L
+// Microsoft's compiler leaves __cplusplus at 199711L unless it is told otherwise.
+#if !defined(MN_PARSE_ONLY) && defined(__cpp_impl_coroutine) && \
+    (__cplusplus > 201703L || (defined(_MSVC_LANG) && _MSVC_LANG > 201703L))
 #define MN_DETAIL_NATIVE 1
 #else
 #define MN_DETAIL_NATIVE 0

@@ -24,7 +24,7 @@ class NamePrinter {
   NamePrinter(const ASTContext& context, Numbers numbers) : context_(context), numbers_(numbers) {}
 
   std::string Print(QualType type) const {
-    const std::string bare = PrintBare(*type.getTypePtr());
+    std::string bare = PrintBare(*type.getTypePtr());
     if (!type.isLocalConstQualified()) return bare;
     return type->isPointerType() ? bare + " const" : "const " + bare;
   }
@@ -146,7 +146,7 @@ std::string StoredNameOf(const NamedDecl& declaration) {
   const NamedDecl& named = tag != nullptr && tag->getTypedefNameForAnonDecl() != nullptr
                                ? *tag->getTypedefNameForAnonDecl()
                                : declaration;
-  const std::string name = named.getDeclName().isEmpty() ? "(unnamed)" : named.getNameAsString();
+  std::string name = named.getDeclName().isEmpty() ? "(unnamed)" : named.getNameAsString();
   for (const DeclContext* scope = declaration.getDeclContext();
        !scope->isFunctionOrMethod() && !scope->isTranslationUnit(); scope = scope->getParent()) {
     const auto* space = dyn_cast<NamespaceDecl>(scope);

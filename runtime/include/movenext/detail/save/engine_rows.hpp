@@ -44,7 +44,7 @@ struct Engines {
     Bounds bounds;
     if constexpr (kHas<BaseCall, Inner>) bounds = BoundsOf<std::decay_t<BaseCall<Inner>>>();
     if constexpr (kHas<TableSize, Inner>)
-      bounds = {Inner::min(), Inner::max(), bounds.position, bounds.positions};
+      bounds = {(Inner::min)(), (Inner::max)(), bounds.position, bounds.positions};
     if constexpr (kHas<LongLag, Inner>) bounds = {0, bounds.most, Inner::long_lag + 1, Inner::long_lag};
     return bounds;
   }

@@ -1,0 +1,44 @@
+# The runtime's tests and the lowering cases, as a user's project that has only the installed package.
+cmake_minimum_required(VERSION 3.25)
+project(platform CXX)
+enable_testing()
+find_package(movenext REQUIRED)
+set(CMAKE_CXX_STANDARD 17)
+add_compile_options(-Wall -Wextra -Werror)
+cmake_path(SET tests NORMALIZE "${CMAKE_CURRENT_SOURCE_DIR}/../../")
+
+# SUITES and CASES are lists of sources, from run_platform.py.
+if(SUITES)
+  add_executable(suites "${tests}support/doctest_main.cpp" ${SUITES})
+  # Only doctest may come from the build machine's headers.
+  find_path(doctest doctest/doctest.h REQUIRED NO_CMAKE_FIND_ROOT_PATH PATHS /usr/include)
+  file(COPY "${doctest}/doctest" DESTINATION outside)
+  target_include_directories(suites SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/outside")
+  movenext_enable(suites)
+  add_test(NAME suites COMMAND suites)
+endif()
+
+function(add_case name source)
+  add_executable(${name} "${source}")
+  movenext_enable(${name})
+  file(STRINGS "${source}" standard REGEX "^// std: ")
+  if(standard MATCHES "[0-9]+")
+    set_target_properties(${name} PROPERTIES CXX_STANDARD ${CMAKE_MATCH_0})
+  endif()
+  cmake_path(REPLACE_EXTENSION source .out)
+  add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" "-DEXPECTED=${source}"
+    "-DPROGRAM=${CMAKE_CROSSCOMPILING_EMULATOR};$<TARGET_FILE:${name}>" -P "${tests}scheduler/examples/compare.cmake")
+endfunction()
+
+foreach(case IN LISTS CASES)
+  cmake_path(GET case STEM name)
+  add_case(${name} "${case}")
+endforeach()
+
+add_case(windows_macros "${CMAKE_CURRENT_SOURCE_DIR}/windows_macros.cpp")
+if(WIN32)
+  add_library(numbers SHARED numbers_library.cpp)
+  movenext_enable(numbers)
+  add_case(numbers_host "${CMAKE_CURRENT_SOURCE_DIR}/numbers_host.cpp")
+  target_link_libraries(numbers_host PRIVATE numbers)
+endif()

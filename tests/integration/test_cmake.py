@@ -114,7 +114,12 @@ class Launcher(ProjectTest):
 
         self.make_newest(self.prefix / "bin/movenext")
         self.assertIn("main.cpp", self.build())
-        self.assertNotIn("Building", self.build())
+        if self.has_launcher or generator == "Ninja":
+            self.assertNotIn("Building", self.build())
+        else:
+            # For a custom command, CMake's Makefiles go on waiting for a header that its depfile has dropped.
+            self.assertNotIn("limit.hpp", self.read(f"build/{self.lowered}/main.lowered.cpp.d"))
+            self.assertIn("limit.hpp", self.read("build/CMakeFiles/game_movenext.dir/compiler_depend.make"))
 
     def test_rebuilds_with_ninja(self) -> None:
         self.check_rebuilds("Ninja")

@@ -100,9 +100,10 @@ def counterpart(saved: Wait, old: Body, new: Body) -> Optional[Wait]:
     if saved.label:
         return next((each for each in waits_of(new) if each.label == saved.label), None)
     were, are = ([each for each in waits_of(body) if each.operand == saved.operand] for body in (old, new))
-    if len(were) == len(are) == 1:
-        return are[0]
-    return waits_of(new)[waits_of(old).index(saved)] if without_literals(old) == without_literals(new) else None
+    found = set(are) if len(were) == len(are) == 1 else set()
+    if without_literals(old) == without_literals(new):
+        found.add(waits_of(new)[waits_of(old).index(saved)])
+    return found.pop() if len(found) == 1 else None
 
 
 def foresee(saved: Wait, old: Body, new: Body) -> tuple[str, Optional[str]]:

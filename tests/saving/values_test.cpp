@@ -193,6 +193,23 @@ MN_GENERATOR MN_SAVEABLE mn::Machine<int> Pointing() {
   for (int& cell : cells) co_yield cell += cells[0];
 }
 
+MN_GENERATOR MN_SAVEABLE mn::Enumerator<int> Echo(const int& value) {
+  co_yield value;
+  co_yield value;
+}
+
+MN_GENERATOR MN_SAVEABLE mn::Enumerator<int> Constants() {
+  const int reward = 3;
+  co_yield mn::ElementsOf(Echo(reward));
+  constexpr std::array<int, 2> kWaves{4, 5};
+  for (const int& wave : kWaves) co_yield wave;
+  static constexpr int kDelays[] = {6, 7};
+  for (const int delay : kDelays) co_yield delay;
+  const auto mixed = [&reward, small = 8] { return small + *&reward; };
+  co_yield 0;
+  co_yield mixed();
+}
+
 struct House {
   int door = 1;
 };
@@ -219,6 +236,7 @@ TEST_CASE("containers, and loops over them") { CheckSavesEverywhere(Containers);
 TEST_CASE("random engines") { CheckSavesEverywhere(Dice); }
 TEST_CASE("pointers, views and closures that lead into the frame") { CheckSavesEverywhere(Addresses); }
 TEST_CASE("child generators of each kind") { CheckSavesEverywhere(Children); }
+TEST_CASE("pointers to the function's own constants") { CheckSavesEverywhere(Constants); }
 TEST_CASE("a Machine on its own") { CheckSavesEverywhere(Pointing); }
 
 TEST_CASE("what lies in a named object goes by member, element and key") {

@@ -111,6 +111,9 @@ void WriteSaveTable(CodeWriter& code, unsigned indent) {
     rows.push_back(RowOfLocal(plan, schema, local));
   AppendList(lines, "locals: first state, last that is saved, last", rows, ");");
   lines.push_back({0, Glue("MN_DETAIL_END_OFFSETS")});
+  for (const auto& [name, type, object] : facts.constants)
+    lines.push_back(
+        {0, Glue(facts.linkerName, ".LinkStatic(", Quoted(name), fmt::format(", {}, ", type), object, ");")});
 
   code.writer.NewLine(0);
   code.writer.NewLine(indent);

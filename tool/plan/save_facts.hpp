@@ -48,6 +48,13 @@ struct SavedLocal {
   int lastState = 0;
 };
 
+/// A constant of the function, or a static local that needs no code.
+struct SavedConstant {
+  std::string name;
+  int type = 0;
+  Code object;
+};
+
 struct SaveFacts {
   /// Its `types` are left to the rows below.
   FunctionSchema schema;
@@ -55,6 +62,7 @@ struct SaveFacts {
   std::vector<SavedWait> waits;
   std::vector<int> waitOfPoint;
   std::vector<SavedLocal> locals;  ///< For each of the schema's.
+  std::vector<SavedConstant> constants;
   bool walksPointers = false;
   bool comparesText = false;
   /// The classes that its pointers lead to.
@@ -65,6 +73,7 @@ struct SaveFacts {
   void ForEachCode(llvm::function_ref<void(const Code&)> visit) const {
     for (const SavedType& type : types) visit(type.alias);
     for (const SavedWait& wait : waits) visit(wait.type);
+    for (const SavedConstant& constant : constants) visit(constant.object);
   }
 };
 

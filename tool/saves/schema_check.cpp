@@ -103,11 +103,53 @@ class RiskFinder {
  private:
   static std::string InEnumerators(const Conversion& conversion, bool fits) {
     for (const stored::Form::Part& part : conversion.saved->parts) {
-      if (!conversion.values.at(part.value)) return fmt::format("may be '{}', which is gone", part.name);
+      if (!conversion.values.at(part.value))
+        return fmt::format("may be '{}', which is gone or has been split", part.name);
     }
     return fits ? "" : "is an enum that may not fit its new type";
   }
 
+  std::set<const Conversion*> seen_;
+};
+
+void CollectTypes(const stored::Form* form, std::set<const stored::Form*>& seen) {
+  if (form == nullptr || !seen.insert(form).second) return;
+  for (const stored::Form::Part& part : form->parts) CollectTypes(part.form, seen);
+}
+
+/// The types of the values that a load would leave out.
+class Losses {
+ public:
+  template <class Saved>
+  void Add(const std::vector<Conversion::Step>& steps, const std::vector<Saved>& saved) {
+    for (const auto [step, each] : llvm::zip(steps, saved)) {
+      if (step.conversion == nullptr) {
+        CollectTypes(each.form, lost_);
+      } else if (seen_.insert(step.conversion).second) {
+        Add(step.conversion->steps, step.conversion->saved->parts);
+      }
+    }
+  }
+
+  bool MayBeTargetOf(const stored::Form* form) const {
+    std::set<const stored::Form*> held;
+    CollectTypes(form, held);
+    return llvm::any_of(held, [this](const stored::Form* pointer) {
+      return !SchemaOf(pointer).target.empty() && llvm::any_of(lost_, [&](const stored::Form* lost) {
+        return MayBeNamed(SchemaOf(lost), pointer->name);
+      });
+    });
+  }
+
+ private:
+  static bool MayBeNamed(const TypeSchema& type, llvm::StringRef name) {
+    if (type.kind == stored::Form::Kind::Text) return name == "std::string" || name == "char";
+    if (type.kind == stored::Form::Kind::Number)
+      return llvm::is_contained({"int", "float", "bool", "char"}, name);
+    return name == type.name || name.split('<').first == type.name;
+  }
+
+  std::set<const stored::Form*> lost_;
   std::set<const Conversion*> seen_;
 };
 
@@ -135,8 +177,13 @@ class FunctionChecker {
     const std::string place = fmt::format(" at {} ({})", point.Name(), point.position);
     const stored::Resumption resumption = matcher_.Match(point, &now_.points);
     if (!resumption.problem.empty()) return Report(place, "cannot load", resumption.problem);
+    Losses losses;
+    losses.Add(resumption.steps, point.variables);
     for (const auto [step, variable] : llvm::zip(resumption.steps, point.variables)) {
-      const std::string risk = step.conversion != nullptr ? RiskFinder().In(*step.conversion) : "";
+      if (step.conversion == nullptr) continue;
+      std::string risk = RiskFinder().In(*step.conversion);
+      if (risk.empty() && losses.MayBeTargetOf(variable.form))
+        risk = "may point at a local or a field that is gone";
       if (!risk.empty()) Report(place, "may not load", fmt::format("its local '{}' {}", variable.name, risk));
     }
   }

@@ -80,6 +80,14 @@ class CatalogLinker final : public Linker {
   }
 
  private:
+  void LinkObject(const char* name, int type, const void* address, bool isConst) override {
+    const std::string& whole =
+        catalog_.texts_.emplace_back(Text(catalog_.functions_.back().signature, "::", name));
+    if (whole.size() > kLongestName) return;
+    catalog_.statics_[whole] = {whole, static_cast<const char*>(address),
+                                &catalog_.types_.back()[static_cast<std::size_t>(type)], isConst};
+  }
+
   const std::deque<Type>& LinkTypes(Rows<TypeRow> rows, Rows<PartRow> parts) {
     std::deque<Type>& types = catalog_.types_.emplace_back();
     for (const TypeRow& row : rows) types.push_back(TypeFrom(row));

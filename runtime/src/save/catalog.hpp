@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <memory>
 #include <string>
 #include <unordered_map>
@@ -114,6 +115,14 @@ struct Function {
   }
 };
 
+/// An object that a path may start from.
+struct Root {
+  std::string_view name;
+  const char* address;
+  const Type* type;
+  bool isConst;
+};
+
 class Catalog {
  public:
   /// As the program is now. It must not be used once a module has been unloaded.
@@ -129,6 +138,9 @@ class Catalog {
   const Type* OutlineOf(TypeId id) const { return Find(outlines_, id); }
   const Type* AwaitedEvent(TypeId ownersKey) const { return Find(eventsByKey_, ownersKey); }
   const Type* AwaitedEvent(std::string_view name) const { return Find(eventsByName_, name); }
+
+  /// The constants and static locals of the functions. Their types are opaque.
+  const std::map<std::string_view, Root>& Statics() const { return statics_; }
 
   std::size_t StopCount() const { return stopCount_; }
   bool IsEmpty() const { return functions_.empty(); }
@@ -147,6 +159,7 @@ class Catalog {
   std::deque<Function> functions_;
   std::deque<std::string> texts_;
   std::size_t stopCount_ = 0;
+  std::map<std::string_view, Root> statics_;
 
   std::unordered_map<const void*, const Function*> byIdentity_;
   std::unordered_map<std::string_view, const Function*> bySignature_;

@@ -19,14 +19,33 @@ bool Lists(const std::vector<std::string>& names, std::string_view name) {
 }
 
 void MatchEnumerators(Conversion& conversion) {
+  std::vector<std::int64_t> parted;
   for (const Form::Part& saved : conversion.saved->parts) {
     const std::size_t index = IndexOf(conversion.now->parts, saved.name);
     const auto value = index != kNowhere ? std::optional(conversion.now->parts[index].value) : std::nullopt;
     conversion.keepsUnnamed = conversion.keepsUnnamed && value == saved.value;
-    // Of two names for one value, the first that is left counts.
+    // Of two names for one value, one that is left will do, but not two that have parted.
     std::optional<std::int64_t>& known = conversion.values[saved.value];
+    if (known && value && known != value) parted.push_back(saved.value);
     if (!known) known = value;
   }
+  for (const std::int64_t value : parted) conversion.values[value].reset();
+  std::optional<std::int64_t> last;
+  for (const auto& [saved, now] : conversion.values) {
+    conversion.reorders = conversion.reorders || (now && now < last);
+    last = std::max(last, now);
+  }
+}
+
+std::string_view StemOf(std::string_view name) { return name.substr(0, name.find('#')); }
+
+/// Why a record cannot do without this saved part; null if it can.
+const char* ObstacleToDropping(const Form::Part& saved, const Form& now) {
+  if (saved.name.substr(0, 1) == "(") return "has lost its mn::SavedAs, or a base";
+  const auto isNamesake = [&](const Form::Part& part) { return StemOf(part.name) == StemOf(saved.name); };
+  return std::any_of(now.parts.begin(), now.parts.end(), isNamesake)
+             ? "has gained or lost a field that has the name of a base's"
+             : nullptr;
 }
 
 const Point* FindPoint(const Point& saved, const Points& now, std::string_view label, std::string& problem) {
@@ -41,9 +60,11 @@ const Point* FindPoint(const Point& saved, const Points& now, std::string_view l
   }
   const Point* const alike =
       find([&](const Point* each) { return each->isUnique && each->tokens == saved.tokens; });
-  if (saved.isUnique && alike != nullptr) return alike;
-  if (saved.fingerprint == now.front()->fingerprint && saved.position < now.size())
-    return now[saved.position];
+  const bool isRetuned = saved.fingerprint == now.front()->fingerprint && saved.position < now.size();
+  const Point* const byPosition = isRetuned ? now[saved.position] : nullptr;
+  const Point* const byTokens = saved.isUnique && alike != nullptr ? alike : byPosition;
+  // Where the two differ, either waits have changed places or one has been given the other's literals.
+  if (byTokens != nullptr && (byPosition == nullptr || byPosition == byTokens)) return byTokens;
   problem = "the function has changed, and no one suspension is surely that one; name it with MN_POINT";
   return nullptr;
 }
@@ -75,6 +96,9 @@ const Conversion& Matcher::Match(const Form& saved, const Form& now, unsigned de
   } else {
     MatchMembers(conversion, depth);
   }
+  conversion.hasSortedIterator |= now.kind == Form::Kind::Pointer && now.name == "std::map";
+  if (conversion.reorders && now.name == "std::priority_queue")
+    conversion.problem = "is a heap of enumerators that now compare otherwise";
   conversion.problem.resize(std::min(conversion.problem.size(), kLongestProblem));
   return conversion;
 }
@@ -87,10 +111,22 @@ void Matcher::MatchMembers(Conversion& conversion, unsigned depth) {
     const std::size_t target = isRecord ? IndexOf(now, saved.name) : conversion.steps.size();
     if (target == kNowhere || isGiven[target]) {
       conversion.steps.emplace_back();
-      continue;
+      const char* const obstacle = ObstacleToDropping(saved, *conversion.now);
+      if (obstacle == nullptr) continue;
+      conversion.problem = obstacle;
+      return;
+    }
+    if (saved.name != now[target].name) {
+      conversion.problem = "has its alternatives in another order";
+      return;
     }
     isGiven[target] = true;
     const Conversion& inner = Match(*saved.form, *now[target].form, depth + 1);
+    const bool isKey = target == 0 && Lists({"std::map", "std::multimap", "std::set", "std::multiset"},
+                                            conversion.now->name);
+    conversion.reorders |= inner.reorders;
+    conversion.reordersKeys |= inner.reordersKeys || (isKey && inner.reorders);
+    conversion.hasSortedIterator |= inner.hasSortedIterator;
     conversion.steps.push_back({target, &inner});
     if (inner.problem.empty()) continue;
     conversion.problem = isRecord ? Text("has a field '", saved.name, "' that ", inner.problem)
@@ -148,6 +184,13 @@ void Matcher::MatchVariables(const Point& saved, const Overrides& overrides, Res
     resumption.problem = Text("its local '", variable.name, "' ", conversion.problem);
     return;
   }
+  const auto anyHas = [&](bool Conversion::* flag) {
+    return std::any_of(resumption.steps.begin(), resumption.steps.end(), [&](const Conversion::Step& step) {
+      return step.conversion != nullptr && step.conversion->*flag;
+    });
+  };
+  if (anyHas(&Conversion::reordersKeys) && anyHas(&Conversion::hasSortedIterator))
+    resumption.problem = "it is going through a map or a set, and has one whose keys now compare otherwise";
   const auto missing = std::find(isGiven.begin(), isGiven.end(), false);
   if (missing != isGiven.end()) {
     resumption.problem = Text("its local '", now[static_cast<std::size_t>(missing - isGiven.begin())].name,

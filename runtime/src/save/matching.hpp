@@ -3,7 +3,6 @@
 
 #include <map>
 #include <optional>
-#include <unordered_map>
 #include <utility>
 
 #include "schema.hpp"
@@ -26,8 +25,13 @@ struct Conversion {
   std::vector<std::size_t> defaulted;
 
   /// For an enumeration: what each saved value has become, and whether one with no name stays what it is.
-  std::unordered_map<std::int64_t, std::optional<std::int64_t>> values;
+  std::map<std::int64_t, std::optional<std::int64_t>> values;
   bool keepsUnnamed = true;
+
+  // Each of these is of it, or of something in it.
+  bool reorders = false;  ///< Enumerators now compare otherwise.
+  bool reordersKeys = false;
+  bool hasSortedIterator = false;
 };
 
 /// What `migrate` has said of a frame.

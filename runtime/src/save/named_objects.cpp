@@ -16,6 +16,12 @@ NamedObjects::NamedObjects(const Names& names, const Catalog& catalog) : catalog
                         object.isConst});
   }
   CompleteTypes(made_);
+  if (catalog.Statics().empty()) return;
+  for (const auto& [name, root] : catalog.Statics()) {
+    const Type* const outline = catalog.OutlineOf(root.type->id);
+    entries_.push_back({name, root.address, outline != nullptr ? outline : root.type, root.isConst});
+  }
+  std::sort(entries_.begin(), entries_.end(), [](const Entry& a, const Entry& b) { return a.name < b.name; });
 }
 
 const NamedObjects::Entry* NamedObjects::Find(std::string_view name) const {

@@ -12,12 +12,7 @@ namespace mn::detail::save {
 
 class NamedObjects {
  public:
-  struct Entry {
-    std::string_view name;
-    const char* address;
-    const Type* type;
-    bool isConst;
-  };
+  using Entry = Root;
 
   NamedObjects(const Names& names, const Catalog& catalog);
 

@@ -54,7 +54,7 @@ bool ValueReader::Renumber(const Conversion& conversion, AnyNumber& number) {
   if (named == conversion.values.end())
     return conversion.keepsUnnamed ||
            Refuse("has a value with no name, of an enumeration that has been renumbered");
-  if (!named->second) return Refuse("is an enumerator that this build lacks");
+  if (!named->second) return Refuse("is an enumerator that this build lacks, or has split in two");
   const bool isSigned = TypeOf(conversion).Is() == Layout::Signed;
   number = isSigned ? AnyNumber::Of(*named->second)
                     : AnyNumber{AnyNumber::Kind::Unsigned, static_cast<std::uint64_t>(*named->second)};

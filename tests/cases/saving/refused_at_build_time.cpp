@@ -46,6 +46,12 @@ MN_GENERATOR MN_SAVEABLE mn::Routine<> Points(mn::Routine<int> (*ask)()) {
   MN_POINT("two") for (int i = 0; i < co_await ask(); i++) co_yield nullptr;  // error: one suspension
 }
 
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Statics() {
+  static const std::vector<int> waves{4, 5};  // error: a load would skip its initialiser
+  co_yield nullptr;
+  Use(&waves);
+}
+
 MN_GENERATOR MN_SAVEABLE mn::Routine<> EndedInTime() {
   { std::ifstream file; }
   co_yield nullptr;

@@ -1,4 +1,8 @@
 // The patched build, which loads the saves that are named.
+#include <queue>
+#include <set>
+#include <variant>
+
 #include "session.hpp"
 
 namespace code_around {
@@ -248,6 +252,147 @@ MN_GENERATOR MN_SAVEABLE mn::Routine<> Script(Log& log, int level) {
   log.Add(level);
 }
 }  // namespace other_parameters
+
+namespace took_its_literals {
+
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Script(Log& log) {
+  co_yield mn::WaitForSeconds(1);
+  log.Add("paid");
+  co_yield mn::WaitForSeconds(3);
+}
+}  // namespace took_its_literals
+
+namespace swapped_branches {
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Gold(Log& log) {
+  co_yield mn::WaitForSeconds(1);
+  log.Add("gold");
+}
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Fame(Log& log) {
+  co_yield mn::WaitForSeconds(1);
+  log.Add("fame");
+}
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Script(Log& log) {
+  MN_POINT("race") log.Add(co_await mn::WhenAny(Fame(log), Gold(log)));
+}
+}  // namespace swapped_branches
+
+namespace shadowed {
+
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Script(Log& log) {
+  int count = 100;
+  co_yield mn::WaitForSeconds(1);
+  log.Add(++count);
+}
+}  // namespace shadowed
+
+namespace namesake {
+struct Unit {
+  int level = 1;
+};
+struct Hero : Unit {
+  int level = 1;
+};
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Script(Log& log) {
+  Hero hero;
+  hero.level = 42;
+  co_yield mn::WaitForSeconds(1);
+  log.Add(hero.level);
+}
+}  // namespace namesake
+
+namespace lost_saved_as {
+struct Purse {
+  int coins = 1;
+};
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Script(Log& log) {
+  Purse purse{5};
+  co_yield mn::WaitForSeconds(1);
+  log.Add(++purse.coins);
+}
+}  // namespace lost_saved_as
+
+namespace split_enumerator {
+enum class Mood : std::uint8_t { First = 0, Calm = 1 };
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Script(Log& log) {
+  Mood mood = Mood::Calm;
+  if (log.text.empty()) mood = Mood::Calm;
+  co_yield mn::WaitForSeconds(1);
+  log.Add(static_cast<int>(mood));
+}
+}  // namespace split_enumerator
+
+namespace swapped_alternatives {
+
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Script(Log& log) {
+  std::variant<float, int> amount = 5;
+  co_yield mn::WaitForSeconds(1);
+  amount = 1;
+}
+}  // namespace swapped_alternatives
+
+namespace shorter_tuple {
+
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Script(Log& log) {
+  std::tuple<int> both{2};
+  co_yield mn::WaitForSeconds(1);
+  log.Add(++std::get<0>(both));
+}
+}  // namespace shorter_tuple
+
+namespace reordered_keys {
+enum class Mood : std::uint8_t { Angry, Calm };
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Script(Log& log) {
+  const std::set<Mood> moods{Mood::Calm, Mood::Angry};
+  for (const Mood mood : moods) {
+    co_yield mn::WaitForSeconds(1);
+    log.Add(static_cast<int>(mood));
+  }
+}
+}  // namespace reordered_keys
+
+namespace reordered_heap {
+enum class Mood : std::uint8_t { Angry, Calm };
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Script(Log& log) {
+  std::priority_queue<Mood> moods;
+  moods.push(Mood::Calm);
+  co_yield mn::WaitForSeconds(1);
+  moods.pop();
+}
+}  // namespace reordered_heap
+
+namespace reordered_bindings {
+struct Prize {
+  int fame;
+  int gold;
+};
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Script(Log& log) {
+  const auto [fame, gold] = Prize{static_cast<int>(log.text.size()), 2};
+  co_yield mn::WaitForSeconds(1);
+  log.Add(gold - fame);
+}
+}  // namespace reordered_bindings
+
+namespace lost_target {
+struct Item {
+  int amount = 0;
+};
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Script(Log& log) {
+  Item item;
+  int* chosen = &item.amount;
+  co_yield mn::WaitForSeconds(1);
+  log.Add(++*chosen);
+}
+}  // namespace lost_target
+
+namespace widened_capture {
+
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Script(Log& log) {
+  double speed = 0.5;
+  const auto faster = [&] { return speed *= 4; };
+  co_yield mn::WaitForSeconds(1);
+  log.Add(static_cast<int>(faster()));
+}
+}  // namespace widened_capture
 
 MN_GENERATOR MN_SAVEABLE mn::Routine<> Await(Log& log, mn::Coroutine<> other) {
   co_yield other;

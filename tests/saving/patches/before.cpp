@@ -1,4 +1,8 @@
 // The build that has shipped. Each script is saved a quarter of a second into its first wait.
+#include <queue>
+#include <set>
+#include <variant>
+
 #include "session.hpp"
 
 namespace code_around {
@@ -239,6 +243,156 @@ MN_GENERATOR MN_SAVEABLE mn::Routine<> Script(Log& log) {
 }
 }  // namespace other_parameters
 
+namespace took_its_literals {
+
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Script(Log& log) {
+  co_yield mn::WaitForSeconds(0.1);
+  log.Add("paid");
+  co_yield mn::WaitForSeconds(1);
+}
+}  // namespace took_its_literals
+
+namespace swapped_branches {
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Gold(Log& log) {
+  co_yield mn::WaitForSeconds(1);
+  log.Add("gold");
+}
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Fame(Log& log) {
+  co_yield mn::WaitForSeconds(1);
+  log.Add("fame");
+}
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Script(Log& log) {
+  MN_POINT("race") log.Add(co_await mn::WhenAny(Gold(log), Fame(log)));
+}
+}  // namespace swapped_branches
+
+namespace shadowed {
+
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Script(Log& log) {
+  int count = 100;
+  log.Add(++count);
+  {
+    int count = 3;
+    co_yield mn::WaitForSeconds(1);
+    log.Add(++count);
+  }
+}
+}  // namespace shadowed
+
+namespace namesake {
+struct Unit {};
+struct Hero : Unit {
+  int level = 1;
+};
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Script(Log& log) {
+  Hero hero;
+  hero.level = 42;
+  co_yield mn::WaitForSeconds(1);
+  log.Add(hero.level);
+}
+}  // namespace namesake
+
+namespace lost_saved_as {
+struct Purse {
+  int coins = 1;
+};
+}  // namespace lost_saved_as
+template <>
+struct mn::SavedAs<lost_saved_as::Purse> {
+  static int Save(const lost_saved_as::Purse& purse) { return purse.coins; }
+  static lost_saved_as::Purse Load(int coins) { return {coins}; }
+};
+namespace lost_saved_as {
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Script(Log& log) {
+  Purse purse{5};
+  co_yield mn::WaitForSeconds(1);
+  log.Add(++purse.coins);
+}
+}  // namespace lost_saved_as
+
+namespace split_enumerator {
+enum class Mood : std::uint8_t { First = 0, Calm = 0 };
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Script(Log& log) {
+  Mood mood = Mood::Calm;
+  if (log.text.empty()) mood = Mood::Calm;
+  co_yield mn::WaitForSeconds(1);
+  log.Add(static_cast<int>(mood));
+}
+}  // namespace split_enumerator
+
+namespace swapped_alternatives {
+
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Script(Log& log) {
+  std::variant<int, float> amount = 5;
+  co_yield mn::WaitForSeconds(1);
+  amount = 1;
+}
+}  // namespace swapped_alternatives
+
+namespace shorter_tuple {
+
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Script(Log& log) {
+  std::tuple<int, int> both{1, 2};
+  co_yield mn::WaitForSeconds(1);
+  log.Add(++std::get<1>(both));
+}
+}  // namespace shorter_tuple
+
+namespace reordered_keys {
+enum class Mood : std::uint8_t { Calm, Angry };
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Script(Log& log) {
+  const std::set<Mood> moods{Mood::Calm, Mood::Angry};
+  for (const Mood mood : moods) {
+    co_yield mn::WaitForSeconds(1);
+    log.Add(static_cast<int>(mood));
+  }
+}
+}  // namespace reordered_keys
+
+namespace reordered_heap {
+enum class Mood : std::uint8_t { Calm, Angry };
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Script(Log& log) {
+  std::priority_queue<Mood> moods;
+  moods.push(Mood::Calm);
+  co_yield mn::WaitForSeconds(1);
+  moods.pop();
+}
+}  // namespace reordered_heap
+
+namespace reordered_bindings {
+struct Prize {
+  int gold;
+  int fame;
+};
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Script(Log& log) {
+  const auto [gold, fame] = Prize{static_cast<int>(log.text.size()), 2};
+  co_yield mn::WaitForSeconds(1);
+  log.Add(gold - fame);
+}
+}  // namespace reordered_bindings
+
+namespace lost_target {
+struct Item {
+  int count = 0;
+};
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Script(Log& log) {
+  Item item;
+  int* chosen = &item.count;
+  co_yield mn::WaitForSeconds(1);
+  log.Add(++*chosen);
+}
+}  // namespace lost_target
+
+namespace widened_capture {
+
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Script(Log& log) {
+  float speed = 0.5;
+  const auto faster = [&] { return speed *= 4; };
+  co_yield mn::WaitForSeconds(1);
+  log.Add(static_cast<int>(faster()));
+}
+}  // namespace widened_capture
+
 MN_GENERATOR MN_SAVEABLE mn::Routine<> Await(Log& log, mn::Coroutine<> other) {
   co_yield other;
   log.Add(other.Status() == mn::Status::Stopped ? "stopped" : "done");
@@ -271,6 +425,19 @@ int main() {
       {"renamed", renamed::Script},
       {"renamed_silently", renamed_silently::Script},
       {"other_parameters", other_parameters::Script},
+      {"took_its_literals", took_its_literals::Script},
+      {"swapped_branches", swapped_branches::Script},
+      {"shadowed", shadowed::Script},
+      {"namesake", namesake::Script},
+      {"lost_saved_as", lost_saved_as::Script},
+      {"split_enumerator", split_enumerator::Script},
+      {"swapped_alternatives", swapped_alternatives::Script},
+      {"shorter_tuple", shorter_tuple::Script},
+      {"reordered_keys", reordered_keys::Script},
+      {"reordered_heap", reordered_heap::Script},
+      {"reordered_bindings", reordered_bindings::Script},
+      {"lost_target", lost_target::Script},
+      {"widened_capture", widened_capture::Script},
   };
   for (const auto& [name, script] : scripts) {
     Session session;

@@ -78,7 +78,9 @@ std::optional<bool> TypeDescriber::FillStandard(int row, QualType type, const CX
   if (is({"pair", "tuple"})) {
     if (llvm::any_of(arguments, [](QualType each) { return each->isReferenceType(); }))
       return Refuse(type, "holds references", "keep pointers in it, or keep the references in locals");
-    Make(row, "Tuple", Kind::Record, TemplateNameOf(type));
+    // Its parts have no names, so losing one would move the rest.
+    Make(row, "Tuple", Kind::Record,
+         is({"pair"}) ? "std::pair" : "std::tuple[" + std::to_string(arguments.size()) + "]");
     if (is({"pair"})) return AddArguments(row, type, {"first", "second"});
     return llvm::all_of(llvm::seq<std::size_t>(0, arguments.size()), [&](std::size_t index) {
       return AddPart(row, std::to_string(index), arguments[index], PartPath("Part", row, index));
@@ -95,7 +97,7 @@ std::optional<bool> TypeDescriber::FillStandard(int row, QualType type, const CX
     Make(row, "Engine", Kind::Record, StoredName(type));
     const int text = AddRow(Code(Form::TableWord, Word("EngineText")));
     Make(text, "String", Kind::Text, "");
-    rows_[row].schema.parts.push_back({"stored", text});
+    rows_[row].schema.parts.push_back({"(stored)", text});
     rows_[row].placements.emplace_back();
     return true;
   }
@@ -161,6 +163,11 @@ bool TypeDescriber::FillChoice(int row, QualType type, const CXXRecordDecl& reco
   const std::string maker = isBox ? "Box" : record.getName() == "optional" ? "Optional" : "Variant";
   Make(row, IsOutline() ? maker + "Outline" : maker, Kind::Choice, TemplateNameOf(type), isBox ? kOnHeap : 0);
   if (!AddArguments(row, type, std::vector<const char*>(choices.size(), ""))) return false;
+  // A number would fit the place of another.
+  for (const auto [part, choice] : llvm::zip(rows_[row].schema.parts, choices)) {
+    if (maker == "Variant" && choice->isArithmeticType())
+      part.name = choice->isBooleanType() ? "bool" : choice->isIntegerType() ? "int" : "real";
+  }
   return IsOutline() || isBox || !Holds(row, kImmovable) ||
          Refuse(type, "holds what cannot move, so a load cannot build it",
                 "keep that in a local, or in a unique_ptr");

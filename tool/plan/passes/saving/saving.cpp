@@ -8,6 +8,7 @@
 #include "analysis/class_kinds.hpp"
 #include "clang/Basic/SourceManager.h"
 #include "plan/passes/copying/fact_collector.hpp"
+#include "plan/passes/saving/local_names.hpp"
 #include "plan/passes/saving/stored_names.hpp"
 #include "plan/passes/saving/type_describer.hpp"
 #include "plan/passes/saving/wait_describer.hpp"
@@ -20,7 +21,6 @@ using namespace clang;
 namespace {
 
 constexpr std::size_t kLongestTokens = 200;
-constexpr std::size_t kLongestOperand = 80;
 
 bool IsTextPointer(const Expr& operand) {
   const QualType type = operand.IgnoreParenImpCasts()->getType();
@@ -64,13 +64,6 @@ const Stmt* StatementAt(const Stmt* code, TokenIndex first, const TokenStream& t
   return nullptr;
 }
 
-void CollectSources(const Code& code, std::vector<TokenRange>& found) {
-  for (const Piece& piece : code.Pieces()) {
-    if (piece.kind == Piece::Kind::Source) found.push_back(piece.tokens);
-    for (const Code& operand : piece.operands) CollectSources(operand, found);
-  }
-}
-
 class SavePlanner {
  public:
   explicit SavePlanner(Planning& planning)
@@ -95,6 +88,7 @@ class SavePlanner {
       types_.keepsCapacity |= word != nullptr && (word->isStr("reserve") || word->isStr("capacity"));
     }
     PlanLocals();
+    PlanStatics();
     PlanPoints();
     facts_.targets = std::move(types_.targets);
     facts_.linkerName = planning_.names.Fresh("linker");
@@ -122,35 +116,6 @@ class SavePlanner {
     schema.fingerprint = stored::Hash64(TextOf(plan_.body, Literals::Masked));
     constexpr const char* kKinds[] = {"Enumerator", "Enumerable", "Machine", "Routine"};
     schema.kind = kKinds[static_cast<int>(plan_.kind)];
-  }
-
-  /// What has no name goes by the tokens that made it, so that it is never taken for another value.
-  std::string NameOfLocal(const Entity& entity) const {
-    if (entity.role == Role::Self) return "this";
-    if (const auto* whole = dyn_cast_or_null<DecompositionDecl>(entity.declaration)) {
-      return "[" +
-             llvm::join(
-                 llvm::map_range(whole->bindings(), [](const BindingDecl* each) { return each->getName(); }),
-                 ", ") +
-             "]";
-    }
-    if (entity.declaration != nullptr) return entity.label;
-    std::vector<TokenRange> sources;
-    if (const CXXForRangeStmt* loop = LoopOf(entity)) {
-      sources = {planning_.RangeOf(*loop->getRangeInit())};
-    } else if (entity.label != "wait" && entity.label != "elements") {
-      CollectSources(entity.expression, sources);
-    }
-    std::string text;
-    for (const TokenRange source : sources) text += TextOf(source, Literals::Masked);
-    return "(" + entity.label + (text.empty() ? "" : ": ") + Shortened(text, kLongestOperand) + ")";
-  }
-
-  const CXXForRangeStmt* LoopOf(const Entity& cursor) const {
-    for (const CXXForRangeStmt* loop : planning_.index.rangeLoops) {
-      if (cursor.label == "loop" && tokens_.IndexOf(loop->getRParenLoc()) - 1 == cursor.position) return loop;
-    }
-    return nullptr;
   }
 
   /// The last token at which a use of `entity` may still be to come.
@@ -209,7 +174,7 @@ class SavePlanner {
   std::optional<int> DescribeLocal(EntityId id) {
     const Entity& entity = planning_[id];
     const Code path = entity.isReference ? Code(TypeOf(id)) : TableTemplate("Plain", {TypeOf(id)});
-    if (const CXXForRangeStmt* loop = entity.declaration == nullptr ? LoopOf(entity) : nullptr)
+    if (const CXXForRangeStmt* loop = entity.declaration == nullptr ? LoopOf(planning_, entity) : nullptr)
       return types_.DescribeCursor(loop->getRangeInit()->getType(), entity.heldTypes, path);
     if (entity.declaration == nullptr && entity.label == "elements" && entity.storage == Storage::Slot) {
       return types_.DescribeElements(TypeArgumentsOf(ElementsAt(entity.firstState)->getType()).front(),
@@ -248,7 +213,7 @@ class SavePlanner {
                       [this](EntityId a, EntityId b) { return planning_[a].built < planning_[b].built; });
     for (const EntityId id : fields) {
       const Entity& entity = planning_[id];
-      LocalSchema schema{NameOfLocal(entity)};
+      LocalSchema schema{StoredNameOfLocal(planning_, entity)};
       if (!entity.IsArgument()) {
         schema.firstState = entity.firstState;
         schema.lastSaved = LastSavedState(entity);
@@ -264,6 +229,29 @@ class SavePlanner {
       AddLocal(entity.IsArgument() ? "Parameter" : "Local", id, std::move(schema), entity.lastState);
     }
     PlanCurrent();
+  }
+
+  /// They are no part of a frame, but a frame may point at one, or resume past its declaration.
+  void PlanStatics() {
+    for (EntityId id = 0; id < plan_.entities.size(); id++) {
+      const Entity& entity = planning_[id];
+      const bool isStatic = entity.role == Role::StaticLocal || entity.role == Role::Constant;
+      const TokenRange after{entity.position + 1, entity.scope.last};
+      if (!isStatic || !planning_.index.Suspends(after)) continue;
+      if (entity.role == Role::StaticLocal) {
+        int state = 1;
+        while (!after.Contains(TokenOfState(state))) state++;
+        types_.problem =
+            "it is static, and a load would skip its initialiser; declare it outside the function";
+        Refuse(entity.scope.first, entity.label, state);
+      } else if (!entity.isReference && (entity.escapes || !IsPlainScalar(entity.type))) {
+        const Code object = NameOf(id);
+        const Code type =
+            TableTemplate("Plain", {Code(Form::RemoveReference, Code(Form::ExactType, object))});
+        facts_.constants.push_back(
+            {StoredNameOfLocal(planning_, entity), types_.DescribeTarget(entity.type, type), object});
+      }
+    }
   }
 
   void PlanCurrent() {
@@ -295,7 +283,8 @@ class SavePlanner {
       if (plan_.kind == GeneratorKind::Routine) {
         const Expr& operand = *OperandOf(expression)->IgnoreImplicit();
         wait = waits.Describe(operand);
-        point.waitsOn = Shortened(point.waitsOn + " " + waits.KindOf(operand.getType()), kLongestTokens);
+        point.waitsOn = Shortened(
+            point.waitsOn + " " + waits.KindOf(operand.getType()) + waits.RolesIn(operand), kLongestTokens);
       } else if (ElementsAt(state) != nullptr) {
         point.waitsOn += " mn::ElementsOf";
       }

@@ -60,6 +60,7 @@ class NamePrinter {
       return Print(function->getReturnType()) + "(" + PrintList(function->getParamTypes()) + ")";
     if (type.isNullPtrType()) return "nullptr";
     if (type.isBooleanType()) return "bool";
+    if (numbers_ == Numbers::Alike && type.isRealFloatingType()) return "float";
     const bool isPlainCharacter =
         type.isSpecificBuiltinType(BuiltinType::Char_S) || type.isSpecificBuiltinType(BuiltinType::Char_U);
     if (!type.isIntegerType() || isPlainCharacter || numbers_ == Numbers::AsWritten)

@@ -188,7 +188,7 @@ bool TypeDescriber::FillConverted(int row, QualType type, QualType stored) {
   Make(row, "Converted", Kind::Record, StoredName(type));
   if (context_.hasSameUnqualifiedType(stored, type))
     return Refuse(type, "is its own mn::SavedAs", "store it as another type");
-  if (!AddPart(row, "stored", stored, PartPath("StoredFor", row))) return false;
+  if (!AddPart(row, "(stored)", stored, PartPath("StoredFor", row))) return false;
   return !Holds(rows_[row].schema.parts.front().type, kTied | kWrittenDestructor) ||
          Refuse(stored, "holds a handle, a generator or a destructor, so nothing can be stored as that",
                 "store plain data");

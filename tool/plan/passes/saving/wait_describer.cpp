@@ -1,6 +1,7 @@
 #include "plan/passes/saving/wait_describer.hpp"
 
 #include "analysis/class_kinds.hpp"
+#include "analysis/expressions.hpp"
 #include "clang/AST/ASTContext.h"
 #include "plan/passes/copying/fact_collector.hpp"
 #include "plan/passes/saving/stored_names.hpp"
@@ -33,6 +34,24 @@ std::string WaitDescriber::KindOf(QualType written) const {
   const bool holdsCode =
       IsLibraryClass(wait, "WaitUntil") || IsLibraryClass(wait, "WaitWhile") || IsLibraryClass(wait, "Tween");
   return holdsCode ? StoredNameOf(*ClassOf(wait)) : StoredNameOf(wait, planning_.Ast());
+}
+
+std::string WaitDescriber::RolesIn(const Expr& operand) const {
+  const auto* group = dyn_cast<CallExpr>(AsWritten(&operand));
+  if (group == nullptr || !ShapeOfGroup(group->getType())) return "";
+  std::string roles;
+  for (const Expr* branch : group->arguments()) {
+    const auto isAlike = [&](const Expr* other) {
+      return KindOf(other->getType()) == KindOf(branch->getType());
+    };
+    const auto* call = dyn_cast<CallExpr>(AsWritten(branch));
+    const Expr& named = call != nullptr && !isa<CXXOperatorCallExpr>(call) ? *call->getCallee() : *branch;
+    if (llvm::count_if(group->arguments(), isAlike) > 1)
+      roles += ", " + StoredTextOf(planning_.tokens, planning_.RangeOf(named), planning_.index.suspensions,
+                                   Literals::Masked);
+    roles += RolesIn(*branch);
+  }
+  return roles;
 }
 
 std::optional<int> WaitDescriber::Describe(const Expr& operand) {

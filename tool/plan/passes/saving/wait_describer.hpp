@@ -14,6 +14,8 @@ class WaitDescriber {
   std::optional<int> Describe(const clang::Expr& operand);
   /// What must stay the same for a wait that has begun to go on.
   std::string KindOf(clang::QualType wait) const;
+  /// The same, for what tells apart the branches of a group that are of one type. Empty if there are none.
+  std::string RolesIn(const clang::Expr& operand) const;
 
  private:
   bool Fill(std::size_t row, clang::QualType type, const Code& path);

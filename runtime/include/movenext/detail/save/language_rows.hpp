@@ -122,18 +122,22 @@ using Stored = std::conditional_t<std::is_reference_v<T>, void*, T>;
 template <class... Captures>
 struct CaptureLayout {
   /// Of the end, for one past the last.
+  static constexpr std::size_t Widest() {
+    std::size_t widest = 1;
+    ((widest = alignof(Stored<Captures>) > widest ? alignof(Stored<Captures>) : widest), ...);
+    return widest;
+  }
+
   static constexpr std::size_t OffsetOf(std::size_t index) {
     // NOLINTNEXTLINE(bugprone-sizeof-expression)
     constexpr std::size_t kSizes[] = {sizeof(Stored<Captures>)..., 0};
-    constexpr std::size_t kAlignments[] = {alignof(Stored<Captures>)..., alignof(Aligned)};
+    constexpr std::size_t kAlignments[] = {alignof(Stored<Captures>)..., Widest()};
     std::size_t offset = 0;
     for (std::size_t each = 0;; offset += kSizes[each++]) {
       offset = (offset + kAlignments[each] - 1) / kAlignments[each] * kAlignments[each];
       if (each == index) return offset;
     }
   }
-
-  struct alignas(char) alignas(Stored<Captures>...) Aligned {};
 
   static void* Locate(void* object, std::size_t part) { return static_cast<char*>(object) + OffsetOf(part); }
   static constexpr RecordCalls kCalls{&Locate};

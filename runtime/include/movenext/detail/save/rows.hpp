@@ -259,8 +259,14 @@ class Linker {
                     Rows<WaitRow> waits, Rows<PointRow> points, Rows<LocalRow> locals) = 0;
   /// For the types of a translation unit's named objects.
   virtual void LinkOutlines(Rows<TypeRow> types, Rows<PartRow> parts) = 0;
+  /// For a constant or a static local of the function that was linked last.
+  template <class T>
+  void LinkStatic(const char* name, int type, T& object) {
+    LinkObject(name, type, detail::ErasedAddressOf(object), std::is_const_v<T>);
+  }
 
  protected:
+  virtual void LinkObject(const char* name, int type, const void* address, bool isConst) = 0;
   ~Linker() = default;
 };
 

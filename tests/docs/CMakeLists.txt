@@ -1,2 +1,3 @@
 movenext_add_python_test(docs check_examples.py)
 movenext_add_python_test(docs_explain check_explain.py)
+movenext_add_python_test(docs_names check_names.py)

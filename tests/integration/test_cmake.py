@@ -204,8 +204,9 @@ class Launcher(ProjectTest):
         self.assertIn("movenextSchema", self.read("build/schema.json"))
 
     def test_a_generator_in_a_precompiled_header(self) -> None:
-        self.write("game/one.hpp", "#pragma once\n" + SOURCE_NAMED_PART.format(name="One", value="1").replace("MN_G", "inline MN_G"))
-        self.write("game/main.cpp", '#include "one.hpp"\nint Other();\nint main() { return Other() - *One().begin(); }\n')
+        one = SOURCE_NAMED_PART.format(name="One", value="1").replace("MN_G", "inline MN_G")
+        self.write("game/one.hpp", "#pragma once\n" + one)
+        self.write("game/main.cpp", '#include "one.hpp"\nint Other();\nint main() { return Other() - *One().begin(); }')
         self.write("game/other.cpp", "int Other() { return std::vector<int>{*One().begin()}[0]; }\n")
         self.write_project("add_executable(game main.cpp other.cpp)\nmovenext_enable(game)\n"
                            "target_precompile_headers(game PRIVATE <vector> one.hpp)")

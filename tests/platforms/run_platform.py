@@ -19,7 +19,9 @@ SUITES = ["enumerators/enumerator_test.cpp", "scheduler/world.cpp",
           *(f"scheduler/{name}_test.cpp" for name in "frame wait result group race stop lock scene random".split()),
           *(f"gameplay/{name}_test.cpp" for name in "owner pause event result skip rollback".split()),
           *(f"frames/{name}_test.cpp" for name in "clone snapshot rollback_random".split()),
-          *(f"saving/{name}.cpp" for name in "game lockstep_test calls_test values_test".split())]
+          "saving/calls_test.cpp"]
+# These save string literals, which WebAssembly cannot.
+NATIVE_SUITES = [*SUITES, "saving/game.cpp", "saving/lockstep_test.cpp", "saving/values_test.cpp"]
 THREADS = r"<thread>|<future>"
 EXCEPTIONS = r"\b(throw|try|catch)\b"
 
@@ -27,17 +29,16 @@ EXCEPTIONS = r"\b(throw|try|catch)\b"
 @dataclass(frozen=True)
 class Platform:
     configure: list[str]
+    suites: list[str]
     lacks: str = ""  # A case that matches is left out.
-    has_suites: bool = True
 
 
 WEB = ["emcmake", "cmake", "-DCMAKE_EXE_LINKER_FLAGS=-sALLOW_MEMORY_GROWTH -sWASM_ASYNC_COMPILATION=0 -sEXIT_RUNTIME"]
 PLATFORMS = {
-    "mingw": Platform(["cmake", "--toolchain", str(HERE / "mingw.cmake")]),
-    "x86": Platform(["cmake", "--toolchain", str(HERE / "x86.cmake")]),
-    "web": Platform([*WEB, "-DCMAKE_CXX_FLAGS=-fexceptions"], THREADS),
-    "web-no-exceptions": Platform([*WEB, "-DCMAKE_CXX_FLAGS=-fno-exceptions -fno-rtti"], f"{THREADS}|{EXCEPTIONS}",
-                                  has_suites=False),
+    "mingw": Platform(["cmake", "--toolchain", str(HERE / "mingw.cmake")], NATIVE_SUITES),
+    "x86": Platform(["cmake", "--toolchain", str(HERE / "x86.cmake")], NATIVE_SUITES),
+    "web": Platform([*WEB, "-DCMAKE_CXX_FLAGS=-fexceptions"], SUITES, THREADS),
+    "web-no-exceptions": Platform([*WEB, "-DCMAKE_CXX_FLAGS=-fno-exceptions -fno-rtti"], [], f"{THREADS}|{EXCEPTIONS}"),
 }
 
 
@@ -51,7 +52,7 @@ def main() -> int:
     cases = [out.with_suffix(".cpp") for out in sorted(TESTS.glob("cases/*/*.out"))]
     if platform.lacks:
         cases = [case for case in cases if not re.search(platform.lacks, case.read_text(errors="replace"))]
-    suites = [TESTS / name for name in SUITES if platform.has_suites and not options.no_suites]
+    suites = [TESTS / name for name in platform.suites if not options.no_suites]
 
     folder = toolbox.BUILD / "platforms"
     build = folder / options.platform
@@ -61,7 +62,7 @@ def main() -> int:
         [*platform.configure, "-S", HERE / "project", "-B", build, "-G", "Ninja", f"-Dmovenext_DIR={package}",
          f"-DSUITES={';'.join(map(str, suites))}", f"-DCASES={';'.join(map(str, cases[::options.every]))}"],
         ["cmake", "--build", build, "--parallel", str(os.cpu_count()), "--", "-k", "0"],
-        ["ctest", "--test-dir", build, "--output-on-failure", "--no-tests=error"]]
+        ["ctest", "--test-dir", build, "--output-on-failure", "--no-tests=error", "--parallel", "2"]]
     environment = {**os.environ, "WINEPREFIX": str(folder / "wine"), "WINEDEBUG": "-all"}
     return max(subprocess.run(command, env=environment, check=False).returncode for command in commands)
 

@@ -6,6 +6,8 @@
 #if defined(__ELF__) && __has_include(<link.h>)
 #include <link.h>
 #define MN_DETAIL_LISTS_SEGMENTS
+#elif defined(_WIN32)
+#include <windows.h>
 #endif
 
 namespace mn::detail {
@@ -51,6 +53,13 @@ std::string_view StaticMemory::From(const char* address, bool mayBeWritable) {
     if ((mayBeWritable || !isWritable) && IsWithin(address, segment.data(), segment.size()))
       return segment.substr(static_cast<std::size_t>(address - segment.data()));
   }
+#if defined(_WIN32)
+  if (MEMORY_BASIC_INFORMATION pages; VirtualQuery(address, &pages, sizeof pages) != 0 &&
+                                      pages.Type == MEM_IMAGE && pages.State == MEM_COMMIT &&
+                                      pages.Protect == PAGE_READONLY)
+    return {address, pages.RegionSize -
+                         static_cast<std::size_t>(address - static_cast<const char*>(pages.BaseAddress))};
+#endif
   const SpinLock lock(isLocked);
   const auto after = KeptByAddress().upper_bound(address);
   if (after == KeptByAddress().begin()) return {};

@@ -10,7 +10,8 @@
 
 namespace mn::detail {
 
-/// The images of the program's modules, and the literals of loads. Only ELF systems tell of the first.
+/// The images of the program's modules, and the literals of loads. Only ELF systems and Windows tell of the
+/// first.
 class StaticMemory {
  public:
   struct Segment {

@@ -5,7 +5,11 @@
 namespace mn::detail {
 namespace {
 
-static_assert(std::is_trivially_copyable_v<Task> && sizeof(Task) <= 40);
+static_assert(std::is_trivially_copyable_v<Task>);
+// Windows does not pack bit-fields of different sizes together.
+#if !defined(_WIN32)
+static_assert(sizeof(Task) <= 40);
+#endif
 
 constexpr std::uint64_t kOrderMask = (std::uint64_t{1} << 46U) - 1;
 

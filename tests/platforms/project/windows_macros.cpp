@@ -1,5 +1,6 @@
 // The macros of <windows.h>, which most Windows programs have in front of any library.
 #include <array>
+#include <chrono>
 #include <cstdio>
 #include <functional>
 #include <istream>
@@ -23,10 +24,17 @@
 #include <movenext/movenext.hpp>
 #include <movenext/save.hpp>
 
-MN_GENERATOR MN_SAVEABLE mn::Routine<> Roll(const char* name) {
+// WebAssembly does not tell a literal from a variable.
+#ifdef __wasm__
+using Name = std::string;
+#else
+using Name = const char*;
+#endif
+
+MN_GENERATOR MN_SAVEABLE mn::Routine<> Roll(Name name) {
   std::minstd_rand dice(1);  // NOLINT(cert-msc51-cpp)
   co_yield mn::WaitForFrames(max(1, 2));
-  std::printf("%s %u\n", name, static_cast<unsigned>(dice()));
+  std::printf("%s %u\n", &name[0], static_cast<unsigned>(dice()));
 }
 
 int main() {

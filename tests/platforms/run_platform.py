@@ -33,13 +33,21 @@ class Platform:
     lacks: str = ""  # A case that matches is left out.
 
 
-WEB = ["emcmake", "cmake", "-DCMAKE_EXE_LINKER_FLAGS=-sALLOW_MEMORY_GROWTH -sWASM_ASYNC_COMPILATION=0 -sEXIT_RUNTIME"]
+WEB = ["emcmake", "cmake", "-DCMAKE_CROSSCOMPILING_EMULATOR=node",
+       "-DCMAKE_EXE_LINKER_FLAGS=-sALLOW_MEMORY_GROWTH -sWASM_ASYNC_COMPILATION=0 -sEXIT_RUNTIME"]
 PLATFORMS = {
     "mingw": Platform(["cmake", "--toolchain", str(HERE / "mingw.cmake")], NATIVE_SUITES),
     "x86": Platform(["cmake", "--toolchain", str(HERE / "x86.cmake")], NATIVE_SUITES),
     "web": Platform([*WEB, "-DCMAKE_CXX_FLAGS=-fexceptions"], SUITES, THREADS),
     "web-no-exceptions": Platform([*WEB, "-DCMAKE_CXX_FLAGS=-fno-exceptions -fno-rtti"], [], f"{THREADS}|{EXCEPTIONS}"),
 }
+
+
+def text_of(source: Path) -> str:
+    """With the headers beside it that it includes."""
+    text = source.read_text(errors="replace")
+    headers = [source.parent / name for name in re.findall(r'^#include "(.*)"', text, re.M)]
+    return text + "".join(header.read_text(errors="replace") for header in headers if header.exists())
 
 
 def main() -> int:
@@ -51,7 +59,7 @@ def main() -> int:
     platform = PLATFORMS[options.platform]
     cases = [out.with_suffix(".cpp") for out in sorted(TESTS.glob("cases/*/*.out"))]
     if platform.lacks:
-        cases = [case for case in cases if not re.search(platform.lacks, case.read_text(errors="replace"))]
+        cases = [case for case in cases if not re.search(platform.lacks, text_of(case))]
     suites = [TESTS / name for name in platform.suites if not options.no_suites]
 
     folder = toolbox.BUILD / "platforms"

@@ -13,7 +13,7 @@
 
 // MN_PARSE_ONLY is set by the tool, and for editors: generators are checked but never compiled.
 // Microsoft's compiler leaves __cplusplus at 199711L unless it is told otherwise.
-#if !defined(MN_PARSE_ONLY) && defined(__cpp_impl_coroutine) && \
+#if !defined(MN_PARSE_ONLY) && defined(__cpp_impl_coroutine) && __has_include(<coroutine>) && \
     (__cplusplus > 201703L || (defined(_MSVC_LANG) && _MSVC_LANG > 201703L))
 #define MN_DETAIL_NATIVE 1
 #else

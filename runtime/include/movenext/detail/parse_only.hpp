@@ -12,7 +12,7 @@
 #include "../scheduler.hpp"
 
 // With -fcoroutines, GCC's library has this in C++17 too, and the program may include it.
-#if __cplusplus > 201703L || (defined(__cpp_impl_coroutine) && defined(__GLIBCXX__))
+#if (__cplusplus > 201703L && __has_include(<coroutine>)) || (defined(__cpp_impl_coroutine) && defined(__GLIBCXX__))
 #include <coroutine>
 #else
 namespace std {

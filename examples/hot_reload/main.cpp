@@ -13,6 +13,10 @@
 
 #include "stage.hpp"
 
+#ifndef SCRIPTS
+#define SCRIPTS "./libhot_scripts.so"
+#endif
+
 namespace {
 namespace fs = std::filesystem;
 

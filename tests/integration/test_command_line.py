@@ -196,6 +196,11 @@ class Flags(ScratchTest):
         self.succeed(*self.compile_with(compiler, "-DWANTED=202002L"))
         self.succeed(*self.compile_with(compiler, "-DWANTED=201703L", "-std=c++17"))
 
+    def test_the_macros_that_a_wrapper_adds_count(self) -> None:
+        self.write("main.cpp", COUNTER + "static_assert(HIDDEN == 2);\n")
+        for compiler in GCC, CLANG:
+            self.succeed(*self.compile_with(self.write_compiler(f'exec {compiler} -DHIDDEN=2 "$@"')))
+
     def test_a_configuration_file_of_clangs(self) -> None:
         self.write("inc/own.hpp", "#define LIMIT GIVEN\n")
         self.write("game.cfg", "-DGIVEN=2\n-isystem <CFGDIR>/inc\n")

@@ -22,7 +22,8 @@ SUITES = ["enumerators/enumerator_test.cpp", "scheduler/world.cpp",
           "saving/calls_test.cpp"]
 # These save string literals, which WebAssembly cannot.
 NATIVE_SUITES = [*SUITES, "saving/game.cpp", "saving/lockstep_test.cpp", "saving/values_test.cpp"]
-THREADS = r"<thread>|<future>"
+# Debian's Emscripten has only a part of C++20.
+NOT_ON_WEB = r"<thread>|<future>|// std: c\+\+2"
 EXCEPTIONS = r"\b(throw|try|catch)\b"
 
 
@@ -38,8 +39,8 @@ WEB = ["emcmake", "cmake", "-DCMAKE_CROSSCOMPILING_EMULATOR=node",
 PLATFORMS = {
     "mingw": Platform(["cmake", "--toolchain", str(HERE / "mingw.cmake")], NATIVE_SUITES),
     "x86": Platform(["cmake", "--toolchain", str(HERE / "x86.cmake")], NATIVE_SUITES),
-    "web": Platform([*WEB, "-DCMAKE_CXX_FLAGS=-fexceptions"], SUITES, THREADS),
-    "web-no-exceptions": Platform([*WEB, "-DCMAKE_CXX_FLAGS=-fno-exceptions -fno-rtti"], [], f"{THREADS}|{EXCEPTIONS}"),
+    "web": Platform([*WEB, "-DCMAKE_CXX_FLAGS=-fexceptions"], SUITES, NOT_ON_WEB),
+    "web-no-exceptions": Platform([*WEB, "-DCMAKE_CXX_FLAGS=-fno-exceptions -fno-rtti"], [], f"{NOT_ON_WEB}|{EXCEPTIONS}"),
 }
 
 

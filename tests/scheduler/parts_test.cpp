@@ -209,7 +209,7 @@ TEST_CASE_FIXTURE(Listening, "restored listeners go to another channel, or wait 
   for (const Index task : {first, second}) listeners.Remove(tasks[task].position);
 
   listeners.Restore(saved);
-  const Index heir = channels.Add({2, ring});
+  const Index heir = channels.Add({2, nullptr, ring});
   listeners.Rehome(heir);
   listeners.Remove(tasks[first].position);
   CHECK(TasksOn(heir) == Rows{second});

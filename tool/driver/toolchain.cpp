@@ -6,11 +6,13 @@
 #include "driver/failure.hpp"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/StringSaver.h"
 
 namespace mn::tool {
 namespace {
@@ -63,6 +65,24 @@ ParseFlag IncludeFlagsIn(llvm::StringRef answer, const Installation& installatio
   return includes;
 }
 
+/// A wrapper such as em++ adds macros of its own, which show in the command of the compiler proper.
+std::vector<ParseFlag> HiddenDefinitionsIn(llvm::StringRef answer) {
+  std::vector<ParseFlag> definitions;
+  for (const llvm::StringRef line : llvm::split(answer, '\n')) {
+    if (!line.starts_with(" ") || !line.contains("cc1")) continue;
+    llvm::BumpPtrAllocator allocator;
+    llvm::StringSaver saver(allocator);
+    llvm::SmallVector<const char*> words;
+    llvm::cl::TokenizeGNUCommandLine(line, saver, words);
+    for (std::size_t index = 0; index + 1 < words.size(); index++) {
+      llvm::StringRef word = words[index];
+      if (word.consume_front("-D"))
+        definitions.push_back({{"-D", word.empty() ? words[index + 1] : word.str()}});
+    }
+  }
+  return definitions;
+}
+
 /// Compilers differ in the standard that they take when no flag names one.
 std::optional<ParseFlag> DefaultStandardIn(llvm::StringRef answer) {
   llvm::StringRef value = answer.split("#define __cplusplus ").second;
@@ -106,7 +126,9 @@ std::vector<ParseFlag> AskCompilerForParseFlags(const CompileCommand& command,
   const std::string answer = CaptureAnswer(command, {"-E", "-dM", "-v", "-xc++", "-"});
   const ParseFlag includes = IncludeFlagsIn(answer, installation);
   if (includes.words.size() == 1) return flags;
-  // In front, so that the command's own has the last word.
+  // In front, so that the command's own have the last word.
+  const std::vector<ParseFlag> definitions = HiddenDefinitionsIn(answer);
+  flags.insert(flags.begin(), definitions.begin(), definitions.end());
   if (const std::optional<ParseFlag> standard = DefaultStandardIn(answer))
     flags.insert(flags.begin(), *standard);
   const std::string target = llvm::StringRef(CaptureAnswer(command, {"-dumpmachine"})).trim().str();

@@ -17,8 +17,8 @@ struct Installation {
 /// Throws WrongCall if Clang's builtin headers are not installed.
 Installation FindInstallation(const char* programName);
 
-/// The command's flags for the parse, with those that give Clang the target, the default standard and the
-/// include folders of the command's compiler, if that tells them.
+/// The command's flags for the parse, with those that give Clang the target, the default standard, the added
+/// macros and the include folders of the command's compiler, if that tells them.
 std::vector<ParseFlag> AskCompilerForParseFlags(const CompileCommand& command,
                                                 const Installation& installation);
 

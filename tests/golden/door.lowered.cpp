@@ -23,7 +23,7 @@ mn::Routine<> Door::Open() {
         default: return false;
       }
       state = -1;
-      current.Yield(mn::WaitForSeconds(0.5));
+      current.YieldOn(mn::WaitForSeconds(0.5));
       state = 1;
       return true;
     resume_1:
@@ -39,7 +39,7 @@ mn::Routine<> Door::Open() {
       }
       while (self->angle < 90) {
         self->angle += 45 * mn::Time().deltaTime;
-        current.Yield(nullptr);
+        current.YieldOn(nullptr);
         state = 3;
         return true;
       resume_3:

@@ -34,7 +34,7 @@ mn::Routine<> Door::Open() {
       }
 #line 10
       state = -1;
-      current.Yield(mn::WaitForSeconds(0.5));
+      current.YieldOn(mn::WaitForSeconds(0.5));
 #line 11
       state = 1;
 #line 11
@@ -62,7 +62,7 @@ mn::Routine<> Door::Open() {
       }
       while (self->angle < 90) {
         self->angle += 45 * mn::Time().deltaTime;
-        current.Yield(nullptr);
+        current.YieldOn(nullptr);
 #line 15
         state = 3;
 #line 15

@@ -36,7 +36,7 @@ mn::Routine<bool> Door::Open() {
         default: return false;
       }
       state = -1;
-      current.Yield(mn::WaitForSeconds(0.5));
+      current.YieldOn(mn::WaitForSeconds(0.5));
       state = 1;
       return true;
     resume_1:
@@ -52,7 +52,7 @@ mn::Routine<bool> Door::Open() {
         current.Return(false);
         goto done;
       }
-      current.Yield(wait, mn::WaitWhile(closure_factory()(self)));
+      current.YieldOn(wait, mn::WaitWhile(closure_factory()(self)));
       state = 3;
       return true;
     resume_3:
@@ -60,7 +60,7 @@ mn::Routine<bool> Door::Open() {
       current.Rethrow(wait.Take());
       while (self->angle < 90) {
         self->angle += 45 * mn::Time().deltaTime;
-        current.Yield(nullptr);
+        current.YieldOn(nullptr);
         state = 4;
         return true;
       resume_4:

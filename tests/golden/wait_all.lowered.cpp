@@ -9,7 +9,7 @@ mn::Routine<> Fade(double seconds) {
     bool MoveNext() {
       switch (state) { case 0: break; case 1: goto resume_1; default: return false; }
       state = -1;
-      current.Yield(mn::WaitForSeconds(seconds));
+      current.YieldOn(mn::WaitForSeconds(seconds));
       state = 1;
       return true;
     resume_1:
@@ -43,7 +43,7 @@ mn::Routine<> Both(double seconds) {
     bool MoveNext() {
       switch (state) { case 0: break; case 1: goto resume_1; default: return false; }
       state = -1;
-      current.Yield(wait, mn::WhenAll(Fade(seconds), Fade(2), mn::WaitForFrames(3)));
+      current.YieldOn(wait, mn::WhenAll(Fade(seconds), Fade(2), mn::WaitForFrames(3)));
       state = 1;
       return true;
     resume_1:

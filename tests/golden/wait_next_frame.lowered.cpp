@@ -9,7 +9,7 @@ mn::Routine<> Spin() {
       switch (state) { case 0: break; case 1: goto resume_1; default: return false; }
       state = -1;
       for (;;) {
-        current.Yield(nullptr);
+        current.YieldOn(nullptr);
         state = 1;
         return true;
       resume_1:

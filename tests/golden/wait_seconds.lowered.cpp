@@ -8,7 +8,7 @@ mn::Routine<> Pause() {
     bool MoveNext() {
       switch (state) { case 0: break; case 1: goto resume_1; default: return false; }
       state = -1;
-      current.Yield(mn::WaitForSeconds(1));
+      current.YieldOn(mn::WaitForSeconds(1));
       state = 1;
       return true;
     resume_1:

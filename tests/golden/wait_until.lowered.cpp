@@ -17,7 +17,7 @@ mn::Routine<> Until(const bool& ready) {
       auto& ready = *ready_;
       switch (state) { case 0: break; case 1: goto resume_1; default: return false; }
       state = -1;
-      current.Yield(wait, mn::WaitUntil(closure_factory()(ready)));
+      current.YieldOn(wait, mn::WaitUntil(closure_factory()(ready)));
       state = 1;
       return true;
     resume_1:

@@ -71,7 +71,7 @@ enum class Construction {
   Return,       ///< `x.Construct([&]() -> T { return code; })`
   Bind,         ///< `x.Bind(code)`
   CopyArray,    ///< `CopyArray(x, code)`
-  Yield,        ///< `current.Yield(x, code)`. It has no guard: a Form::Take destroys it.
+  Yield,        ///< `current.YieldOn(x, code)`. It has no guard: a Form::Take destroys it.
   Await,        ///< The same with `Await`.
 };
 

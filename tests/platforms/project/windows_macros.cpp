@@ -15,6 +15,9 @@
 #include <windows.h>
 #endif
 // NOLINTBEGIN(readability-identifier-naming)
+#ifndef Yield
+#define Yield()
+#endif
 #undef min
 #undef max
 #define min(a, b) ((a) < (b) ? (a) : (b))
@@ -34,6 +37,7 @@ using Name = const char*;
 MN_GENERATOR MN_SAVEABLE mn::Routine<> Roll(Name name) {
   std::minstd_rand dice(1);  // NOLINT(cert-msc51-cpp)
   co_yield mn::WaitForFrames(max(1, 2));
+  co_yield mn::WaitUntil([] { return true; });
   std::printf("%s %u\n", &name[0], static_cast<unsigned>(dice()));
 }
 

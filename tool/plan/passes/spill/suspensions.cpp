@@ -75,7 +75,7 @@ void ExpressionPlanner::PlanElements(const Expr& suspension, const Expr& operand
   steps.push_back(Step::Block(std::move(body), expansion_ ? Code(Form::Forever) : Code(Form::While, more)));
 }
 
-//     co_yield w      current.Yield(w); ...suspend... current.Rethrow();
+//     co_yield w      current.YieldOn(w); ...suspend... current.Rethrow();
 //     co_await w      current.Await(w); ...suspend...      and the residue is current.Result(w)
 //
 // The frame keeps `w` meanwhile, unless the scheduler copies it or takes it over.

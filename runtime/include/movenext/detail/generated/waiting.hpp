@@ -1,6 +1,6 @@
 // The `current` of a routine's frame. It holds nothing: requests and results pass through the current Run.
 //
-//     current.Yield(w); state = 1; return true; resume_1: current.Rethrow();    // co_yield w
+//     current.YieldOn(w); state = 1; return true; resume_1: current.Rethrow();    // co_yield w
 //     current.Await(w); state = 2; return true; resume_2: current.Result(w);    // co_await w
 //     current.Return(value);                                                    // co_return value
 //
@@ -41,7 +41,7 @@ struct Returning<void> {};
 template <class R>
 struct Waiting : Returning<R> {
   template <class W>
-  MN_DETAIL_INLINE void Yield([[maybe_unused]] W&& wait) const {
+  MN_DETAIL_INLINE void YieldOn([[maybe_unused]] W&& wait) const {
     if constexpr (!std::is_null_pointer_v<std::remove_reference_t<W>>) Ask(detail::RequestFor(wait), false);
   }
 
@@ -51,7 +51,7 @@ struct Waiting : Returning<R> {
   }
 
   template <class W, class Given>
-  MN_DETAIL_INLINE void Yield(Slot<W>& slot, Given&& wait) const {
+  MN_DETAIL_INLINE void YieldOn(Slot<W>& slot, Given&& wait) const {
     Keep<W>(slot, static_cast<W&&>(wait), false);
   }
 

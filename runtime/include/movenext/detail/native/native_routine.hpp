@@ -30,7 +30,7 @@ class NativeFrame {
 template <class W>
 struct NativeYield : std::suspend_always {
   W& wait;
-  void await_suspend(std::coroutine_handle<> /*self*/) const { Waiting<void>().Yield(wait); }
+  void await_suspend(std::coroutine_handle<> /*self*/) const { Waiting<void>().YieldOn(wait); }
   void await_resume() const { Waiting<void>().Rethrow(); }
 };
 

@@ -66,8 +66,8 @@ int main() try {
 
   constexpr std::chrono::duration<double> kFrame(0.05);
   for (; scheduler.Count() != 0; std::this_thread::sleep_for(kFrame)) {
-    if (WasRebuilt(written)) Reload(module, scheduler, names);
     if (!stage.caption.empty()) std::puts(std::exchange(stage.caption, "").c_str());
+    if (WasRebuilt(written)) Reload(module, scheduler, names);
     std::fflush(stdout);
     scheduler.Tick(kFrame.count());
   }

@@ -40,7 +40,8 @@ PLATFORMS = {
     "mingw": Platform(["cmake", "--toolchain", str(HERE / "mingw.cmake")], NATIVE_SUITES),
     "x86": Platform(["cmake", "--toolchain", str(HERE / "x86.cmake")], NATIVE_SUITES),
     "web": Platform([*WEB, "-DCMAKE_CXX_FLAGS=-fexceptions"], SUITES, NOT_ON_WEB),
-    "web-no-exceptions": Platform([*WEB, "-DCMAKE_CXX_FLAGS=-fno-exceptions -fno-rtti"], [], f"{NOT_ON_WEB}|{EXCEPTIONS}"),
+    "web-no-exceptions": Platform([*WEB, "-DCMAKE_CXX_FLAGS=-fno-exceptions -fno-rtti"], [],
+                                  f"{NOT_ON_WEB}|{EXCEPTIONS}"),
 }
 
 

@@ -48,7 +48,7 @@ CompileCommand ReadFromCommandFile(const std::string& path, const std::string& i
     if (word.consume_front("SHELL:")) {
       llvm::cl::TokenizeGNUCommandLine(word, saver, words);
     } else if (!word.empty()) {
-      words.push_back(saver.save(word).data());
+      words.push_back(saver.save(word).begin());
     }
   }
   CompileCommand command = SplitCommand({words.begin(), words.end()}, "");

@@ -20,7 +20,7 @@ T LoadAs(const void* object) {
 
 template <class T>
 bool StoreAs(void* object, T value) {
-  std::memcpy(object, static_cast<const void*>(&value), sizeof(T));
+  std::memcpy(object, static_cast<const void*>(&value), sizeof(T));  // NOLINT(bugprone-sizeof-expression)
   return true;
 }
 

@@ -15,7 +15,7 @@ if(SUITES)
   file(COPY "${doctest}/doctest" DESTINATION outside)
   target_include_directories(suites SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/outside")
   movenext_enable(suites)
-  add_test(NAME suites COMMAND suites)
+  add_test(NAME suites COMMAND suites $<$<PLATFORM_ID:Emscripten>:--test-case-exclude=*thread*>)
 endif()
 
 function(add_case name source)

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "driver/encoding.hpp"
 #include "driver/failure.hpp"
 #include "driver/input.hpp"
 #include "driver/output.hpp"
@@ -16,7 +17,10 @@ namespace mn::tool {
 namespace {
 
 Schema ReadSchema(const std::string& path) {
-  llvm::Expected<Schema> schema = ParseSchema(ReadWholeFile(path));
+  const std::string saved = ReadWholeFile(path);
+  llvm::StringRef text = saved;
+  text.consume_front(kUtf8ByteOrderMark);
+  llvm::Expected<Schema> schema = ParseSchema(text);
   if (!schema)
     throw WrongCall(fmt::format("'{}' is not a schema: {}", path, llvm::toString(schema.takeError())));
   return std::move(*schema);

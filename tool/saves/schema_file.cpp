@@ -150,8 +150,6 @@ std::string FormatSchema(const Schema& schema) {
 }
 
 llvm::Expected<Schema> ParseSchema(llvm::StringRef text) {
-  // An editor may have put a byte order mark there.
-  text.consume_front("\xEF\xBB\xBF");
   llvm::Expected<json::Value> value = json::parse(text);
   if (!value) return value.takeError();
   bool isValid = true;

@@ -95,7 +95,7 @@ case "${1:-}" in
   demo)
     install_for_build
     configure -DBUILD_TESTING=OFF -DMOVENEXT_EXAMPLES=ON
-    cmake --build "$build" --parallel "$jobs" --target typewriter
+    cmake --build "$build" --parallel "$jobs" --target typewriter movenext_shared
     printf '\nThe generators in examples/typewriter were lowered to:\n'
     find "$build/examples/typewriter" -name '*.lowered.cpp' | sed 's/^/  /'
     printf '\nRunning %s:\n\n' "$build/examples/typewriter/typewriter"

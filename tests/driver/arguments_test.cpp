@@ -62,12 +62,11 @@ TEST_CASE("a cross compiler's name gives the target") {
   CHECK(ParseFlagsOf("my-g++").empty());
 }
 
-TEST_CASE("clang-cl's flags are translated") {
-  CHECK(ParseFlagsOf(
-            "clang-cl /DA /UB /Iinc /FIall.h /external:I sys /std:c++latest /GR- /W4 /Yuall.h /c a.cpp") ==
-        "-fms-extensions|-D A|-U B|-I inc|-include all.h|-isystem sys|-std=c++23|-fno-rtti");
-  CHECK(ParseFlagsOf("cl.exe /Zp4 /Zp /Zc:char8_t /Zc:char8_t- /Zc:alignedNew-") ==
-        "-fms-extensions|-fpack-struct=4|-fpack-struct=1|-fchar8_t|-fno-char8_t|-fno-aligned-allocation");
+TEST_CASE("cl's flags go to Clang's own cl mode, less outputs and precompiled headers") {
+  CHECK(ParseFlagsOf("clang-cl /DA /FIall.h /external:I sys /std:c++latest /Zp4 /Zc:char8_t- /W4 /Yuall.h /Fpall.pch "
+                     "/showIncludes /TP /Foa.obj /c a.cpp") ==
+        "--driver-mode=cl|/D A|/FI all.h|/external:I sys|/std:c++latest|/Zp4|/Zc:char8_t-|"
+        "-fno-delayed-template-parsing");
 }
 
 TEST_CASE("the compiler is asked about its headers with the flags that move them") {
@@ -77,12 +76,22 @@ TEST_CASE("the compiler is asked about its headers with the flags that move them
 }
 
 TEST_CASE("a compile command names its source, object and depfile") {
-  const CommandFiles files = FindCommandFiles(Split("-include b.cpp -MMD -o out/a.o -c a.inl"));
+  const CommandFiles files = FindCommandFiles(SplitCommand(Split("g++ -include b.cpp -MMD -o out/a.o -c a.inl"), ""));
   CHECK(files.sources == Words{"a.inl"});
   CHECK(files.object == "out/a.o");
   CHECK(files.dependencies.depfiles == Words{"out/a.d"});
   CHECK(LoweredPathFor("src/a.cpp", "out/a.o") == "out/a.lowered.cpp");
   CHECK(LoweredPathFor("src/a.cc", "out/a.cc.o") == "out/a.lowered.cc");
+}
+
+TEST_CASE("so does one in cl's style") {
+  const CommandFiles files = FindCommandFiles(
+      SplitCommand(Split("cl /showIncludes /Yuall.h -clang:-MD -clang:-MFa.d /Foout\\a.obj /c -- /Users/a.cpp"), ""));
+  CHECK(files.sources == Words{"/Users/a.cpp"});
+  CHECK(files.object == "out\\a.obj");
+  CHECK(files.precompiledThrough == "all.h");
+  CHECK(files.dependencies.depfiles == Words{"a.d"});
+  CHECK(files.dependencies.showsIncludes);
 }
 
 }  // namespace

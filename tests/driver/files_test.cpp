@@ -72,14 +72,14 @@ TEST_CASE("a lowered header and its includers are copied, and the rest is pointe
   unit.files[0].includes = {{3, 1}, {20, 3}, {37, 3}};
   unit.files[1].includes = {{0, 2}};
   unit.files[2].isLowered = true;
-  const Mirror mirror = MirrorUnit(unit, "out/o.cpp", true);
+  const Mirror mirror = MirrorUnit(unit, {}, "out/o.cpp", true);
   CHECK(mirror.source ==
         "\xEF\xBB\xBF#line 1 \"a.cpp\"\n#include \"o.cpp.headers/b.hpp\"\n#include \"/absent/d.hpp\"\n"
         "#include <d.hpp>\n");
   REQUIRE(mirror.headers.size() == 2);
   CHECK(mirror.headers[0].text == "#line 1 \"b.hpp\"\n#include \"B-2.hpp\"\\\n\n");
   CHECK(mirror.headers[1].name == "B-2.hpp");
-  CHECK_THROWS_AS(MirrorUnit(unit, "out/\"o\".cpp", true), SourceError);
+  CHECK_THROWS_AS(MirrorUnit(unit, {}, "out/\"o\".cpp", true), SourceError);
 }
 
 TEST_CASE("a name in #line is escaped") {

@@ -203,18 +203,42 @@ class Launcher(ProjectTest):
         self.assertEqual(self.succeed("build/app/game"), "0 1 ")
         self.assertIn("movenextSchema", self.read("build/schema.json"))
 
+    def test_sources_within_generator_expressions(self) -> None:
+        for name in "A", "B":
+            self.write(f"game/{name}.cpp", SOURCE_NAMED_PART.format(name=name, value="1"))
+        self.write("game/windows.cpp", "#include <windows.h>\n")
+        self.write("game/main.cpp", "#include <movenext/movenext.hpp>\nmn::Enumerator<int> A(), B();\n"
+                                    "int main() { return *A().begin() - *B().begin(); }")
+        self.write_project("""
+            add_executable(game main.cpp ./main.cpp "$<$<PLATFORM_ID:Linux>:A.cpp;${CMAKE_SOURCE_DIR}/B.cpp>"
+              $<$<PLATFORM_ID:Windows>:windows.cpp> $<$<BOOL:OFF>:absent.cpp>)
+            movenext_enable(game)
+            movenext_schema(schema TARGETS game OUTPUT schema.json)
+            """)
+        self.configure()
+        self.build("--target", "schema")
+        self.succeed("build/game")
+
     def test_a_generator_in_a_precompiled_header(self) -> None:
         one = SOURCE_NAMED_PART.format(name="One", value="1").replace("MN_G", "inline MN_G")
         self.write("game/one.hpp", "#pragma once\n" + one)
         self.write("game/main.cpp", '#include "one.hpp"\nint Other();\nint main() { return Other() - *One().begin(); }')
         self.write("game/other.cpp", "int Other() { return std::vector<int>{*One().begin()}[0]; }\n")
-        self.write_project("add_executable(game main.cpp other.cpp)\nmovenext_enable(game)\n"
-                           "target_precompile_headers(game PRIVATE <vector> one.hpp)")
+        self.write("game/again.cpp", '#include "one.hpp"\nint main() { return *One().begin() - 1; }')
+        self.write_project("""
+            add_executable(game main.cpp other.cpp)
+            movenext_enable(game)
+            target_precompile_headers(game PRIVATE <vector> one.hpp)
+            add_executable(again again.cpp)
+            movenext_enable(again)
+            target_precompile_headers(again REUSE_FROM game)
+            """)
         for compiler in GCC, CLANG:
             shutil.rmtree(self.folder / "build", ignore_errors=True)
             self.configure(f"-DCMAKE_CXX_COMPILER={compiler}")
             self.build()
             self.succeed("build/game")
+            self.succeed("build/again")
             self.assertIn("no work to do", self.build())
         self.make_newest(self.write("game/one.hpp", self.read("game/one.hpp").replace("yield 1", "yield 2")))
         self.assertIn("other.cpp", self.build())
@@ -226,12 +250,6 @@ class CustomCommands(Launcher):
     route = "-DMOVENEXT_CUSTOM_COMMANDS=ON"
     lowered = "game.movenext"
     cached = r"stubs/main\.cpp"
-
-    def test_a_generator_in_a_precompiled_header(self) -> None:
-        self.write("game/one.hpp", SOURCE_NAMED_PART.format(name="One", value="1"))
-        self.write_counter_project(more="target_precompile_headers(game PRIVATE <vector> one.hpp)")
-        self.configure()
-        self.fail_with(1, r"one\.hpp:2:\d+: error: .*precompiled header", "cmake", "--build", "build")
 
 
 if __name__ == "__main__":

@@ -41,18 +41,26 @@ CompileCommand ReadFromCommandFile(const std::string& path, const std::string& i
   llvm::BumpPtrAllocator allocator;
   llvm::StringSaver saver(allocator);
   llvm::SmallVector<const char*> words;
+  std::string precompiled;
   llvm::StringRef lines = text;
   lines.consume_front(kUtf8ByteOrderMark);
   for (llvm::StringRef word : llvm::split(lines, '\n')) {
     word.consume_back("\r");
     if (word.consume_front("SHELL:")) {
       llvm::cl::TokenizeGNUCommandLine(word, saver, words);
+    } else if (word.consume_front("--precompiled=")) {
+      precompiled = AbsolutePath(word);
     } else if (!word.empty()) {
       words.push_back(saver.save(word).begin());
     }
   }
   CompileCommand command = SplitCommand({words.begin(), words.end()}, "");
   command.input = input;
+  command.precompiled = precompiled;
+  if (!precompiled.empty() && !IsSameFile(precompiled, input)) {
+    command.flags.insert(command.flags.begin(),
+                         {IsClStyle(command.compiler, command.flags) ? "/FI" : "-include", precompiled});
+  }
   return command;
 }
 

@@ -14,6 +14,8 @@ struct CompileCommand {
   std::string directory;  ///< What relative paths start from; empty for the current folder.
   std::string compiler;   ///< Empty if unknown.
   std::vector<std::string> flags;
+  /// A header that is read before the input, and lowered by a run in which it is the input.
+  std::string precompiled{};
 };
 
 /// In lower case, and without its folder.

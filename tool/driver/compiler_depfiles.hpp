@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "driver/dependency_flags.hpp"
 #include "llvm/Support/FileUtilities.h"
 
 namespace mn::tool {
@@ -14,7 +15,7 @@ class CompilerDepfiles {
  public:
   /// Takes GCC's dependency variables out of the environment, so that no question to the compiler adds a
   /// rule.
-  explicit CompilerDepfiles(std::vector<std::string> named);
+  explicit CompilerDepfiles(const DependencyFlags& flags);
 
   /// To be called just before the compile. Gives the file that must take its standard output, if one must.
   std::optional<std::string> Divert();
@@ -36,6 +37,7 @@ class CompilerDepfiles {
   };
 
   std::vector<std::string> named_;
+  bool showsIncludes_;
   std::optional<Variable> variable_;
   std::string variableScratch_;
   std::string outputScratch_;

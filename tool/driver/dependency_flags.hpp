@@ -1,4 +1,4 @@
-// Every way in which a GCC-style command asks the compiler for dependencies.
+// Every way in which a command asks the compiler for dependencies.
 #pragma once
 
 #include <string>
@@ -15,6 +15,8 @@ struct DependencyFlags {
   std::vector<std::string> depfiles;
   /// With -M or -MM nothing is compiled.
   bool onlyLists = false;
+  /// With /showIncludes they go to standard output.
+  bool showsIncludes = false;
   /// What else -Wp and -Xpreprocessor pass on: each option, with its values.
   std::vector<std::vector<std::string>> otherPreprocessorOptions;
 };

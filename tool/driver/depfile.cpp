@@ -5,7 +5,9 @@
 #include "driver/failure.hpp"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 namespace mn::tool {
 namespace {
@@ -100,6 +102,26 @@ std::string RedirectDepfile(const std::string& depfile, const std::string& gener
     prerequisites.push_back(*word);
   }
   return FormatRules(targets, prerequisites, !rest.trim().empty());
+}
+
+std::string RedirectShownIncludes(const std::string& printed, const std::string& generatedName,
+                                  const std::vector<std::string>& originals) {
+  // The words in front of each path are translated, and the build tool looks for those of its compiler.
+  const llvm::Regex shown("^([^:]+: [^:]+: ) *(.*[^\r])");
+  llvm::StringRef prefix = "Note: including file: ";
+  std::string text;
+  for (llvm::StringRef rest = printed; !rest.empty();) {
+    llvm::StringRef line;
+    std::tie(line, rest) = rest.split('\n');
+    llvm::SmallVector<llvm::StringRef> parts;
+    if (shown.match(line, &parts) && llvm::sys::fs::exists(parts[2])) {
+      prefix = parts[1];
+      if (!generatedName.empty() && parts[2].contains(generatedName)) continue;
+    }
+    text += line.str() + '\n';
+  }
+  for (const std::string& path : originals) text += prefix.str() + path + '\n';
+  return text;
 }
 
 }  // namespace mn::tool

@@ -23,4 +23,8 @@ std::string RenameDefaultTarget(const std::string& depfile, const std::string& c
 std::string RedirectDepfile(const std::string& depfile, const std::string& generatedName,
                             const std::vector<std::string>& originals);
 
+/// The same for what cl prints under /showIncludes.
+std::string RedirectShownIncludes(const std::string& printed, const std::string& generatedName,
+                                  const std::vector<std::string>& originals);
+
 }  // namespace mn::tool

@@ -55,7 +55,7 @@ void Lower(const CommandLine& line, const Installation& installation) {
       ParseAndLower(frontend, {line.lineDirectives, false, line.requiresCopyable}, unit,
                     ForcedGenerators::Refuse);
     if (scan.verdict == ScanVerdict::HoldsNone && scan.usesGenerators) ParseAndCheck(frontend);
-    output.Write(unit, MirrorUnit(unit, line.output, line.lineDirectives),
+    output.Write(unit, MirrorUnit(unit, frontend.Command(), line.output, line.lineDirectives),
                  DependenciesOf(line, unit, installation));
   } catch (const WrongCall&) {
     if (Output::WasLoweredFrom(line.output, line.input)) output.Remove(unit);

@@ -64,25 +64,26 @@ bool HasNoBearingOnParse(const Arg& argument) {
                                ids::OPT_resource_dir});
 }
 
+void Append(const Arg& argument, std::vector<std::string> words, std::vector<ParseFlag>& selected) {
+  // In `-Xclang -include -Xclang FILE` neither half stands alone.
+  if (MatchesAny(argument, {ids::OPT_Xclang, ids::OPT__SLASH_clang}) &&
+      !llvm::StringRef(argument.getValue()).starts_with("-") && !selected.empty()) {
+    llvm::append_range(selected.back().words, words);
+    return;
+  }
+  selected.push_back(
+      {std::move(words), MatchesAny(argument, {ids::OPT_std_EQ, ids::OPT__SLASH_std, ids::OPT_target, ids::OPT_D,
+                                               ids::OPT_U, ids::OPT_I, ids::OPT_clang_i_Group})});
+}
+
 void AppendGccStyle(const std::vector<std::string>& flags, std::vector<ParseFlag>& selected) {
   const llvm::opt::InputArgList arguments = ParseArguments(flags, ids::ClangOption);
-  bool followsXclang = false;
   for (const Arg* argument : arguments) {
     // Clang parses coroutines anyway, but before C++20 only GCC says so, and its <coroutine> asks.
     if (argument->getAsString(arguments) == "-fcoroutines")
       selected.push_back({{"-D__cpp_impl_coroutine=201902L"}, true});
-    if (HasNoBearingOnParse(*argument) || MatchesAny(*argument, {ids::OPT_Wp_COMMA, ids::OPT_Xpreprocessor}))
-      continue;
-    // In `-Xclang -include -Xclang FILE` neither half stands alone.
-    const bool isXclang = MatchesAny(*argument, {ids::OPT_Xclang});
-    if (isXclang && followsXclang && !llvm::StringRef(argument->getValue()).starts_with("-")) {
-      llvm::append_range(selected.back().words, WordsOf(*argument, arguments));
-      continue;
-    }
-    followsXclang = isXclang;
-    const bool isEssential = MatchesAny(*argument, {ids::OPT_std_EQ, ids::OPT_target, ids::OPT_D, ids::OPT_U,
-                                                    ids::OPT_I, ids::OPT_clang_i_Group});
-    selected.push_back({WordsOf(*argument, arguments), isEssential});
+    if (!HasNoBearingOnParse(*argument) && !MatchesAny(*argument, {ids::OPT_Wp_COMMA, ids::OPT_Xpreprocessor}))
+      Append(*argument, WordsOf(*argument, arguments), selected);
   }
   // One by one, since Clang would drop a whole -Wp list for the sake of one option that only GCC knows.
   for (const std::vector<std::string>& option : ReadDependencyFlags(arguments).otherPreprocessorOptions) {
@@ -91,43 +92,23 @@ void AppendGccStyle(const std::vector<std::string>& flags, std::vector<ParseFlag
   }
 }
 
-std::vector<std::string> GccStyleOf(const Arg& argument, const llvm::opt::ArgList& arguments) {
-  const llvm::StringRef value = argument.getNumValues() == 0 ? "" : argument.getValue();
-  switch (argument.getOption().getID()) {
-    case ids::OPT_D: return {"-D", value.str()};
-    case ids::OPT_U: return {"-U", value.str()};
-    case ids::OPT_I: return {"-I", value.str()};
-    case ids::OPT_include: return {"-include", value.str()};
-    case ids::OPT_isystem:
-    case ids::OPT__SLASH_imsvc: return {"-isystem", value.str()};
-    case ids::OPT__SLASH_clang: return {value.str()};
-    case ids::OPT__SLASH_arch: return {"-m" + value.lower()};
-    case ids::OPT__SLASH_GR_: return {"-fno-rtti"};
-    case ids::OPT__SLASH_J: return {"-funsigned-char"};
-    case ids::OPT_fpack_struct_EQ:
-    case ids::OPT_fchar8__t:
-    case ids::OPT_fno_char8__t:
-    case ids::OPT_fsized_deallocation:
-    case ids::OPT_fno_sized_deallocation:
-    case ids::OPT_faligned_allocation:
-    case ids::OPT_fno_aligned_allocation:
-    case ids::OPT_config: return {argument.getOption().getPrefixedName().str() + value.str()};
-    case ids::OPT__SLASH_MDd:
-    case ids::OPT__SLASH_MTd: return {"-D_DEBUG"};
-    case ids::OPT__SLASH_std:
-      return {value == "c++latest" || value == "c++23preview" ? "-std=c++23" : "-std=" + value.str()};
-    case ids::OPT_target:
-    case ids::OPT_Xclang: return WordsOf(argument, arguments);
-    default: return {};
-  }
-}
-
-/// Clang's own cl mode would look for Microsoft's headers even on a machine that has none.
-std::vector<std::string> TranslateClStyle(const std::vector<std::string>& flags) {
-  std::vector<std::string> translated{"-fms-extensions"};
+void AppendClStyle(const std::vector<std::string>& flags, std::vector<ParseFlag>& selected) {
+  selected.push_back({{"--driver-mode=cl"}, true});
   const llvm::opt::InputArgList arguments = ParseArguments(flags, ids::CLOption);
-  for (const Arg* argument : arguments) llvm::append_range(translated, GccStyleOf(*argument, arguments));
-  return translated;
+  for (const Arg* argument : arguments) {
+    if (HasNoBearingOnParse(*argument) ||
+        MatchesAny(*argument, {ids::OPT__SLASH_Tp, ids::OPT__SLASH_TP, ids::OPT__SLASH_Fo, ids::OPT__SLASH_Fp,
+                               ids::OPT__SLASH_Yc, ids::OPT__SLASH_Yu, ids::OPT__SLASH_P, ids::OPT__SLASH_EP,
+                               ids::OPT__SLASH_showIncludes, ids::OPT__SLASH_showIncludes_user,
+                               ids::OPT__SLASH_link})) {
+      continue;
+    }
+    // What an alias stands for may be an option that this mode does not have.
+    const Arg& written = argument->getAlias() != nullptr ? *argument->getAlias() : *argument;
+    Append(*argument, WordsOf(written, arguments), selected);
+  }
+  // A template's body must be parsed where it stands, to be lowered.
+  selected.push_back({{"-fno-delayed-template-parsing"}, true});
 }
 
 /// aarch64-linux-gnu for aarch64-linux-gnu-g++-12; empty for a compiler that is not named so.
@@ -152,8 +133,7 @@ std::vector<ParseFlag> SelectParseFlags(const CompileCommand& command) {
   std::vector<ParseFlag> selected;
   const std::string target = TargetInName(command.compiler);
   if (!target.empty()) selected.push_back({{"--target=" + target}});
-  AppendGccStyle(IsClStyle(command.compiler, command.flags) ? TranslateClStyle(command.flags) : command.flags,
-                 selected);
+  (IsClStyle(command.compiler, command.flags) ? AppendClStyle : AppendGccStyle)(command.flags, selected);
   return selected;
 }
 
@@ -200,16 +180,32 @@ std::vector<std::string> WithForcedHeaders(const std::vector<std::string>& flags
   return kept;
 }
 
-CommandFiles FindCommandFiles(const std::vector<std::string>& flags) {
-  const llvm::opt::InputArgList arguments = ParseArguments(flags, ids::ClangOption);
+CommandFiles FindCommandFiles(const CompileCommand& command) {
+  const std::vector<std::string>& flags = command.flags;
+  const bool isClStyle = IsClStyle(command.compiler, flags);
+  const llvm::opt::InputArgList arguments = ParseArguments(flags, isClStyle ? ids::CLOption : ids::ClangOption);
   CommandFiles files;
-  for (const Arg* input : arguments.filtered(ids::OPT_INPUT)) {
+  for (const Arg* input : arguments.filtered(ids::OPT_INPUT, ids::OPT__DASH_DASH)) {
     // CMake compiles a file of any name as C++ if it is told to, and always puts it after -c.
     const bool followsDashC = input->getIndex() > 0 && flags[input->getIndex() - 1] == "-c";
-    if (followsDashC || HasSourceExtension(input->getValue())) files.sources.emplace_back(input->getValue());
+    for (const char* name : input->getValues()) {
+      if (followsDashC || HasSourceExtension(name)) files.sources.emplace_back(name);
+    }
   }
-  files.object = arguments.getLastArgValue(ids::OPT_o).str();
-  files.dependencies = ReadDependencyFlags(arguments);
+  if (!isClStyle) {
+    files.object = arguments.getLastArgValue(ids::OPT_o).str();
+    files.dependencies = ReadDependencyFlags(arguments);
+    return files;
+  }
+  llvm::append_range(files.sources, arguments.getAllArgValues(ids::OPT__SLASH_Tp));
+  if (const Arg* object = arguments.getLastArg(ids::OPT__SLASH_Fo, ids::OPT__SLASH_o))
+    files.object = object->getValue();
+  if (const Arg* header = arguments.getLastArg(ids::OPT__SLASH_Yu, ids::OPT__SLASH_Yc))
+    files.precompiledThrough = header->getValue();
+  const std::vector<std::string> passed = arguments.getAllArgValues(ids::OPT__SLASH_clang);
+  files.dependencies = ReadDependencyFlags(ParseArguments(passed, ids::ClangOption));
+  files.dependencies.showsIncludes =
+      arguments.hasArg(ids::OPT__SLASH_showIncludes, ids::OPT__SLASH_showIncludes_user);
   return files;
 }
 

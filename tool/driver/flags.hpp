@@ -9,7 +9,7 @@
 
 namespace mn::tool {
 
-/// One option with its values, as Clang's GCC-style driver takes it.
+/// One option with its values, as Clang's driver takes it in the command's own style.
 struct ParseFlag {
   std::vector<std::string> words;
   /// The others are dropped if Clang rejects them, as it does values that only GCC knows.
@@ -26,13 +26,15 @@ std::vector<std::string> SelectToolchainFlags(const std::vector<std::string>& fl
 std::vector<std::string> WithForcedHeaders(const std::vector<std::string>& flags,
                                            const std::vector<std::string>& headers);
 
-/// The files that a GCC-style command names.
+/// The files that a command names.
 struct CommandFiles {
   std::vector<std::string> sources;
   std::string object;
+  /// The header of /Yu or /Yc, as it is spelled there.
+  std::string precompiledThrough;
   DependencyFlags dependencies;
 };
 
-CommandFiles FindCommandFiles(const std::vector<std::string>& flags);
+CommandFiles FindCommandFiles(const CompileCommand& command);
 
 }  // namespace mn::tool

@@ -120,7 +120,7 @@ std::string Frontend::TryFlags(const std::vector<ParseFlag>& flags, const std::v
   // Unlike -w, -Wno-everything spares the tool's own warnings, and silences those that are errors to Clang
   // but not to GCC.
   llvm::append_values(arguments_, "-fsyntax-only", "-Wno-everything", "-Xclang", "-fcoroutines",
-                      "-DMN_PARSE_ONLY", "-xc++", command_.input);
+                      "-DMN_PARSE_ONLY", "-xc++", "--", command_.input);
 
   clang::TextDiagnosticBuffer objections;
   const bool ran = Run(std::make_unique<SetUpOnly>(), {}, &objections);

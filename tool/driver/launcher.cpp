@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "driver/compiler_depfiles.hpp"
 #include "driver/failure.hpp"
 #include "driver/input.hpp"
@@ -41,7 +39,7 @@ void LowerIfNeeded(const CompileCommand& command, const Installation& installati
   // Errors in a unit without generators are the compiler's to judge. It may well see none.
   if (scan.verdict == ScanVerdict::MayHoldGenerator)
     ParseAndLower(frontend, {line.lineDirectives, false, line.requiresCopyable}, unit,
-                  ForcedGenerators::Lower);
+                  IsClStyle(command.compiler, command.flags) ? ForcedGenerators::Refuse : ForcedGenerators::Lower);
   if (scan.verdict == ScanVerdict::HoldsNone && scan.usesGenerators) ParseAndCheck(frontend);
 }
 
@@ -73,32 +71,36 @@ int LowerAndCompile(const CommandLine& line, const Installation& installation) {
   std::vector<std::string> words = line.compilerArguments;
   if (line.isUnloadable) words.emplace_back("-fno-gnu-unique");
   CompileCommand command = SplitCommand(words, "");
-  const CommandFiles files = FindCommandFiles(command.flags);
+  const CommandFiles files = FindCommandFiles(command);
   if (files.sources.empty()) return RunCompiler(line.launcher, words);
   if (files.dependencies.onlyLists) {
     // The user's own files give the list, once the mark is no error.
     words.emplace_back("-DMN_PARSE_ONLY");
     return RunCompiler(line.launcher, words);
   }
-  const auto sourceWord = std::find(words.rbegin(), words.rend(), files.sources.front());
+  const std::string& source = files.sources.front();
+  const auto sourceWord = llvm::find_if(llvm::reverse(words), [&](const std::string& word) {
+    return word == source || word == "/Tp" + source || word == "-Tp" + source;
+  });
   if (files.sources.size() > 1 || files.object.empty() || sourceWord == words.rend()) {
-    throw WrongCall("compile needs one source, outside any response file, and -o OBJECT");
+    throw WrongCall("compile needs one source, outside any response file, and -o OBJECT or /FoOBJECT");
   }
   if (IsDeviceOrPipe(files.object))
     throw WrongCall("compile needs an OBJECT to write the lowered file beside");
-  command.input = files.sources.front();
+  command.input = source;
 
   const std::string lowered = LoweredPathFor(command.input, files.object);
   const Output output(lowered, "", command.input);
-  CompilerDepfiles depfiles(files.dependencies.depfiles);
+  CompilerDepfiles depfiles(files.dependencies);
   Unit unit;
   std::string compiled = command.input;
   try {
     LowerIfNeeded(command, installation, line, unit);
     if (llvm::any_of(unit.files, [](const SourceFile& file) { return file.isLowered; })) {
-      const Mirror mirror = MirrorUnit(unit, lowered, line.lineDirectives);
+      const Mirror mirror = MirrorUnit(unit, command, lowered, line.lineDirectives);
       output.Write(unit, mirror, "");
-      compiled = *sourceWord = lowered;
+      compiled = lowered;
+      sourceWord->replace(sourceWord->size() - source.size(), source.size(), lowered);
       if (!mirror.forced.empty()) {
         const std::vector<std::string> flags =
             WithForcedHeaders(SplitCommand(words, "").flags, mirror.forced);

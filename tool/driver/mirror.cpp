@@ -9,6 +9,7 @@
 #include "driver/edits.hpp"
 #include "driver/encoding.hpp"
 #include "driver/failure.hpp"
+#include "driver/flags.hpp"
 #include "driver/paths.hpp"
 #include "driver/raw_source.hpp"
 #include "emit/writer.hpp"
@@ -24,8 +25,8 @@ constexpr std::size_t kInputIndex = 0;
 /// Decides what each mention of a file must say in a copy of the file that holds it.
 class Repointer {
  public:
-  Repointer(const Unit& unit, const std::string& output)
-      : unit_(unit), outputName_(llvm::sys::path::filename(output)) {
+  Repointer(const Unit& unit, const std::string& output, std::string precompiledThrough)
+      : unit_(unit), outputName_(llvm::sys::path::filename(output)), precompiledThrough_(std::move(precompiledThrough)) {
     std::vector<std::size_t> lowered{kInputIndex};
     for (std::size_t index = 0; index < unit.files.size(); index++) {
       if (unit.files[index].isLowered) lowered.push_back(index);
@@ -37,10 +38,14 @@ class Repointer {
 
   const std::map<std::size_t, std::string>& HeaderNames() const { return headerNames_; }
 
-  std::string Repoint(std::size_t index) const {
+  std::string Repoint(std::size_t index, bool lineDirectives) const {
     const SourceFile& file = unit_.files[index];
     std::vector<TextEdit> edits;
     for (const FileMention& mention : FindFileMentions(file.text)) {
+      if (index == kInputIndex && !precompiledThrough_.empty() && mention.quotedName == precompiledThrough_) {
+        KeepPrecompiled(file, mention, lineDirectives, edits);
+        continue;
+      }
       const std::optional<std::string> name = NewName(index, mention);
       if (!name) continue;
       if (name->find_first_of("\"\r\n") != std::string::npos) {
@@ -98,6 +103,22 @@ class Repointer {
     return target;
   }
 
+  /// Microsoft's compiler knows the header of /Yu by its spelling, and skips all that stands before it.
+  void KeepPrecompiled(const SourceFile& file, const FileMention& mention, bool lineDirectives,
+                       std::vector<TextEdit>& edits) const {
+    const std::optional<std::size_t> target = FollowedTarget(file, mention);
+    if (target && NameOfCopy(kInputIndex, *target)) {
+      throw SourceError(file.name, file.text, mention.operand.begin,
+                        "a generator cannot be reached through the header of /Yu; #include its header after "
+                        "this one instead");
+    }
+    const unsigned end = mention.operand.end;
+    if (lineDirectives) {
+      edits.push_back(
+          {{end, end}, fmt::format("\n#line {} {}\n", Slice(file, {0, end}).count('\n') + 1, Quoted(file.name))});
+    }
+  }
+
   /// For a mention that Clang did not follow. The real compiler may take that branch of the #if.
   std::optional<std::string> NeighbourName(std::size_t includer, const std::string& quotedName) const {
     if (quotedName.empty()) return std::nullopt;
@@ -129,6 +150,7 @@ class Repointer {
 
   const Unit& unit_;
   std::string outputName_;
+  std::string precompiledThrough_;
   std::map<std::size_t, std::string> headerNames_;
   std::set<std::string> takenNames_;
 };
@@ -168,11 +190,14 @@ std::vector<std::size_t> FilesThatReach(const Unit& unit, std::vector<std::size_
 
 std::string LeadingLineDirective(const std::string& name) { return "#line 1 " + Quoted(name) + "\n"; }
 
-Mirror MirrorUnit(const Unit& unit, const std::string& output, bool lineDirectives) {
-  const Repointer repointer(unit, output);
+Mirror MirrorUnit(const Unit& unit, const CompileCommand& command, const std::string& output, bool lineDirectives) {
+  const Repointer repointer(unit, output, FindCommandFiles(command).precompiledThrough);
   const bool forcesHeader = llvm::any_of(unit.files, [](const SourceFile& file) { return file.isForced; });
-  const auto copyOf = [&](std::size_t index) {
-    return WithPreamble(repointer.Repoint(index), unit.files[index], lineDirectives,
+  const auto copyOf = [&](std::size_t index) -> std::string {
+    const std::size_t root = unit.files[index].lastRoot;
+    if (root != kInputIndex && IsSameFile(unit.files[root].path, command.precompiled))
+      return "// The precompiled header holds this file.\n";
+    return WithPreamble(repointer.Repoint(index, lineDirectives), unit.files[index], lineDirectives,
                         forcesHeader && index == kInputIndex);
   };
   Mirror mirror{copyOf(kInputIndex), {}};

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "driver/compile_command.hpp"
 #include "driver/unit.hpp"
 
 namespace mn::tool {
@@ -31,6 +32,6 @@ std::string LeadingLineDirective(const std::string& name);
 
 /// Copies the input, the lowered headers and their includers, with #include lines repointed for a source that
 /// is written to `output`. Throws SourceError.
-Mirror MirrorUnit(const Unit& unit, const std::string& output, bool lineDirectives);
+Mirror MirrorUnit(const Unit& unit, const CompileCommand& command, const std::string& output, bool lineDirectives);
 
 }  // namespace mn::tool

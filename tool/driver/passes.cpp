@@ -11,6 +11,7 @@
 #include "driver/failure.hpp"
 #include "driver/library_watch.hpp"
 #include "driver/mirror.hpp"
+#include "driver/paths.hpp"
 #include "driver/unit_recorder.hpp"
 
 namespace mn::tool {
@@ -78,13 +79,13 @@ class CheckingAction : public clang::ASTFrontendAction {
   }
 };
 
-void RefuseForcedGenerators(const Unit& unit) {
+void RefuseForcedGenerators(const Unit& unit, const std::string& precompiled) {
   for (std::size_t index = 0; index < unit.files.size(); index++) {
     const SourceFile& file = unit.files[index];
     const std::vector<TextEdit> edits = MergeInclusions(file);
     if (edits.empty()) continue;
     for (const std::size_t includer : FilesThatReach(unit, {index})) {
-      if (!unit.files[includer].isForced) continue;
+      if (!unit.files[includer].isForced || IsSameFile(unit.files[includer].path, precompiled)) continue;
       throw SourceError(file.name, file.text, edits.front().range.begin,
                         fmt::format("a generator cannot be reached through -include or a precompiled header "
                                     "('{}'); #include its header from the source files instead",
@@ -101,6 +102,7 @@ void ParseAndCheck(const Frontend& frontend) {
 
 std::vector<GeneratorSummary> ParseAndLower(const Frontend& frontend, LoweringOptions options, Unit& unit,
                                             ForcedGenerators forced) {
+  const CompileCommand& command = frontend.Command();
   std::vector<GeneratorSummary> summaries;
   FileOverlay overlay;
   UnitFacts facts;
@@ -113,7 +115,7 @@ std::vector<GeneratorSummary> ParseAndLower(const Frontend& frontend, LoweringOp
     if (round.askedForCompiler && HasConditionalGenerators(unit))
       MergeGccEdits(unit, RunRound(frontend, options, overlay, Guise::Gcc, {}).unit);
 
-    if (forced == ForcedGenerators::Refuse) RefuseForcedGenerators(unit);
+    if (forced == ForcedGenerators::Refuse) RefuseForcedGenerators(unit, command.precompiled);
     const bool areIncludesKnown = ApplyEditsToUnit(unit);
     llvm::append_range(summaries, result.summaries);
     for (SourceFile& file : unit.files) {
@@ -123,7 +125,8 @@ std::vector<GeneratorSummary> ParseAndLower(const Frontend& frontend, LoweringOp
     facts = std::move(result.unitFacts);
     if (!result.needsAnotherPass && areIncludesKnown) break;
   }
-  const std::string ending = facts.Text();
+  // Each source that uses a precompiled header tells the facts of both.
+  const std::string ending = IsSameFile(command.input, command.precompiled) ? "" : facts.Text();
   unit.files.front().text += ending;
   unit.files.front().isLowered |= !ending.empty();
   return summaries;

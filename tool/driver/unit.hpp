@@ -40,6 +40,8 @@ struct SourceFile {
   bool isSystem = false;
   bool isForced = false;  ///< Named by -include, or the source of a precompiled header.
   bool isLowered = false;
+  /// The input or the forced header within which the file was last entered, as an index into Unit::files.
+  std::size_t lastRoot = 0;
   std::vector<FollowedInclude> includes;
   std::vector<Inclusion> inclusions;
 };

@@ -25,7 +25,9 @@ class UnitRecorder::Callbacks : public clang::PPCallbacks {
       file.isSystem = clang::SrcMgr::isSystem(kind);
       RefuseWideEncoding(id, file.text);
     }
-    recorder_.places_[id] = {index, file.inclusions.size()};
+    const auto includer = recorder_.places_.find(sources_.getFileID(sources_.getIncludeLoc(id)));
+    file.lastRoot = includer != recorder_.places_.end() ? includer->second.root : index;
+    recorder_.places_[id] = {index, file.inclusions.size(), file.lastRoot};
     file.inclusions.emplace_back();
   }
 

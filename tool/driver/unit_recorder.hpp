@@ -30,6 +30,7 @@ class UnitRecorder {
   struct Place {
     std::size_t file = 0;
     std::size_t inclusion = 0;
+    std::size_t root = 0;
   };
 
   std::string directory_;

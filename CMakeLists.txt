@@ -16,7 +16,9 @@ option(MOVENEXT_UNITY_BUILD "Compile the tool's files in batches: faster once, s
 option(MOVENEXT_INSTALL "Give movenext install rules" ${PROJECT_IS_TOP_LEVEL})
 set(MOVENEXT_BUILD_TOOL AUTO CACHE STRING "Build the tool: ON, OFF, or AUTO for wherever it can be built")
 
-set(MOVENEXT_PACKAGE_DIR "${CMAKE_INSTALL_LIBDIR}/cmake/movenext")
+if(NOT DEFINED MOVENEXT_PACKAGE_DIR)
+  set(MOVENEXT_PACKAGE_DIR "${CMAKE_INSTALL_LIBDIR}/cmake/movenext")
+endif()
 set(MOVENEXT_WARNINGS)
 if(NOT MSVC)
   set(MOVENEXT_WARNINGS -Wall -Wextra $<$<BOOL:${MOVENEXT_WERROR}>:-Werror>)

@@ -8,11 +8,13 @@ usage() {
 usage: ./setup.sh demo        build the tool, lower an example and run it
        ./setup.sh test        build everything and run the tests
        ./setup.sh long-test   run the slow tests: cross builds, Clang 22, a tool built by FetchContent
-       ./setup.sh platform P  build and run the tests for P: mingw, x86, web or web-no-exceptions
+       ./setup.sh platform P  build and run the tests for P: mingw, clang-cl, x86, web, web-no-exceptions,
+                              newest (GCC and CMake), or all of those
+       ./setup.sh packages    build and try the Conan recipe and the vcpkg port
        ./setup.sh bench       measure against C++20 coroutines and C#; add --help for its options
        ./setup.sh lint        check formatting, clang-tidy, flake8 and mypy
 
-Missing packages are installed with apt-get, as root or through sudo.
+Missing packages are installed with apt-get, as root or through sudo. `newest` and `packages` also need micromamba.
 BUILD_DIR moves the build folder. JOBS limits parallel compiles. MOVENEXT_WERROR=ON makes warnings errors.
 END
 }
@@ -80,9 +82,32 @@ install_for_tests() {
   install_for_build
   install_packages "clang-$clang" "libclang-rt-$clang-dev" "clangd-$clang" "libc++-$clang-dev" \
     "libc++abi-$clang-dev" doctest-dev python3 make git gdb ccache graphviz dpkg-dev file libsdl2-dev \
-    libeigen3-dev nlohmann-json3-dev libglm-dev libboost-dev libcereal-dev python3-cbor2 meson pkgconf
+    libeigen3-dev nlohmann-json3-dev libglm-dev libboost-dev libcereal-dev python3-cbor2 meson pkgconf \
+    "clang-tools-$clang" mingw-w64-common
   [ "$(uname -m)" != x86_64 ] || install_packages lib32stdc++-"$(g++ -dumpversion)"-dev libc6-dev-i386
 }
+
+# Puts programs from conda-forge in a folder of the build, and that on the PATH.
+install_from_conda() {
+  folder=$(mkdir -p "$build" && cd "$build" && pwd)/conda/$1
+  shift
+  if ! command -v micromamba >/dev/null; then
+    echo "setup.sh: this needs micromamba, to install $* from conda-forge" >&2
+    exit 1
+  fi
+  [ -d "$folder" ] || micromamba create -q -y -p "$folder" --override-channels -c conda-forge "$@"
+  PATH=$folder/bin:$PATH
+}
+
+test_platform() (
+  case "${1:-}" in
+    mingw) install_packages g++-mingw-w64-x86-64-posix wine wine64 ;;
+    clang-cl) install_packages g++-mingw-w64-x86-64-posix wine wine64 emscripten "lld-$clang" ;;
+    web*) install_packages emscripten ;;
+    newest) install_from_conda newest gxx_impl_linux-64 cmake ;;
+  esac
+  MOVENEXT_BUILD=$build python3 -B tests/platforms/run_platform.py "$@"
+)
 
 configure() {
   # A build folder that is already there keeps its generator.
@@ -117,13 +142,20 @@ case "${1:-}" in
   platform)
     shift
     install_for_tests
-    case "${1:-}" in
-      mingw) install_packages g++-mingw-w64-x86-64-posix wine wine64 ;;
-      web*) install_packages emscripten ;;
-    esac
     configure -DBUILD_TESTING=ON -DMOVENEXT_EXAMPLES=ON
     cmake --build "$build" --parallel "$jobs" --target movenext_tool movenext_static movenext_shared
-    MOVENEXT_BUILD=$build python3 -B tests/platforms/run_platform.py "$@"
+    if [ "${1:-}" = all ]; then
+      shift
+      for platform in mingw clang-cl x86 web web-no-exceptions newest; do test_platform "$platform" "$@"; done
+    else
+      test_platform "$@"
+    fi
+    ;;
+  packages)
+    install_for_tests
+    configure -DBUILD_TESTING=ON -DMOVENEXT_EXAMPLES=ON
+    install_from_conda packages conan vcpkg
+    MOVENEXT_BUILD=$build PYTHONPATH=tests/support python3 -B tests/platforms/test_package_managers.py -v
     ;;
   bench)
     shift

@@ -66,9 +66,13 @@ def main() -> int:
         sys.exit(__doc__)
     build = Path(sys.argv[1]).resolve()
     scripts = [str(file) for file in files_named("*.py")]
+    # Conan fixes their name, and mypy takes only one module of a name at a time.
+    recipes = [name for name in scripts if name.endswith("conanfile.py")]
+    others = [name for name in scripts if name not in recipes]
+    mypy = ["mypy", "--strict", f"--cache-dir={build / 'mypy'}"]
     checks = {
         "format": [["clang-format-19", "--dry-run", "--Werror", *map(str, cpp_files("*.cpp", "*.hpp"))]],
-        "python": [["flake8", *scripts], ["mypy", "--strict", f"--cache-dir={build / 'mypy'}", *scripts]],
+        "python": [["flake8", *scripts], *([*mypy, *group] for group in [others, *([name] for name in recipes)])],
         "shell": [["shellcheck", "setup.sh", ".ci/run"]],
         "tidy": tidy_commands(build),
     }

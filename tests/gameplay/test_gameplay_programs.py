@@ -134,5 +134,21 @@ class Reports(ScratchTest):
                     self.assertRegex(session, pattern)
 
 
+class WithoutRtti(ScratchTest):
+    def test_local_classes_of_one_name_have_events_of_their_own(self) -> None:
+        self.write("main.cpp", """
+            #include <cstdio>
+            #include <movenext/movenext.hpp>
+            void* First(mn::Owner& owner) { struct Hit { char by; }; return &owner.GetEvent<Hit>(); }
+            void* Second(mn::Owner& owner) { struct Hit { double by; }; return &owner.GetEvent<Hit>(); }
+            int main() {
+              mn::Scheduler scheduler;
+              mn::Owner owner{scheduler};
+              std::printf("%d %d", First(owner) == First(owner), First(owner) == Second(owner));
+            }
+            """)
+        self.assertEqual(self.build_and_run(self.folder / "main.cpp", "-fno-rtti", compiler=CLANG), "1 0")
+
+
 if __name__ == "__main__":
     unittest.main()

@@ -2,7 +2,7 @@
 import shutil
 from pathlib import Path
 
-from toolbox import BUILD, ROOT, ScratchTest, Word
+from toolbox import BUILD, CLANG_MAJOR, ROOT, ScratchTest, Word
 
 COUNTER = """\
 #include <movenext/movenext.hpp>
@@ -19,6 +19,11 @@ int main() {
   for (int value : Count()) std::printf("%d ", value);
 }
 """
+
+# For clang-cl, since Microsoft's headers cannot be had freely: libc++ over MinGW's C library, which must see a GCC.
+WINDOWS_HEADERS = ["-fgnuc-version=12", "-D__MINGW32__", "-D__MINGW64__", "-D_UCRT", "-D_LIBCPP_NO_VCRUNTIME",
+                   "-nobuiltininc", f"-imsvc/usr/lib/llvm-{CLANG_MAJOR}/include/c++/v1",
+                   f"-imsvc/usr/lib/clang/{CLANG_MAJOR}/include", "-imsvc/usr/share/mingw-w64/include"]
 
 FIND_PACKAGE = "find_package(movenext REQUIRED)"
 

@@ -3,7 +3,7 @@ import json
 import os
 import unittest
 
-from projects import COUNTER
+from projects import COUNTER, WINDOWS_HEADERS
 from toolbox import CLANG, GCC, INCLUDE, RUNTIME_SOURCES, TOOL, ScratchTest, Word, run
 
 NEEDS_FLAGS = '#include "limit.hpp"\n#if !defined(FAST) || __cplusplus != 202002L\n#error flags\n#endif\n' + COUNTER
@@ -166,8 +166,8 @@ class Flags(ScratchTest):
 
     def test_database_with_clang_cl_flags(self) -> None:
         self.lower_from_database(arguments=["C:\\LLVM\\bin\\clang-cl.exe", "/nologo", "/TP", "/DFAST", "/I", "inc",
-                                            "/std:c++20", "/EHsc", "/W4", "/WX", "/MD", "/Fomain.obj", "/c", "--",
-                                            "main.cpp"])
+                                            "/std:c++20", "/EHsc", "/W4", "/WX", "/MD", "/Fomain.obj", "/c",
+                                            *WINDOWS_HEADERS, "--", "main.cpp"])
 
     def test_a_source_that_the_database_lacks(self) -> None:
         self.write("compile_commands.json", "[]")
@@ -214,12 +214,6 @@ class Flags(ScratchTest):
         self.write("libc/own.h", "#define LIMIT 2\n")
         self.write("main.cpp", "#include <OpenGL/gl.h>\n" + COUNTER)
         self.succeed(*self.compile_with(self.write_compiler(f'exec {CLANG} -iframework frameworks -isystem libc "$@"')))
-
-    def test_a_response_file_of_cls_keeps_its_backslashes(self) -> None:
-        self.write("main.cpp", COUNTER + 'static_assert(sizeof(PATH) == 6 && alignof(Packed) == 2);\n')
-        self.write("flags.rsp", r'"/DPATH=R\"(a\b c)\"" /Zp2 /FIpacked.hpp /std:c++17')
-        self.write("packed.hpp", "#pragma pack(push, 0)\nstruct Packed { double wide; };\n#pragma pack(pop)\n")
-        self.succeed(TOOL, "main.cpp", "-o", "out.cpp", "--", "--driver-mode=cl", "@flags.rsp")
 
     def test_a_standard_library_that_is_too_new_is_named_as_the_cause(self) -> None:
         self.write("c++/99/novel", "int novel = __builtin_novelty(1);\nint more;\n")

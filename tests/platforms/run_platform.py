@@ -9,6 +9,7 @@ import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Optional
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
 import toolbox  # noqa: E402
@@ -22,8 +23,9 @@ SUITES = ["enumerators/enumerator_test.cpp", "scheduler/world.cpp",
           "saving/calls_test.cpp"]
 # These save string literals, which WebAssembly cannot.
 NATIVE_SUITES = [*SUITES, "saving/game.cpp", "saving/lockstep_test.cpp", "saving/values_test.cpp"]
-# Debian's Emscripten has only a part of C++20.
-NOT_ON_WEB = r"<thread>|<future>|// std: c\+\+2"
+# The libc++ of Debian's Emscripten has only a part of C++20.
+CXX20 = r"// std: c\+\+2"
+NOT_ON_WEB = f"<thread>|<future>|{CXX20}"
 EXCEPTIONS = r"\b(throw|try|catch)\b"
 
 
@@ -32,12 +34,22 @@ class Platform:
     configure: list[str]
     suites: list[str]
     lacks: str = ""  # A case that matches is left out.
+    has_dlls: bool = False
+    kit: Optional[Path] = None  # A project to build first.
 
 
 WEB = ["emcmake", "cmake", "-DCMAKE_CROSSCOMPILING_EMULATOR=node",
        "-DCMAKE_EXE_LINKER_FLAGS=-sALLOW_MEMORY_GROWTH -sWASM_ASYNC_COMPILATION=0 -sEXIT_RUNTIME"]
+JOBS = os.environ.get("JOBS", str(os.cpu_count()))
+FOLDER = toolbox.BUILD / "platforms"
+CLANG_CL = ["cmake", "--toolchain", str(HERE / "clang_cl/toolchain.cmake"), f"-DCLANG_MAJOR={toolbox.CLANG_MAJOR}",
+            f"-DKIT={FOLDER / 'kit'}", "-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_CXX_FLAGS_DEBUG=/Od",
+            "-DCMAKE_EXE_LINKER_FLAGS_DEBUG=", "-DCMAKE_SHARED_LINKER_FLAGS_DEBUG="]
 PLATFORMS = {
-    "mingw": Platform(["cmake", "--toolchain", str(HERE / "mingw.cmake")], NATIVE_SUITES),
+    "clang-cl": Platform(CLANG_CL, NATIVE_SUITES, CXX20, True, HERE / "clang_cl"),
+    "mingw": Platform(["cmake", "--toolchain", str(HERE / "mingw.cmake")], NATIVE_SUITES, has_dlls=True),
+    "newest": Platform(["cmake", "-DCMAKE_CXX_COMPILER=x86_64-conda-linux-gnu-g++", "-DMOVENEXT_BUILD_RUNTIME=ON"],
+                       NATIVE_SUITES),
     "x86": Platform(["cmake", "--toolchain", str(HERE / "x86.cmake")], NATIVE_SUITES),
     "web": Platform([*WEB, "-DCMAKE_CXX_FLAGS=-fexceptions"], SUITES, NOT_ON_WEB),
     "web-no-exceptions": Platform([*WEB, "-DCMAKE_CXX_FLAGS=-fno-exceptions -fno-rtti"], [],
@@ -52,11 +64,21 @@ def text_of(source: Path) -> str:
     return text + "".join(header.read_text(errors="replace") for header in headers if header.exists())
 
 
+def succeeds(*command: toolbox.Word) -> bool:
+    environment = {**os.environ, "WINEPREFIX": str(FOLDER / "wine"), "WINEDEBUG": "-all"}
+    return subprocess.run(command, env=environment, check=False).returncode == 0
+
+
+def builds(platform: Platform, source: Path, name: str, *settings: str) -> bool:
+    return (succeeds(*platform.configure, "-S", source, "-B", FOLDER / name, "-G", "Ninja", *settings) and
+            succeeds("cmake", "--build", FOLDER / name, "--parallel", JOBS, "--", "-k", "0"))
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("platform", choices=PLATFORMS)
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take only each Nth case")
-    parser.add_argument("--no-suites", action="store_true", help="leave out the runtime's own tests")
+    parser.add_argument("--no-suites", action="store_true", help="leave out the runtime's own tests, and the DLL")
     options = parser.parse_args()
     platform = PLATFORMS[options.platform]
     cases = [out.with_suffix(".cpp") for out in sorted(TESTS.glob("cases/*/*.out"))]
@@ -64,17 +86,18 @@ def main() -> int:
         cases = [case for case in cases if not re.search(platform.lacks, text_of(case))]
     suites = [TESTS / name for name in platform.suites if not options.no_suites]
 
-    folder = toolbox.BUILD / "platforms"
-    build = folder / options.platform
-    toolbox.run("cmake", "--install", toolbox.BUILD, "--prefix", folder / "prefix").check_returncode()
-    package = next(folder.glob("prefix/**/movenext-config.cmake")).parent
-    commands: list[list[toolbox.Word]] = [
-        [*platform.configure, "-S", HERE / "project", "-B", build, "-G", "Ninja", f"-Dmovenext_DIR={package}",
-         f"-DSUITES={';'.join(map(str, suites))}", f"-DCASES={';'.join(map(str, cases[::options.every]))}"],
-        ["cmake", "--build", build, "--parallel", str(os.cpu_count()), "--", "-k", "0"],
-        ["ctest", "--test-dir", build, "--output-on-failure", "--no-tests=error", "--parallel", "2"]]
-    environment = {**os.environ, "WINEPREFIX": str(folder / "wine"), "WINEDEBUG": "-all"}
-    return max(subprocess.run(command, env=environment, check=False).returncode for command in commands)
+    toolbox.run("cmake", "--install", toolbox.BUILD, "--prefix", FOLDER / "prefix").check_returncode()
+    package = f"-Dmovenext_DIR={next(FOLDER.glob('prefix/**/movenext-config.cmake')).parent}"
+    if platform.kit and not builds(platform, platform.kit, "kit"):
+        return 1
+    projects = {options.platform: [f"-DSUITES={';'.join(map(str, suites))}",
+                                   f"-DCASES={';'.join(map(str, cases[::options.every]))}"]}
+    if platform.has_dlls and not options.no_suites:
+        projects[f"{options.platform}-dll"] = ["-DDLL=ON"]
+    results = [builds(platform, HERE / "project", name, package, *settings) and
+               succeeds("ctest", "--test-dir", FOLDER / name, "--output-on-failure", "--no-tests=error", "-j", JOBS)
+               for name, settings in projects.items()]
+    return 0 if all(results) else 1
 
 
 if __name__ == "__main__":

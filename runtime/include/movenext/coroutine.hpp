@@ -167,7 +167,7 @@ class ScopedCoroutine {
     return *this;
   }
   ~ScopedCoroutine() {
-    if (!detail::isQuiet) coroutine_.Stop();
+    if (!detail::IsQuiet()) coroutine_.Stop();
   }
 
   const Coroutine<>& Get() const noexcept { return coroutine_; }

@@ -21,13 +21,13 @@ class Finally {
   Finally(const Finally&) = delete;
   Finally& operator=(const Finally&) = delete;
   ~Finally() noexcept(noexcept(std::declval<Action&>()())) {
-    if (!detail::isQuiet || madeWhileQuiet_) action_();
+    if (!detail::IsQuiet() || madeWhileQuiet_) action_();
   }
 
  private:
   Action action_;
   /// Then it is on the native stack of some destructor, and its scope really is ending.
-  bool madeWhileQuiet_ = detail::isQuiet;
+  bool madeWhileQuiet_ = detail::IsQuiet();
 };
 
 namespace detail {

@@ -44,7 +44,7 @@ class [[nodiscard]] Routine {
 
   detail::Request ToRequest() {
     if (!*this) detail::Throw<InvalidOperation>("cannot wait on an empty Routine: each runs only once");
-    if (routine_.type->runtime != &detail::kThisRuntime)
+    if (routine_.type->runtime != detail::kRuntimeMark)
       detail::Throw<InvalidOperation>(detail::kOtherRuntime);
     return detail::Request::On(detail::Request::Kind::Routine, &routine_);
   }

@@ -10,8 +10,8 @@ namespace mn {
 namespace detail {
 
 inline Run& RunningNow(const char* caller) {
-  if (currentRun == nullptr) Throw<InvalidOperation>(caller, " needs a running coroutine or behaviour");
-  return *currentRun;
+  if (CurrentRun() == nullptr) Throw<InvalidOperation>(caller, " needs a running coroutine or behaviour");
+  return *CurrentRun();
 }
 
 Scheduler& SchedulerOf(const Run& run) noexcept;

@@ -30,17 +30,17 @@ struct BehaviourState {
 
 /// Tells the Behaviour under construction which scene it is for.
 struct Construction;
-MN_DETAIL_VISIBLE extern MN_DETAIL_THREAD_LOCAL Construction* currentConstruction;
+MN_DETAIL_DECLARE_PER_THREAD(Construction*, CurrentConstruction);
 
 struct Construction {
   Construction(Scene& target, Core& core) : scene(&target), run(core, kSchedulerOwner) {
-    currentConstruction = this;
+    CurrentConstruction() = this;
   }
-  ~Construction() { currentConstruction = outer; }
+  ~Construction() { CurrentConstruction() = outer; }
 
   Scene* scene;  // Null once claimed.
   Run run;
-  Construction* outer = currentConstruction;
+  Construction* outer = CurrentConstruction();
 };
 
 }  // namespace detail
@@ -153,7 +153,7 @@ class Behaviour : public Owner {
   explicit Behaviour(Scene& target) : Owner(target), scene_(target) { scene_.Adopt(*this); }
 
   static Scene& ClaimScene() {
-    detail::Construction* construction = detail::currentConstruction;
+    detail::Construction* construction = detail::CurrentConstruction();
     if (construction == nullptr || construction->scene == nullptr) {
       detail::Throw<InvalidOperation>("a Behaviour must be made by Scene::Add");
     }

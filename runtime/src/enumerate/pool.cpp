@@ -12,7 +12,7 @@ extern "C" __attribute__((weak)) void __lsan_do_leak_check();
 
 namespace mn::detail {
 
-MN_DETAIL_THREAD_LOCAL FreeList freeLists[kSizeClasses] = {};
+MN_DETAIL_DEFINE_PER_THREAD(FreeListArray, FreeLists);
 
 namespace {
 
@@ -88,8 +88,8 @@ struct ListsCloser {
   ~ListsCloser() {
     listsState = ListsState::Closed;
     for (std::size_t sizeClass = 0; sizeClass < kSizeClasses; ++sizeClass) {
-      if (freeLists[sizeClass].first != nullptr) Depot::Get().Give(sizeClass, freeLists[sizeClass].first);
-      freeLists[sizeClass] = {};
+      if (FreeLists()[sizeClass].first != nullptr) Depot::Get().Give(sizeClass, FreeLists()[sizeClass].first);
+      FreeLists()[sizeClass] = {};
     }
   }
 };
@@ -100,7 +100,7 @@ bool OpenLists() {
     static thread_local const ListsCloser closer;
     listsState = ListsState::Open;
     for (std::size_t sizeClass = 0; sizeClass < kSizeClasses; ++sizeClass) {
-      freeLists[sizeClass].room = ListCapacity(sizeClass);
+      FreeLists()[sizeClass].room = ListCapacity(sizeClass);
     }
   }
   return listsState == ListsState::Open;
@@ -118,7 +118,7 @@ UnusedBlock* CarveBatch(std::size_t sizeClass) {
 
 /// Keeps the batch that was freed last, and gives the depot the older one.
 void MakeRoom(std::size_t sizeClass) {
-  FreeList& list = freeLists[sizeClass];
+  FreeList& list = FreeLists()[sizeClass];
   UnusedBlock* lastKept = list.first;
   for (std::size_t kept = 1; kept < BatchLength(sizeClass); ++kept) lastKept = lastKept->next;
   Depot::Get().Give(sizeClass, lastKept->next);
@@ -146,7 +146,7 @@ void* AllocateBlockSlowly(std::size_t size, std::size_t alignment) {
   UnusedBlock* block = Depot::Get().Take(sizeClass);
   if (block == nullptr) block = CarveBatch(sizeClass);
   if (OpenLists()) {
-    FreeList& list = freeLists[sizeClass];
+    FreeList& list = FreeLists()[sizeClass];
     list.first = block->next;
     for (const UnusedBlock* kept = list.first; kept != nullptr; kept = kept->next) --list.room;
   } else if (block->next != nullptr) {
@@ -162,7 +162,7 @@ void FreeBlockSlowly(void* block, std::size_t size, std::size_t alignment) noexc
   } else if (IsSanitized()) {
     std::free(block);
   } else if (OpenLists()) {
-    FreeList& list = freeLists[sizeClass];
+    FreeList& list = FreeLists()[sizeClass];
     if (list.room == 0) MakeRoom(sizeClass);
     list.first = ::new (block) UnusedBlock{list.first};
     --list.room;

@@ -8,8 +8,12 @@
 
 namespace mn::detail {
 
-MN_DETAIL_THREAD_LOCAL Run* currentRun = nullptr;
+MN_DETAIL_DEFINE_PER_THREAD(Run*, CurrentRun);
+#if MN_DETAIL_DLL
+MN_DETAIL_DEFINE_PER_THREAD(bool, IsQuiet);
+#endif
 
-const RuntimeCopy kThisRuntime{[]() -> Run*& { return currentRun; }, []() -> bool& { return isQuiet; }};
+const RuntimeCopy kThisRuntime{kRuntimeMark, []() -> Run*& { return CurrentRun(); },
+                               []() -> bool& { return IsQuiet(); }};
 
 }  // namespace mn::detail

@@ -24,7 +24,7 @@ using Fixups = PooledVector<Fixup>;
 
 class Survey final : public Tracer {
  public:
-  Survey() { runtime = &kThisRuntime; }
+  bool IsForeign(const RuntimeCopy* mark) const override { return mark != kRuntimeMark; }
 
   void Clear();
 

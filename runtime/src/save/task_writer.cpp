@@ -227,7 +227,8 @@ std::pair<std::size_t, std::size_t> SchedulerWriter::NoteReading(const EventLog:
 
 const Type* SchedulerWriter::TypeOfEvent(const Signal& signal) {
   if (const OwnedEvents::Home* const home = HomeOf(&signal))
-    return catalog_->AwaitedEvent(IdOf(EventKey{std::string(home->name.Text()).c_str(), home->address}));
+    return catalog_->AwaitedEvent(
+        IdOf(EventKey{std::string(home->name.Text()).c_str(), home->address, home->module}));
   Path path;
   const Type* const type = values_.locator.Locate({At(&signal, 0), nullptr, false, nullptr, true}, path);
   return type != nullptr && type->row.calls != nullptr

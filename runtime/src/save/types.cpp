@@ -74,11 +74,13 @@ std::uint64_t IdentityOf(Type& type) {
 
 TypeId IdOf(EventKey key) {
   // They outlast the modules that asked, and every destructor of a static object.
-  static auto& ids = *new std::map<std::pair<std::string, const void*>, char>();
+  static auto& ids = *new std::multimap<std::string, EventKey, std::less<>>();
   static std::atomic<bool> isLocked{false};
-  std::pair<std::string, const void*> name(key.name, IsPrivate(key.name) ? key.address : nullptr);
   const SpinLock lock(isLocked);
-  return &ids[std::move(name)];
+  for (auto [each, end] = ids.equal_range(std::string_view(key.name)); each != end; ++each) {
+    if (IsSameType(each->second, key)) return &each->second;
+  }
+  return &ids.emplace(key.name, EventKey{nullptr, key.address, key.module})->second;
 }
 
 TypeId IdOf(KeyOf key) { return key != nullptr ? IdOf(key()) : nullptr; }

@@ -42,7 +42,7 @@ void Core::Close() {
 }
 
 Refusal Core::Start(Index owner, RoutineRef& routine, const Lock* lock, Handle& started) {
-  if (routine.type->runtime != &runtime_) return kOtherRuntime;
+  if (routine.type->runtime != runtime_.mark) return kOtherRuntime;
   if (closed_ || frozen_ || !owners_[owner].isActive) {
     DiscardRoutine(std::exchange(routine, {}));
     return nullptr;

@@ -8,8 +8,8 @@
 
 namespace mn::detail {
 
-/// Whether another translation unit may have another type of this name, mangled or not.
-bool IsPrivate(std::string_view name);
+/// For two keys of one name.
+bool IsSameType(const EventKey& kept, const EventKey& asked);
 
 /// The events that GetEvent gives. Each stays where it is for as long as the scheduler's core, and serves
 /// every owner that comes to have its row, since a restore may bring back frames that refer to it.
@@ -20,7 +20,8 @@ class OwnedEvents {
     Subscription subscription;
     Index owner;
     PooledText name;
-    const void* address;  // Null if the name is enough.
+    const void* address;
+    const void* module;
     Home* next;
     AnyEvent* event = nullptr;
     Slot<AnyEvent> room{};

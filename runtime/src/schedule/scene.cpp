@@ -10,7 +10,9 @@ namespace mn {
 
 using detail::FrameMoment;
 
-MN_DETAIL_THREAD_LOCAL detail::Construction* detail::currentConstruction = nullptr;
+namespace detail {
+MN_DETAIL_DEFINE_PER_THREAD(Construction*, CurrentConstruction);
+}  // namespace detail
 
 void Scene::Observe() noexcept {
   using detail::SceneRollback;
@@ -48,7 +50,7 @@ detail::Refusal Scene::RefuseOtherRuntime() const noexcept {
 void Scene::Adopt(Behaviour& behaviour) noexcept {
   Link(behaviour, present_);
   behaviour.addedAt_ = behaviour.linkedAt_;
-  detail::currentConstruction->run.owner = behaviour.index_;
+  detail::CurrentConstruction()->run.owner = behaviour.index_;
   if (core_->scene != nullptr) core_->behaviours[behaviour.index_ / 2] = &behaviour;
 }
 

@@ -76,7 +76,9 @@ void AnyEvent::Post(const CountedRef& value) { Core::Post(signal_.subscriptions_
 
 }  // namespace detail
 
-bool IsSkipping() noexcept { return detail::currentRun != nullptr && detail::currentRun->core.IsSkipping(); }
+bool IsSkipping() noexcept {
+  return detail::CurrentRun() != nullptr && detail::CurrentRun()->core.IsSkipping();
+}
 
 Scheduler::Scheduler(detail::LockTimeoutMaker makeLockTimeout)
     : core_(new detail::Core(*this, makeLockTimeout)), clock_(&core_->time.clock) {}

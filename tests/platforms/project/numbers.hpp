@@ -1,4 +1,4 @@
-// A DLL, which has a copy of the runtime of its own.
+// A DLL of scripts, which shares the runtime with its host.
 #pragma once
 
 #include <movenext/movenext.hpp>
@@ -10,4 +10,4 @@
 #endif
 
 NUMBERS_API mn::Enumerator<int> Squares(int count);
-NUMBERS_API mn::Routine<> Idle();
+NUMBERS_API mn::Routine<> Count(int& ticks);

@@ -7,4 +7,7 @@ MN_GENERATOR mn::Enumerator<int> Squares(int count) {
   }
 }
 
-MN_GENERATOR mn::Routine<> Idle() { co_yield nullptr; }
+MN_GENERATOR mn::Routine<> Count(int& ticks) {
+  const mn::Finally guard{[&] { ticks = -ticks; }};
+  for (;; ticks++) co_yield mn::WaitForSeconds(mn::Time().fixedDeltaTime);
+}

@@ -48,7 +48,7 @@ struct BlockOperations {
   std::size_t alignment;
   /// A root's `step` while it runs. The library, which must not throw, knows it only from here.
   void* (*stepWhileRunning)(Block& block) = &RefuseReentry;
-  const RuntimeCopy* runtime = &kThisRuntime;
+  const RuntimeCopy* runtime = kRuntimeMark;
 };
 
 struct Block {

@@ -1,6 +1,30 @@
 // What the compiler at hand can do.
 #pragma once
 
+// clang-cl has them too, but does not claim to be GCC.
+#if defined(__GNUC__) || defined(__clang__)
+#define MN_DETAIL_GNU_EXTENSIONS 1
+#else
+#define MN_DETAIL_GNU_EXTENSIONS 0
+#endif
+
+// In its permissive mode Microsoft's compiler reads casts and lambdas otherwise than the tool has.
+#if defined(_MSC_VER) && !defined(__clang__)
+namespace mn::detail {
+constexpr bool LooksIntoBases() { return false; }
+template <class T>
+struct ModeBase {
+  static constexpr bool LooksIntoBases() { return true; }
+};
+template <class T>
+struct Mode : ModeBase<T> {
+  static constexpr bool IsPermissive() { return LooksIntoBases(); }
+};
+static_assert(_MSC_VER >= 1928 && !Mode<int>::IsPermissive(),
+              "movenext needs Visual Studio 2019 16.8 or later, and /permissive-");
+}  // namespace mn::detail
+#endif
+
 // Code that throws or catches goes in an inline namespace named for the mode, so that the linker never
 // hands one mode's copy to the other.
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
@@ -29,8 +53,10 @@
 // bare-metal target has no threads, and often nothing to link either word with.
 #if !defined(__STDCPP_THREADS__) && !defined(__unix__) && !defined(__APPLE__) && !defined(_WIN32)
 #define MN_DETAIL_THREAD_LOCAL
-#elif defined(__GNUC__)
+#elif MN_DETAIL_GNU_EXTENSIONS
 #define MN_DETAIL_THREAD_LOCAL __thread
+#elif defined(_MSC_VER)
+#define MN_DETAIL_THREAD_LOCAL __declspec(thread)
 #else
 #define MN_DETAIL_THREAD_LOCAL thread_local
 #endif
@@ -41,6 +67,37 @@
 #else
 #define MN_DETAIL_VISIBLE
 #endif
+
+// The runtime is a DLL, and this is either its own code or a user's.
+#if defined(_WIN32) && (defined(MN_SHARED_RUNTIME) || defined(MN_DETAIL_BUILDING_DLL))
+#define MN_DETAIL_DLL 1
+#else
+#define MN_DETAIL_DLL 0
+#endif
+
+// For a function whose address is compared, and so must not be that of the linker's stub.
+#if defined(_WIN32) && defined(MN_SHARED_RUNTIME)
+#define MN_DETAIL_IMPORTED __declspec(dllimport)
+#else
+#define MN_DETAIL_IMPORTED
+#endif
+
+// `Name()` gives a reference to a variable of the thread, which the library defines. A DLL cannot export one.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#if MN_DETAIL_DLL
+#define MN_DETAIL_DECLARE_PER_THREAD(Type, Name) Type& Name() noexcept
+#define MN_DETAIL_DEFINE_PER_THREAD(Type, Name)      \
+  static MN_DETAIL_THREAD_LOCAL Type own##Name = {}; \
+  Type& Name() noexcept { return own##Name; }        \
+  static_assert(true)
+#else
+#define MN_DETAIL_DECLARE_PER_THREAD(Type, Name)                  \
+  MN_DETAIL_VISIBLE extern MN_DETAIL_THREAD_LOCAL Type own##Name; \
+  MN_DETAIL_INLINE Type& Name() noexcept { return own##Name; }    \
+  static_assert(true)
+#define MN_DETAIL_DEFINE_PER_THREAD(Type, Name) MN_DETAIL_THREAD_LOCAL Type own##Name = {}
+#endif
+// NOLINTEND(bugprone-macro-parentheses)
 
 // For a class, or its constructor, that is a mistake to make and drop. Compilers take the reason in C++17
 // too.
@@ -57,7 +114,7 @@
   MN_DETAIL_NODISCARD("a wait does nothing by itself: write co_await or co_yield in front of it")
 
 // Round `offsetof`, which works in any class that has no virtual base.
-#if defined(__GNUC__)
+#if MN_DETAIL_GNU_EXTENSIONS
 #define MN_DETAIL_BEGIN_OFFSETS \
   _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Winvalid-offsetof\"")
 #define MN_DETAIL_END_OFFSETS _Pragma("GCC diagnostic pop")
@@ -66,7 +123,7 @@
 #define MN_DETAIL_END_OFFSETS
 #endif
 
-#if defined(__GNUC__)
+#if MN_DETAIL_GNU_EXTENSIONS
 #define MN_DETAIL_COLD __attribute__((cold, noinline))
 // For shared work that would otherwise be compiled again into each of its many callers.
 #define MN_DETAIL_NOINLINE __attribute__((noinline))
@@ -75,13 +132,18 @@
 #define MN_DETAIL_LIKELY(condition) __builtin_expect(static_cast<bool>(condition), 1)
 #define MN_DETAIL_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), 0)
 #define MN_DETAIL_PREFETCH(address) __builtin_prefetch(address)
-#define MN_DETAIL_ABI_TAG(name) [[gnu::abi_tag(name)]]
 #else
-#define MN_DETAIL_COLD
-#define MN_DETAIL_NOINLINE
-#define MN_DETAIL_INLINE inline
+#define MN_DETAIL_COLD __declspec(noinline)
+#define MN_DETAIL_NOINLINE __declspec(noinline)
+#define MN_DETAIL_INLINE __forceinline
 #define MN_DETAIL_LIKELY(condition) (condition)
 #define MN_DETAIL_UNLIKELY(condition) (condition)
 #define MN_DETAIL_PREFETCH(address) static_cast<void>(address)
+#endif
+
+// Microsoft's names hold the return type anyway.
+#if defined(__GNUC__) && !defined(_MSC_VER)
+#define MN_DETAIL_ABI_TAG(name) [[gnu::abi_tag(name)]]
+#else
 #define MN_DETAIL_ABI_TAG(name)
 #endif

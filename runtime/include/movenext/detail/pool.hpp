@@ -38,7 +38,8 @@ struct FreeList {
 };
 
 // Plain data, so that reaching it needs no guard and it outlasts the thread's destructors.
-MN_DETAIL_VISIBLE extern MN_DETAIL_THREAD_LOCAL FreeList freeLists[kSizeClasses];
+using FreeListArray = FreeList[kSizeClasses];
+MN_DETAIL_DECLARE_PER_THREAD(FreeListArray, FreeLists);
 
 MN_DETAIL_COLD void* AllocateBlockSlowly(std::size_t size, std::size_t alignment);
 MN_DETAIL_COLD void FreeBlockSlowly(void* block, std::size_t size, std::size_t alignment) noexcept;
@@ -47,7 +48,7 @@ MN_DETAIL_COLD void FreeBlockSlowly(void* block, std::size_t size, std::size_t a
 inline void* AllocateBlock(std::size_t size, std::size_t alignment) {
   const std::size_t sizeClass = SizeClassOf(size, alignment);
   if (sizeClass < kSizeClasses) {
-    FreeList& list = freeLists[sizeClass];
+    FreeList& list = FreeLists()[sizeClass];
     if (UnusedBlock* block = list.first) {
       list.first = block->next;
       ++list.room;
@@ -61,7 +62,7 @@ inline void* AllocateBlock(std::size_t size, std::size_t alignment) {
 inline void FreeBlock(void* block, std::size_t size, std::size_t alignment) noexcept {
   const std::size_t sizeClass = SizeClassOf(size, alignment);
   if (sizeClass < kSizeClasses) {
-    FreeList& list = freeLists[sizeClass];
+    FreeList& list = FreeLists()[sizeClass];
     if (list.room != 0) {
       list.first = ::new (block) UnusedBlock{list.first};
       --list.room;

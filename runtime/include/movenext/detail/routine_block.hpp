@@ -130,7 +130,7 @@ struct RoutineOperations {
   }
 
   static constexpr RoutineType MakeType() {
-    RoutineType type{&kThisRuntime,  &Resume, &DestroyNothing,
+    RoutineType type{kRuntimeMark,   &Resume, &DestroyNothing,
                      nullptr,        nullptr, {kOfNativeFrame, sizeof(Block)},
                      alignof(Block), 0,       nullptr};
     if constexpr (kIsNative) {

@@ -49,7 +49,11 @@ template <class T>
 void ListVector(const void* object, Contents& contents) {
   const T& vector = *static_cast<const T*>(object);
   if constexpr (std::is_same_v<typename T::value_type, bool>) {
+#if defined(_MSVC_STL_VERSION)
+    const auto first = vector.begin()._Myptr;  // A checked iterator begins with other words.
+#else
     const auto first = vector.begin();
+#endif
     contents.Buffer(LoadAddress(&first), (vector.size() + 7) / 8, Memory::RoomyArray);
   } else {
     // NOLINTNEXTLINE(bugprone-sizeof-expression): the elements may rightly be pointers.
@@ -130,6 +134,10 @@ void CopyHashTable(void* to, const void* object, Copier& copier) {
   using Iterator = typename T::const_iterator;
   const T& from = *static_cast<const T*>(object);
   T copy(from);
+#if defined(_MSVC_STL_VERSION)
+  // Its copies reverse each bucket.
+  if (!detail::IsInSameOrder(from, copy)) T(copy).swap(copy);
+#endif
   if (!detail::IsInSameOrder(from, copy)) {
     struct Starts {
       Iterator* all;

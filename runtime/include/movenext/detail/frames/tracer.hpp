@@ -123,9 +123,11 @@ class Tracer {
   };
 
   std::size_t closedParts = 0;
-  bool copies = true;                    ///< False for a move, which needs no field to be copyable.
-  Obstacle obstacle;                     ///< The first.
-  const RuntimeCopy* runtime = nullptr;  ///< If set, all frames must be of this one.
+  bool copies = true;  ///< False for a move, which needs no field to be copyable.
+  Obstacle obstacle;   ///< The first.
+
+  /// Whether a frame with this mark is of a copy of the runtime that cannot take part.
+  virtual bool IsForeign(const RuntimeCopy* /*mark*/) const { return false; }
 
  protected:
   ~Tracer() = default;

@@ -115,8 +115,7 @@ inline void TraceBlocks(const Block& root, Tracer& tracer) {
   for (;;) {
     const BlockOperations& operations = *block->operations;
     // Its Finally would not know that a restore is no real end.
-    if (tracer.runtime != nullptr && operations.runtime != tracer.runtime)
-      tracer.Refuse(Reason::IsOfOtherRuntime);
+    if (tracer.IsForeign(operations.runtime)) tracer.Refuse(Reason::IsOfOtherRuntime);
     tracer.Buffer(block, operations.shape.size, Memory::Frame);
     const std::size_t closedBefore = tracer.closedParts;
     TraceFrame(operations.shape, block, operations.state(*block), tracer);
@@ -146,8 +145,7 @@ inline void TraceBlocks(const Block& root, Tracer& tracer) {
 inline void TraceUnstarted(RoutineRef routine, Tracer& tracer) {
   if (routine.block == nullptr) return;
   const Shape& shape = routine.type->shape;
-  if (tracer.runtime != nullptr && routine.type->runtime != tracer.runtime)
-    tracer.Refuse(Reason::IsOfOtherRuntime);
+  if (tracer.IsForeign(routine.type->runtime)) tracer.Refuse(Reason::IsOfOtherRuntime);
   tracer.Buffer(routine.block, shape.size, Memory::Frame);
   TraceFrame(shape, routine.block, StateOf(shape, routine.block), tracer);
 }

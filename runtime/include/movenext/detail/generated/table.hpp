@@ -20,7 +20,7 @@
 #include "../frames/storage_rows.hpp"
 
 #define MN_DETAIL_FIELD(Class, member) \
-  ::mn::detail::table::Member<decltype(Class::member)> { offsetof(Class, member) }
+  ::mn::detail::table::Member<decltype(Class::member)> { __builtin_offsetof(Class, member) }
 
 namespace mn::detail {
 namespace table {

@@ -28,7 +28,7 @@ namespace mn::detail {
 template <class R>
 struct Returning {
   void Return(R value) const {
-    MaybeSlot<R>& slot = ResultSlot<R>::In(currentRun->turn->block).value;
+    MaybeSlot<R>& slot = ResultSlot<R>::In(CurrentRun()->turn->block).value;
     // A destructor that throws may undo a `co_return`, so there can be a second.
     slot.Destroy();
     slot.Filled(::new (slot.Raw()) Placed<R>(std::forward<R>(value)));
@@ -70,22 +70,22 @@ struct Waiting : Returning<R> {
     HandOver(detail::RequestFor(child), true);
   }
 
-  static double Overshoot() { return currentRun->overshoot; }
+  static double Overshoot() { return CurrentRun()->overshoot; }
 
   template <class Given>
   Given Result() const {
     Rethrow();
-    return detail::TakeChildResult<Given>(*currentRun);
+    return detail::TakeChildResult<Given>(*CurrentRun());
   }
 
   void Rethrow() const {
-    if (currentRun->error) RethrowIfAny(std::exchange(currentRun->error, nullptr));
+    if (CurrentRun()->error) RethrowIfAny(std::exchange(CurrentRun()->error, nullptr));
   }
 
   template <class W>
   AwaitResult<W> Result(W&& wait) const {
     Rethrow();
-    return detail::ResultOf(static_cast<W&&>(wait), *currentRun);
+    return detail::ResultOf(static_cast<W&&>(wait), *CurrentRun());
   }
 
   template <class W>
@@ -108,14 +108,14 @@ struct Waiting : Returning<R> {
   }
 
   static void Ask(const Request& request, bool awaits) {
-    Run& run = *currentRun;
+    Run& run = *CurrentRun();
     run.request = request;
     run.awaits = awaits;
     run.interrupted = true;
   }
 
   static void HandOver(const Request& request, bool awaits) {
-    RoutineRef& handed = currentRun->handed = std::exchange(*static_cast<RoutineRef*>(request.object), {});
+    RoutineRef& handed = CurrentRun()->handed = std::exchange(*static_cast<RoutineRef*>(request.object), {});
     Ask(Request::On(Request::Kind::Routine, &handed), awaits);
   }
 };

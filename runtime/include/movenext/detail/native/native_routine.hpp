@@ -67,7 +67,7 @@ struct RoutinePromise : NativeReturn<R> {
 
   std::suspend_always initial_suspend() const noexcept { return {}; }
   std::suspend_always final_suspend() const noexcept { return {}; }
-  void unhandled_exception() const noexcept { currentRun->error = std::current_exception(); }
+  void unhandled_exception() const noexcept { CurrentRun()->error = std::current_exception(); }
 
   template <class W>
   NativeYield<W> yield_value(W&& wait) const {

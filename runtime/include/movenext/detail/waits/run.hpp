@@ -140,7 +140,7 @@ struct Request {
 };
 
 /// The innermost Run on this thread.
-MN_DETAIL_VISIBLE extern MN_DETAIL_THREAD_LOCAL Run* currentRun;
+MN_DETAIL_DECLARE_PER_THREAD(Run*, CurrentRun);
 
 /// Exists, on the native stack, whenever a scheduler is running user code.
 struct Run {
@@ -151,7 +151,7 @@ struct Run {
 
   Core& core;
   const Clock* clock;  ///< Null if the time depends on who asks.
-  Run*& innermost;     ///< The `currentRun` of the copy of the runtime that made the scheduler.
+  Run*& innermost;     ///< The `CurrentRun()` of the copy of the runtime that made the scheduler.
   Run* const outer;
 
   // What is running. `turn` points into the frame pass while the routine there may still keep its place.

@@ -1,6 +1,7 @@
 #include "analysis/body_index.hpp"
 
 #include "analysis/expressions.hpp"
+#include "analysis/functions.hpp"
 #include "analysis/this_uses.hpp"
 #include "clang/AST/RecursiveASTVisitor.h"
 #include "clang/Basic/Builtins.h"

@@ -38,9 +38,14 @@ bool IsStandardContainer(QualType type) {
              "unordered_map", "unordered_multimap", "unordered_set", "unordered_multiset"});
 }
 
+bool IsStandardAdaptor(QualType type) { return IsStandardClass(type, {"queue", "stack", "priority_queue"}); }
+
 bool IsStandardWrapper(QualType type) {
-  return IsStandardClass(
-      type, {"array", "optional", "pair", "tuple", "variant", "queue", "stack", "priority_queue"});
+  return IsStandardClass(type, {"array", "optional", "pair", "tuple", "variant"}) || IsStandardAdaptor(type);
+}
+
+bool IsStandardPolicy(QualType type) {
+  return IsStandardClass(type, {"allocator", "char_traits", "less", "greater", "hash", "equal_to"});
 }
 
 bool IsStandardView(QualType type) {
@@ -67,12 +72,10 @@ bool IsSelfContainedHandle(QualType type) {
 llvm::SmallVector<QualType, 8> StoredTypesOf(QualType type) {
   llvm::SmallVector<QualType, 8> types;
   for (const QualType argument : TypeArgumentsOf(type)) {
-    if (!IsStandardClass(argument, {"allocator", "char_traits", "less", "greater", "hash", "equal_to"})) {
-      types.push_back(argument);
-    }
+    if (!IsStandardPolicy(argument)) types.push_back(argument);
   }
   // An adaptor's first argument only repeats its container's.
-  if (IsStandardClass(type, {"queue", "stack", "priority_queue"})) types.erase(types.begin());
+  if (IsStandardAdaptor(type)) types.erase(types.begin());
   return types;
 }
 
@@ -91,6 +94,10 @@ bool ClaimsCopy(const CXXRecordDecl& record) {
          !record.hasUserDeclaredMoveAssignment();
 }
 
+bool IsBytes(const CXXRecordDecl& record) {
+  return record.hasTrivialCopyConstructor() && record.hasTrivialDestructor() && ClaimsCopy(record);
+}
+
 const CXXConstructorDecl* WrittenCopyOf(const CXXRecordDecl& record) {
   for (const CXXConstructorDecl* constructor : record.ctors()) {
     if (constructor->isCopyConstructor() && constructor->isUserProvided() && !constructor->isDeleted()) {
@@ -106,6 +113,32 @@ bool IsRawStorage(const FieldDecl& field) {
   return field.getType()->isConstantArrayType() && (element->isCharType() || element->isStdByteType()) &&
          context.getTypeSize(field.getType()) >= context.getTypeSize(context.VoidPtrTy) &&
          (field.hasAttr<AlignedAttr>() || field.getParent()->isUnion());
+}
+
+bool IsNamed(const NamedDecl& declaration, llvm::ArrayRef<llvm::StringRef> names) {
+  return declaration.getIdentifier() != nullptr && llvm::is_contained(names, declaration.getName());
+}
+
+bool IsOrDerivesFrom(const CXXRecordDecl* record, llvm::StringRef name) {
+  if (record == nullptr || !record->hasDefinition()) return false;
+  return (IsNamed(*record, {name}) && IsInLibrary(record)) ||
+         llvm::any_of(record->bases(), [&](const CXXBaseSpecifier& base) {
+           return IsOrDerivesFrom(base.getType()->getAsCXXRecordDecl(), name);
+         });
+}
+
+bool IsStart(const FunctionDecl* function) {
+  return function != nullptr && IsNamed(*function, {"StartCoroutine"}) && IsInRuntime(*function);
+}
+
+llvm::SmallVector<QualType, 4> OwnedTypesOf(QualType type) {
+  if (!IsStandardOwner(type) && !IsStandardClass(type, {"unique_ptr", "shared_ptr"})) return {};
+  return TypeArgumentsOf(type);
+}
+
+bool IsInsertion(const FunctionDecl& function) {
+  return IsNamed(function, {"emplace", "emplace_back", "emplace_front", "insert", "insert_or_assign", "push",
+                            "push_back", "push_front", "try_emplace"});
 }
 
 }  // namespace mn::tool

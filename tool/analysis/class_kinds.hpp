@@ -17,8 +17,12 @@ bool IsInRuntime(const clang::Decl& declaration);
 
 /// A standard class that keeps its elements on the heap.
 bool IsStandardContainer(clang::QualType type);
+/// A queue or a stack.
+bool IsStandardAdaptor(clang::QualType type);
 /// A standard class that keeps its type arguments within itself, or in a container that it is given.
 bool IsStandardWrapper(clang::QualType type);
+/// The standard allocator, character traits, comparison or hash.
+bool IsStandardPolicy(clang::QualType type);
 /// A standard view or iterator.
 bool IsStandardView(clang::QualType type);
 bool IsSmartPointer(clang::QualType type);
@@ -32,10 +36,22 @@ llvm::SmallVector<clang::QualType, 8> StoredTypesOf(clang::QualType type);
 
 /// Whether `std::is_copy_constructible` says yes.
 bool ClaimsCopy(const clang::CXXRecordDecl& record);
+/// Whether a copy of its bytes is a copy of it.
+bool IsBytes(const clang::CXXRecordDecl& record);
 /// The copy constructor, if somebody wrote its body.
 const clang::CXXConstructorDecl* WrittenCopyOf(const clang::CXXRecordDecl& record);
 
 /// Whether a field is bytes in which objects of any type may be built.
 bool IsRawStorage(const clang::FieldDecl& field);
+
+bool IsNamed(const clang::NamedDecl& declaration, llvm::ArrayRef<llvm::StringRef> names);
+/// Whether `record` is the class `mn::name`, or derives from it.
+bool IsOrDerivesFrom(const clang::CXXRecordDecl* record, llvm::StringRef name);
+/// Whether `function` is one of the runtime's StartCoroutine.
+bool IsStart(const clang::FunctionDecl* function);
+/// The types of the objects that a standard container, wrapper or smart pointer destroys.
+llvm::SmallVector<clang::QualType, 4> OwnedTypesOf(clang::QualType type);
+/// Whether `function` has the name of a standard call that adds to a container.
+bool IsInsertion(const clang::FunctionDecl& function);
 
 }  // namespace mn::tool

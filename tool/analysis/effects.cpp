@@ -2,6 +2,7 @@
 
 #include "analysis/class_kinds.hpp"
 #include "analysis/expressions.hpp"
+#include "analysis/functions.hpp"
 #include "analysis/types.hpp"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"

@@ -1,7 +1,9 @@
 #include "analysis/escape.hpp"
 
+#include "analysis/class_kinds.hpp"
 #include "analysis/effects.hpp"
 #include "analysis/expressions.hpp"
+#include "analysis/functions.hpp"
 #include "analysis/types.hpp"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclCXX.h"
@@ -226,18 +228,13 @@ class EscapeWalker {
     if (call.object == nullptr || call.arguments.size() != 1) return false;
     const QualType map = call.object->IgnoreParenImpCasts()->getType();
     const bool looksUp = call.callee->getOverloadedOperator() == OO_Subscript ||
-                         (call.callee->getIdentifier() != nullptr &&
-                          llvm::is_contained<std::initializer_list<llvm::StringRef>>({"at", "find", "count"},
-                                                                                     call.callee->getName()));
+                         IsNamed(*call.callee, {"at", "find", "count"});
     if (!looksUp || !IsStandardClass(map, {"map", "unordered_map"})) return false;
     const auto parts = TypeArgumentsOf(map);
-    const auto isStandard = [](QualType part) {
-      return IsStandardClass(part, {"less", "greater", "hash", "equal_to", "allocator"});
-    };
     return (parts.front()->isBuiltinType() ||
             (IsStandardClass(parts.front(), {"basic_string"}) && IsInert(parts.front()))) &&
            ElementOf(call.arguments.front()->getType()) == ElementOf(parts.front()) &&
-           llvm::all_of(llvm::drop_begin(parts, 2), isStandard);
+           llvm::all_of(llvm::drop_begin(parts, 2), IsStandardPolicy);
   }
 
   /// Whether making `wait` only stores its arguments.
@@ -261,9 +258,7 @@ class EscapeWalker {
   /// A group empties the waits that it is given. Keeping them would also make them in order, which matters
   /// only if one could notice another.
   void NoteConsumed(const CallShape& call) {
-    if (!IsInLibrary(call.callee) || call.callee->getIdentifier() == nullptr ||
-        !llvm::is_contained<std::initializer_list<llvm::StringRef>>(
-            {"WhenAll", "WhenAny", "Race", "WithTimeout"}, call.callee->getName()))
+    if (!IsInLibrary(call.callee) || !IsNamed(*call.callee, {"WhenAll", "WhenAny", "Race", "WithTimeout"}))
       return;
     const auto matters = [this](const Expr* wait) { return !IsStableName(wait) && !OnlyStores(*wait); };
     const auto made = llvm::count_if(
@@ -295,7 +290,7 @@ class EscapeWalker {
       const QualType type = object->IgnoreParenImpCasts()->getType();
       // The user's code gets at a const standard value's memory only by calls, and those are followed.
       if (object->getType().isConstQualified() && IsStandardValue(type) && IsInert(type) &&
-          !CanHoldAddress(type) && !IsOfStandardLibrary(*call.callee))
+          !CanHoldAddress(type) && !IsInStandardLibrary(*call.callee))
         return false;
       return NeedsDestruction(type->isPointerType() ? type->getPointeeType() : type) ||
              NeedsDestruction(object->getType());

@@ -3,7 +3,6 @@
 #include "analysis/types.hpp"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
-#include "clang/Basic/SourceManager.h"
 
 namespace mn::tool {
 using namespace clang;
@@ -342,45 +341,6 @@ bool IsElementsOf(const Expr& operand) {
   const auto* unresolved = dyn_cast<CXXUnresolvedConstructExpr>(operand.IgnoreParens());
   return IsLibraryClass(unresolved != nullptr ? unresolved->getTypeAsWritten() : operand.getType(),
                         "ElementsOf");
-}
-
-TypeLoc WrittenResultOf(const FunctionDecl& function) {
-  if (const TypeSourceInfo* converted =
-          isa<CXXConversionDecl>(function) ? function.getNameInfo().getNamedTypeInfo() : nullptr) {
-    return converted->getTypeLoc();
-  }
-  const FunctionTypeLoc type = function.getFunctionTypeLoc();
-  return type ? type.getReturnLoc() : TypeLoc();
-}
-
-bool IsOfStandardLibrary(const FunctionDecl& function) {
-  const llvm::StringRef outermost = OutermostNamespaceOf(function);
-  return outermost == "std" || outermost.starts_with("__");
-}
-
-const FunctionDecl* DefinitionSeenEverywhere(const FunctionDecl& function) {
-  const FunctionDecl* pattern = function.getTemplateInstantiationPattern();
-  const FunctionDecl* first = (pattern != nullptr ? pattern : &function)->getFirstDecl();
-  if (!first->isThisDeclarationADefinition() && (pattern == nullptr || !IsOfStandardLibrary(function)))
-    return nullptr;
-  const FunctionDecl* definition = nullptr;
-  return function.hasBody(definition) && !definition->isDependentContext() ? definition : nullptr;
-}
-
-bool IsShared(const FunctionDecl& generator) {
-  const SourceManager& sources = generator.getASTContext().getSourceManager();
-  return !sources.isWrittenInMainFile(sources.getExpansionLoc(generator.getEndLoc())) ||
-         generator.isTemplated() || generator.isTemplateInstantiation() || generator.isInlineSpecified();
-}
-
-const Stmt* CoroutineBodyOf(const FunctionDecl& function) {
-  if (!function.doesThisDeclarationHaveABody()) return nullptr;
-  const auto* coroutine = dyn_cast_or_null<CoroutineBodyStmt>(function.getBody());
-  if (coroutine == nullptr) return nullptr;
-  const CompoundStmt* block = coroutine->getBody();
-  // Clang puts a function-try-block inside a block of its own making.
-  return block->getLBracLoc().isInvalid() && block->size() == 1 ? block->body_front()
-                                                                : static_cast<const Stmt*>(block);
 }
 
 bool BeginsWithCast(const Expr& expression) {

@@ -3,7 +3,6 @@
 
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
-#include "clang/AST/TypeLoc.h"
 
 namespace mn::tool {
 
@@ -99,21 +98,5 @@ bool IsSourceLocation(const clang::Expr& expression);
 /// That, or `__builtin_FUNCTION()`, if it is the first default argument of `call`, and writing it out could
 /// not choose another function. Null otherwise.
 const clang::Expr* LocationDefaultedBy(const clang::Expr& call);
-
-/// The return type as written, before the name or after the arrow.
-clang::TypeLoc WrittenResultOf(const clang::FunctionDecl& function);
-
-/// Whether `function` is in `std`, in a namespace inside it, or in one with a reserved name.
-bool IsOfStandardLibrary(const clang::FunctionDecl& function);
-
-/// The definition of `function`, if every translation unit that can call it sees that: it is defined where it
-/// is first declared, or is a standard template. Null otherwise.
-const clang::FunctionDecl* DefinitionSeenEverywhere(const clang::FunctionDecl& function);
-
-/// Whether other translation units may have `generator` too, and so must come to the same plan.
-bool IsShared(const clang::FunctionDecl& generator);
-
-/// The written body of a coroutine: a block or a function-try-block. Null if `function` is not one.
-const clang::Stmt* CoroutineBodyOf(const clang::FunctionDecl& function);
 
 }  // namespace mn::tool

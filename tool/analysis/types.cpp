@@ -1,5 +1,6 @@
 #include "analysis/types.hpp"
 
+#include "analysis/class_kinds.hpp"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
@@ -46,14 +47,11 @@ bool IsLibraryClassWith(QualType type, llvm::StringRef member) {
 /// For a standard class that owns what its type arguments say, how many of those are its elements. The rest
 /// are its policies, such as its allocator.
 std::optional<std::size_t> ElementArgumentsOf(QualType type) {
-  if (IsStandardClass(type, {"array", "optional", "pair", "tuple", "variant"})) return SIZE_MAX;
   if (IsStandardClass(type, {"map", "multimap", "unordered_map", "unordered_multimap"})) return 2;
-  const bool hasOne =
-      IsStandardClass(type, {"basic_string", "deque", "forward_list", "list", "valarray", "vector"}) ||
-      IsStandardClass(type, {"multiset", "set", "unordered_multiset", "unordered_set"}) ||
-      IsStandardClass(type, {"priority_queue", "queue", "stack"}) ||
-      IsStandardClass(type, {"allocator", "char_traits", "equal_to", "greater", "hash", "less"});
-  return hasOne ? std::optional<std::size_t>(1) : std::nullopt;
+  if (IsStandardContainer(type) || IsStandardAdaptor(type) || IsStandardPolicy(type) ||
+      IsStandardClass(type, {"valarray"}))
+    return 1;
+  return IsStandardWrapper(type) ? std::optional<std::size_t>(SIZE_MAX) : std::nullopt;
 }
 
 /// A search over what a type is made of. A container may hold the very class that holds it.
@@ -131,14 +129,12 @@ bool IsInLibrary(const NamedDecl* declaration) {
 
 bool IsLibraryClass(QualType type, llvm::StringRef name) {
   const NamedDecl* named = ClassOf(type);
-  return named != nullptr && named->getIdentifier() != nullptr && named->getName() == name &&
-         IsInLibrary(named);
+  return named != nullptr && IsNamed(*named, {name}) && IsInLibrary(named);
 }
 
 bool IsStandardClass(QualType type, llvm::ArrayRef<llvm::StringRef> names) {
   const NamedDecl* named = ClassOf(type);
-  return named != nullptr && named->getIdentifier() != nullptr && named->isInStdNamespace() &&
-         llvm::is_contained(names, named->getName());
+  return named != nullptr && named->isInStdNamespace() && IsNamed(*named, names);
 }
 
 std::optional<GeneratorKind> GeneratorKindOf(QualType type) {
@@ -159,6 +155,18 @@ llvm::SmallVector<QualType, 4> TypeArgumentsOf(QualType type) {
     AppendTypes(dependent->template_arguments(), types);
   }
   return types;
+}
+
+llvm::ArrayRef<TemplateArgument> NeededArgumentsOf(const ClassTemplateSpecializationDecl& specialisation) {
+  const llvm::ArrayRef<TemplateArgument> all = specialisation.getTemplateArgs().asArray();
+  const TemplateParameterList& parameters =
+      *specialisation.getSpecializedTemplate()->getMostRecentDecl()->getTemplateParameters();
+  llvm::ArrayRef<TemplateArgument> needed = all;
+  while (!needed.empty() &&
+         isSubstitutedDefaultArgument(specialisation.getASTContext(), needed.back(),
+                                      parameters.getParam(needed.size() - 1), all, parameters.getDepth()))
+    needed = needed.drop_back();
+  return needed;
 }
 
 llvm::SmallVector<QualType, 8> PartsOf(const CXXRecordDecl& record) {

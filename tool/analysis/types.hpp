@@ -6,6 +6,7 @@
 #include "clang/AST/Type.h"
 
 namespace clang {
+class ClassTemplateSpecializationDecl;
 class Decl;
 class Expr;
 class NamedDecl;
@@ -29,6 +30,9 @@ bool IsStandardClass(clang::QualType type, llvm::ArrayRef<llvm::StringRef> names
 std::optional<GeneratorKind> GeneratorKindOf(clang::QualType type);
 /// The type arguments of a class template's specialisation, with packs flattened.
 llvm::SmallVector<clang::QualType, 4> TypeArgumentsOf(clang::QualType type);
+/// Its arguments, without the last ones that are the template's defaults.
+llvm::ArrayRef<clang::TemplateArgument> NeededArgumentsOf(
+    const clang::ClassTemplateSpecializationDecl& specialisation);
 /// The types of a class's direct bases and fields.
 llvm::SmallVector<clang::QualType, 8> PartsOf(const clang::CXXRecordDecl& record);
 /// The `#pragma pack` that `record` was defined under; zero if none.

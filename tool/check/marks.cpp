@@ -1,4 +1,5 @@
 // A marked function with none of the three keywords is an ordinary one, which must return a generator.
+#include "analysis/functions.hpp"
 #include "check/checks.hpp"
 #include "clang/Analysis/CFG.h"
 

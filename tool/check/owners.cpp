@@ -1,5 +1,6 @@
 // Members are destroyed in reverse order, so those after an Owner are gone when it stops its coroutines.
 #include "analysis/class_kinds.hpp"
+#include "analysis/functions.hpp"
 #include "check/checks.hpp"
 #include "lifetime/cleanups.hpp"
 #include "llvm/ADT/SetVector.h"

@@ -1,7 +1,9 @@
 // A generator that deletes its own object must not use it afterwards, in its code or in its locals'
 // destructors.
 #include "analysis/class_kinds.hpp"
+#include "analysis/functions.hpp"
 #include "check/checks.hpp"
+#include "clang/AST/ASTLambda.h"
 #include "clang/Analysis/CFG.h"
 #include "lifetime/cleanups.hpp"
 
@@ -83,9 +85,8 @@ class SelfDeletionCheck {
 
  private:
   bool PointsToObject(const ValueDecl* local) const {
-    const auto* method = dyn_cast<CXXMethodDecl>(&generator_);
-    const Borrow::Kind kind = method != nullptr && method->getParent()->isLambda() ? Borrow::Kind::Captured
-                                                                                   : Borrow::Kind::Argument;
+    const Borrow::Kind kind =
+        isLambdaCallOperator(&generator_) ? Borrow::Kind::Captured : Borrow::Kind::Argument;
     return llvm::any_of(borrows_.locals.lookup(local), [&](const Borrow& borrow) {
       return borrow.kind == kind && borrow.variable == nullptr;
     });

@@ -1,4 +1,5 @@
 #include "analysis/expressions.hpp"
+#include "analysis/functions.hpp"
 #include "check/checks.hpp"
 #include "clang/Sema/Sema.h"
 

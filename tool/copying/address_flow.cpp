@@ -1,6 +1,7 @@
 #include "copying/address_flow.hpp"
 
 #include "analysis/class_kinds.hpp"
+#include "analysis/functions.hpp"
 #include "analysis/types.hpp"
 #include "clang/AST/ASTContext.h"
 #include "clang_compat.hpp"
@@ -43,7 +44,7 @@ AddressFlow FlowWalker::Walk() {
 
 bool FlowWalker::CanPoint(QualType type) {
   const TypeSet& targets = judge_.TargetsOf(type);
-  return targets.hasAll || !targets.types.empty() || IsSmartPointer(type);
+  return !targets.Empty() || IsSmartPointer(type);
 }
 
 unsigned FlowWalker::NodeFor(const void* key, FlowNode node) {

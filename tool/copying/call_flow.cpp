@@ -1,5 +1,6 @@
 // Where addresses may go in a call.
 #include "analysis/class_kinds.hpp"
+#include "analysis/functions.hpp"
 #include "analysis/types.hpp"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
@@ -58,7 +59,7 @@ FlowArgument FlowWalker::EvaluateArgument(const Expr& expression) {
 void FlowWalker::Derive(const FlowAddresses& places, QualType type, const TypeSet& wanted,
                         FlowAddresses& result) {
   const Contents& contents = judge_.ContentsOf(type);
-  const bool ownsClosed = contents.sealed.hasAll || !contents.sealed.types.empty();
+  const bool ownsClosed = !contents.sealed.Empty();
   for (const FlowAddress& place : places) {
     const auto add = [&](Depth depth) { Merge(result, {{place.node, depth}}); };
     if (place.depth == Depth::Beyond && flow_.nodes[place.node].kind != FlowNode::Kind::Target) {
@@ -133,7 +134,7 @@ llvm::SmallVector<FlowArgument, 4> FlowWalker::EvaluateArguments(const Expr& exp
     FlowArgument argument = EvaluateArgument(written);
     // A pointer that a class owns can be handed out without the class's own address.
     const TypeSet& sealed = judge_.ContentsOf(argument.type).sealed;
-    argument.isDropped = isDropped && !sealed.hasAll && sealed.types.empty();
+    argument.isDropped = isDropped && sealed.Empty();
     arguments.push_back(std::move(argument));
   };
   if (call.object != nullptr) {
@@ -146,6 +147,45 @@ llvm::SmallVector<FlowArgument, 4> FlowWalker::EvaluateArguments(const Expr& exp
                        !known->variables.contains(call.callee->getParamDecl(index)));
   }
   return arguments;
+}
+
+FlowAddresses FlowWalker::ResultOfCall(const Expr& expression, const CallShape& call,
+                                       llvm::ArrayRef<FlowArgument> arguments, bool isUsersCode) {
+  const FunctionDecl* callee = call.callee;
+  const QualType type = ResultTypeOf(expression);
+  // A generator's own body is followed when it is lowered, so here it only keeps its arguments.
+  const FunctionDecl* definition = callee != nullptr ? judge_.code.DefinitionOf(*callee) : nullptr;
+  const bool isGenerator =
+      GeneratorKindOf(type) && (definition == nullptr || CoroutineBodyOf(*definition) != nullptr);
+  const bool onlyKeeps = isGenerator || (callee != nullptr && IsInRuntime(*callee) && call.object == nullptr);
+  FlowAddresses result;
+  for (const FlowArgument& argument : arguments) {
+    if (onlyKeeps) {
+      if (CanPoint(type)) Merge(result, argument.contents);
+      if (CanPoint(type) &&
+          (isGenerator || judge_.TargetsOf(type).Meets(judge_.ContentsOf(argument.type).inlined))) {
+        Merge(result, argument.places);
+      }
+      if (IsElementsOf(expression)) Derive(argument.places, argument.type, {{}, true}, result);
+    } else {
+      Merge(result, Offer(argument, type, isUsersCode));
+    }
+  }
+  if (GeneratorKindOf(type) && isUsersCode) {
+    const unsigned child = NodeFor(&expression, {FlowNode::Kind::Child, type, nullptr, &expression});
+    Hold(child, result);
+    Merge(result, {{child, Depth::Beyond}});
+  } else if (isUsersCode && CanPoint(type) && !isa_and_nonnull<CXXConstructorDecl>(callee) &&
+             (call.object == nullptr || result.empty())) {
+    Merge(result, {kOutside});
+  }
+  return result;
+}
+
+void FlowWalker::LinkSelf(const CXXMethodDecl& method, const FlowAddresses& places) {
+  for (const FlowAddress& place : places) {
+    if (place.depth != Depth::Beyond) Store({place}, Rebased(SelfLinksOf(method), kUnbuilt, place.node));
+  }
 }
 
 FlowAddresses FlowWalker::EvaluateCall(const Expr& expression, const CallShape& call) {
@@ -165,39 +205,14 @@ FlowAddresses FlowWalker::EvaluateCall(const Expr& expression, const CallShape& 
     Store(arguments.front().places, arguments.back().contents);
     return arguments.front().places;
   }
-  if (isRuntime && callee->getIdentifier() != nullptr && callee->getName() == "StartCoroutine") {
+  if (IsStart(callee)) {
     const unsigned node =
         NodeFor(nullptr, {FlowNode::Kind::Started, context_.VoidPtrTy, nullptr, CoroutineBodyOf(function_)});
     Hold(node, arguments[call.object != nullptr ? 1 : 0].contents);
     return {};
   }
 
-  // A generator's own body is followed when it is lowered, so here it only keeps its arguments.
-  const FunctionDecl* definition = callee != nullptr ? judge_.code.DefinitionOf(*callee) : nullptr;
-  const bool isGenerator =
-      GeneratorKindOf(type) && (definition == nullptr || CoroutineBodyOf(*definition) != nullptr);
-  const bool onlyKeeps = isGenerator || (isRuntime && call.object == nullptr);
-  FlowAddresses result;
-  for (const FlowArgument& argument : arguments) {
-    if (onlyKeeps) {
-      if (CanPoint(type)) Merge(result, argument.contents);
-      if (CanPoint(type) &&
-          (isGenerator || judge_.TargetsOf(type).Meets(judge_.ContentsOf(argument.type).inlined))) {
-        Merge(result, argument.places);
-      }
-      if (IsElementsOf(expression)) Derive(argument.places, argument.type, {{}, true}, result);
-    } else {
-      Merge(result, Offer(argument, type, isUsersCode));
-    }
-  }
-  if (GeneratorKindOf(type) && isUsersCode) {
-    const unsigned child = NodeFor(&expression, {FlowNode::Kind::Child, type, nullptr, &expression});
-    Hold(child, result);
-    Merge(result, {{child, Depth::Beyond}});
-  } else if (isUsersCode && CanPoint(type) && constructor == nullptr &&
-             (call.object == nullptr || result.empty())) {
-    Merge(result, {kOutside});
-  }
+  FlowAddresses result = ResultOfCall(expression, call, arguments, isUsersCode);
   if (!isRuntime) {
     StoreThroughArguments(arguments, call, isUsersCode);
     Merge(result, PassNumbers(arguments, call, type, isUsersCode));
@@ -205,9 +220,7 @@ FlowAddresses FlowWalker::EvaluateCall(const Expr& expression, const CallShape& 
   if (isUsersCode && constructor != nullptr) {
     Merge(result, SelfLinksOf(*constructor));
   } else if (isUsersCode && method != nullptr && call.object != nullptr && !method->isConst()) {
-    for (const FlowAddress& place : arguments.front().places) {
-      if (place.depth != Depth::Beyond) Store({place}, Rebased(SelfLinksOf(*method), kUnbuilt, place.node));
-    }
+    LinkSelf(*method, arguments.front().places);
   }
   return !isRuntime && !expression.isGLValue() && judge_.Hides(type) ? Hidden(std::move(result)) : result;
 }
@@ -227,9 +240,8 @@ FlowAddresses FlowWalker::PassNumbers(llvm::ArrayRef<FlowArgument> arguments, co
                      !context_.getSourceManager().isInSystemHeader(callee->getLocation());
   const bool isUnseen =
       isOwn && judge_.code.DefinitionOf(*callee) == nullptr && !callee->isTrivial() && !callee->isDefaulted();
-  const bool disguises =
-      (isOwn && judge_.code.Disguises(*callee)) || IsAddressInteger(result) ||
-      (callee != nullptr && callee->getIdentifier() != nullptr && callee->getName() == "bit_cast");
+  const bool disguises = (isOwn && judge_.code.Disguises(*callee)) || IsAddressInteger(result) ||
+                         (callee != nullptr && IsNamed(*callee, {"bit_cast"}));
   FlowAddresses numbers;
   for (const FlowArgument& argument : arguments) {
     Merge(numbers, argument.isBytesOfAddresses ? Covered(argument.contents, Cover::Disguised)
@@ -265,8 +277,7 @@ void FlowWalker::StoreThroughArguments(llvm::ArrayRef<FlowArgument> arguments, c
   for (const FlowArgument& target : arguments) {
     const bool isObject = call.object != nullptr && &target == arguments.begin();
     // A standard class changes only itself, unless it is swapping.
-    const bool swaps =
-        call.callee != nullptr && call.callee->getIdentifier() != nullptr && call.callee->getName() == "swap";
+    const bool swaps = call.callee != nullptr && IsNamed(*call.callee, {"swap"});
     if (!isUsersCode && !isObject && !swaps && call.object != nullptr) continue;
     if (target.places.empty() || target.type.isConstQualified() || !CanPoint(target.type)) continue;
     FlowAddresses offered;

@@ -4,7 +4,6 @@
 #include "analysis/types.hpp"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
-#include "clang_compat.hpp"
 
 namespace mn::tool {
 using namespace clang;
@@ -45,7 +44,7 @@ std::optional<llvm::SmallVector<QualType, 8>> PartsOfRuntimeClass(QualType type,
 }  // namespace
 
 bool TypeSet::Meets(const TypeSet& other) const {
-  if (hasAll) return other.hasAll || !other.types.empty();
+  if (hasAll) return !other.Empty();
   if (other.hasAll) return !types.empty();
   return llvm::any_of(types, [&](const Type* type) { return other.types.contains(type); });
 }

@@ -19,6 +19,7 @@ struct TypeSet {
   llvm::SetVector<const clang::Type*> types;
   bool hasAll = false;
 
+  bool Empty() const { return !hasAll && types.empty(); }
   bool Meets(const TypeSet& other) const;
 };
 
@@ -83,11 +84,13 @@ class TypeJudge {
   /// Whether a `pointee` may have room for an address.
   bool HasRoom(clang::QualType pointee) const;
 
-  // In class_members.cpp.
+  // In verdicts.cpp.
   void FindVerdicts();
   std::optional<bool> VerdictOf(clang::QualType type) const;
   /// Whether the user's IsCopyable may say anything of it.
   bool HasVerdict(clang::QualType type) const;
+
+  // In class_members.cpp.
   /// Null if it cannot be copied member by member.
   const ClassFact* OpenFactOf(const clang::CXXRecordDecl& record);
   bool ListMembers(const clang::CXXRecordDecl& record, ClassFact& fact);

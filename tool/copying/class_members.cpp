@@ -2,7 +2,6 @@
 #include "analysis/class_kinds.hpp"
 #include "analysis/types.hpp"
 #include "clang/AST/ASTContext.h"
-#include "clang/AST/DeclTemplate.h"
 #include "clang/AST/RecordLayout.h"
 #include "clang_compat.hpp"
 #include "copying/class_facts.hpp"
@@ -16,22 +15,6 @@ using MemberKind = ClassFact::Member::Kind;
 
 /// Beyond this a class's addresses count as hidden, so that its fact stays short.
 constexpr std::size_t kMostMembers = 256;
-
-/// The value of a class that derives from std::true_type or std::false_type, or has a `value` of its own.
-std::optional<bool> ValueOfTrait(const CXXRecordDecl& trait) {
-  for (const NamedDecl* member : trait.lookup(&trait.getASTContext().Idents.get("value"))) {
-    const auto* value = dyn_cast<VarDecl>(member);
-    const APValue* constant = value != nullptr && value->hasInit() ? value->evaluateValue() : nullptr;
-    if (constant != nullptr && constant->isInt()) return constant->getInt().getBoolValue();
-  }
-  for (const CXXBaseSpecifier& base : trait.bases()) {
-    const auto* record = dyn_cast_or_null<ClassTemplateSpecializationDecl>(RecordOf(base.getType()));
-    if (record != nullptr && IsStandardClass(base.getType(), {"integral_constant"})) {
-      return record->getTemplateArgs()[1].getAsIntegral().getBoolValue();
-    }
-  }
-  return std::nullopt;
-}
 
 /// Whether `record` holds more of its own kind, in a container.
 bool IsRecursive(const CXXRecordDecl& record) {
@@ -50,13 +33,10 @@ bool IsRecursive(const CXXRecordDecl& record) {
   return false;
 }
 
-bool IsBytes(const CXXRecordDecl& record) {
-  return record.hasTrivialCopyConstructor() && record.hasTrivialDestructor() && ClaimsCopy(record);
-}
+constexpr llvm::StringRef kStringStreams[] = {"basic_istringstream", "basic_ostringstream",
+                                              "basic_stringstream"};
 
-bool IsStringStream(QualType type) {
-  return IsStandardClass(type, {"basic_istringstream", "basic_ostringstream", "basic_stringstream"});
-}
+bool IsStringStream(QualType type) { return IsStandardClass(type, kStringStreams); }
 
 /// Whether its layout is the same after lowering, and under another compiler.
 bool HasSureLayout(QualType type) {
@@ -125,43 +105,6 @@ bool ForEachMember(const CXXRecordDecl& record, Visit visit) {
 }
 
 }  // namespace
-
-void TypeJudge::FindVerdicts() {
-  for (const NamedDecl* space : context_.getTranslationUnitDecl()->lookup(&context_.Idents.get("mn"))) {
-    if (!isa<NamespaceDecl>(space)) continue;
-    for (NamedDecl* found : cast<NamespaceDecl>(space)->lookup(&context_.Idents.get("IsCopyable"))) {
-      auto* trait = dyn_cast<ClassTemplateDecl>(found);
-      if (trait == nullptr) continue;
-      for (const ClassTemplateSpecializationDecl* each : trait->specializations()) {
-        const std::optional<bool> verdict = each->isExplicitSpecialization() && each->hasDefinition()
-                                                ? ValueOfTrait(*each->getDefinition())
-                                                : std::nullopt;
-        if (verdict)
-          usersVerdicts_[ElementOf(each->getTemplateArgs()[0].getAsType()).getTypePtr()] = *verdict;
-      }
-      llvm::SmallVector<ClassTemplatePartialSpecializationDecl*> partials;
-      trait->getPartialSpecializations(partials);
-      for (const ClassTemplatePartialSpecializationDecl* each : partials) {
-        const NamedDecl* judged = ClassOf(each->getTemplateArgs()[0].getAsType());
-        judgedTemplates_.insert(isa_and_nonnull<ClassTemplateDecl>(judged) ? judged->getCanonicalDecl()
-                                                                           : nullptr);
-      }
-    }
-  }
-}
-
-std::optional<bool> TypeJudge::VerdictOf(QualType type) const {
-  const auto verdict = usersVerdicts_.find(ElementOf(type).getTypePtr());
-  return verdict != usersVerdicts_.end() ? std::optional(verdict->second) : std::nullopt;
-}
-
-bool TypeJudge::HasVerdict(QualType type) const {
-  const auto* specialisation = dyn_cast_or_null<ClassTemplateSpecializationDecl>(RecordOf(type));
-  return VerdictOf(type).has_value() ||
-         (specialisation != nullptr && !IsInStandardLibrary(*specialisation) &&
-          (judgedTemplates_.contains(nullptr) ||
-           judgedTemplates_.contains(specialisation->getSpecializedTemplate()->getCanonicalDecl())));
-}
 
 const ClassFact* TypeJudge::OpenFactOf(const CXXRecordDecl& record) {
   if (const auto [known, isNew] = open_.try_emplace(&record); !isNew) return known->second.get();
@@ -277,7 +220,7 @@ ClassFact TypeJudge::ClosedFactOf(const CXXRecordDecl& record) {
   if (fact.kind == ClassFact::Kind::Closure && InvolvesMachine(type)) fact.size = 0;
   Contents contents;
   AddContents(type, Place::Inlined, true, contents);
-  fact.isSealed = contents.sealed.hasAll || !contents.sealed.types.empty();
+  fact.isSealed = !contents.sealed.Empty();
   fact.isUncopyable = !CopyCompiles(type);
   return fact;
 }
@@ -319,7 +262,7 @@ std::optional<ClassFact> TypeJudge::FactOfStandard(QualType type) {
       {"kString", {"basic_string"}, SIZE_MAX},
       {"kOptional", {"optional"}, SIZE_MAX},
       {"kVariant", {"variant"}, SIZE_MAX},
-      {"kStream", {"basic_istringstream", "basic_ostringstream", "basic_stringstream"}, SIZE_MAX},
+      {"kStream", llvm::to_vector<4>(kStringStreams), SIZE_MAX},
   };
   ClassFact fact;
   if (IsStandardClass(type, {"function"})) {

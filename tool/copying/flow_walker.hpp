@@ -119,6 +119,10 @@ class FlowWalker {
   FlowAddresses Offer(const FlowArgument& argument, clang::QualType to, bool isUsersCode);
   llvm::SmallVector<FlowArgument, 4> EvaluateArguments(const clang::Expr& expression, const CallShape& call,
                                                        bool isUsersCode);
+  FlowAddresses ResultOfCall(const clang::Expr& expression, const CallShape& call,
+                             llvm::ArrayRef<FlowArgument> arguments, bool isUsersCode);
+  /// Stores the self-links of `method` in the object at `places`.
+  void LinkSelf(const clang::CXXMethodDecl& method, const FlowAddresses& places);
   FlowAddresses EvaluateCall(const clang::Expr& expression, const CallShape& call);
   void StoreThroughArguments(llvm::ArrayRef<FlowArgument> arguments, const CallShape& call, bool isUsersCode);
 

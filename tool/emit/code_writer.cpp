@@ -174,4 +174,10 @@ void CodeWriter::OnGap(TokenIndex token) {
   copier.CopyGap(token);
 }
 
+std::string FieldArgumentsOf(const Plan& plan, EntityId id) {
+  const bool isCurrent = id == plan.current;
+  return "MN_DETAIL_FIELD(" + (isCurrent || plan.baseName.empty() ? plan.className : plan.baseName) + ", " +
+         (isCurrent ? "current" : plan.entities[id].field) + ")";
+}
+
 }  // namespace mn::tool

@@ -86,4 +86,8 @@ class CodeWriter : private CodeWalker {
   bool isAside_ = false;
 };
 
+/// Tells a table's row where a field is. In one piece, since a directive that shields a name cannot stand
+/// among a macro's arguments.
+std::string FieldArgumentsOf(const Plan& plan, EntityId id);
+
 }  // namespace mn::tool

@@ -116,11 +116,6 @@ class TableWriter {
     return words.empty() ? "" : ", " + llvm::join(words, " | ");
   }
 
-  /// In one piece, since a directive that shields a name cannot stand among a macro's arguments.
-  static std::string MemberOf(const std::string& holder, const std::string& field) {
-    return fmt::format("MN_DETAIL_FIELD({}, {})", holder, field);
-  }
-
   static const char* MakerOfRow(const Entity& entity, const FieldFacts& field) {
     if (field.captured != FieldFacts::Captured::No)
       return field.captured == FieldFacts::Captured::Copy ? "CapturedCopy" : "CapturedReference";
@@ -140,13 +135,12 @@ class TableWriter {
     if (id == plan_.current) {
       const bool isResult = plan_.kind == GeneratorKind::Routine;
       return Glue(table_, isResult ? "Result" : "Current", facts, "(",
-                  isResult ? "" : Shown(field.typeName) + ", ", MemberOf(plan_.className, "current"),
+                  isResult ? "" : Shown(field.typeName) + ", ", FieldArgumentsOf(plan_, id),
                   isResult ? "" : OriginOf(field, false), ")");
     }
     const bool isSelf = entity.role == Role::Self;
     return Glue(table_, MakerOfRow(entity, field), facts, "(", Shown(ShownNameOf(entity)), ", ",
-                Shown(field.typeName), ", ",
-                MemberOf(plan_.baseName.empty() ? plan_.className : plan_.baseName, entity.field),
+                Shown(field.typeName), ", ", FieldArgumentsOf(plan_, id),
                 entity.IsArgument() ? "" : fmt::format(", {}, {}", entity.firstState, entity.lastState),
                 isSelf ? "" : OriginOf(field, entity.IsArgument()), ")");
   }

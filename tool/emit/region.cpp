@@ -19,8 +19,7 @@ struct RawToken {
 std::vector<RawToken> LexRaw(const TokenStream& tokens, FileID file, unsigned begin, unsigned end) {
   const SourceManager& sources = tokens.Sources();
   const llvm::StringRef text = sources.getBufferData(file);
-  Lexer lexer(sources.getLocForStartOfFile(file), tokens.Preprocessor().getLangOpts(), text.begin(),
-              text.begin() + begin, text.end());
+  Lexer lexer = tokens.RawLexerAt(file, begin);
   std::vector<RawToken> found;
   for (;;) {
     clang::Token token;

@@ -41,9 +41,6 @@ class Region {
     bool hasElse = false;
   };
 
-  static bool AnyBetween(const std::vector<unsigned>& offsets, unsigned begin, unsigned end) {
-    return begin < end && AnyWithin(offsets, {begin, end - 1});
-  }
   void NoteOffset(clang::SourceLocation location, std::vector<unsigned>& offsets) const;
   void ScanGap(TokenIndex next, unsigned begin, unsigned end, bool dropsLoopPragmas);
   /// Gives the lines to put in front of the directive.

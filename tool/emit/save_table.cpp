@@ -71,17 +71,13 @@ Code RowOfFunction(const Plan& plan, const SaveFacts& facts) {
 
 Code RowOfLocal(const Plan& plan, const LocalSchema& schema, const SavedLocal& local) {
   const bool isCurrent = local.entity == plan.current;
-  // In one piece, since a directive that shields a name cannot stand among a macro's arguments.
-  const std::string member = fmt::format("MN_DETAIL_FIELD({}, {})",
-                                         isCurrent || plan.baseName.empty() ? plan.className : plan.baseName,
-                                         isCurrent ? "current" : plan.entities[local.entity].field);
   const std::string states =
       local.maker == "Local"
           ? fmt::format(", {}, {}, {}", schema.firstState, schema.lastSaved, local.lastState)
       : local.maker == "Current" ? fmt::format(", {}, {}", schema.firstState, local.lastState)
                                  : "";
   const Code row = Glue(Maker(local.maker, {}), "(", isCurrent ? "" : Quoted(schema.name) + ", ",
-                        fmt::format("{}, ", schema.type), member, states, ")");
+                        fmt::format("{}, ", schema.type), FieldArgumentsOf(plan, local.entity), states, ")");
   return schema.isGuard ? Glue(Maker("Guard", {}), "(", row, ")") : row;
 }
 

@@ -2,9 +2,9 @@
 
 #include "analysis/class_kinds.hpp"
 #include "analysis/expressions.hpp"
+#include "analysis/functions.hpp"
 #include "clang/AST/RecursiveASTVisitor.h"
 #include "clang/Basic/Builtins.h"
-#include "lifetime/call_graph.hpp"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -43,14 +43,9 @@ bool MovesAnything(const Stmt* statement) {
 
 /// Whether a function of this name keeps its argument after it returns.
 bool Stores(const FunctionDecl& callee) {
-  static constexpr llvm::StringRef kContainerCalls[] = {"emplace",   "emplace_back",     "emplace_front",
-                                                        "insert",    "insert_or_assign", "push",
-                                                        "push_back", "push_front",       "try_emplace"};
-  if (callee.getOverloadedOperator() == OO_Equal) return true;
-  if (callee.getIdentifier() == nullptr) return false;
-  if (callee.getName() == "StartCoroutine") return true;
+  if (callee.getOverloadedOperator() == OO_Equal || IsNamed(callee, {"StartCoroutine"})) return true;
   const auto* method = dyn_cast<CXXMethodDecl>(&callee);
-  if (method == nullptr || !llvm::is_contained(kContainerCalls, callee.getName())) return false;
+  if (method == nullptr || !IsInsertion(callee)) return false;
   // The user's own function may only run the generator.
   return method->getParent()->isInStdNamespace() || !callee.hasBody() || MovesAnything(callee.getBody());
 }
@@ -246,10 +241,10 @@ class Finder : public RecursiveASTVisitor<Finder> {
     coroutine.function = &function;
     coroutine.lambda = lambda;
     coroutine.tokens = {first, braces.last};
-    coroutine.head = {first, braces.first};
-    coroutine.isMarked = HoldsMark(coroutine.head);
+    const TokenRange head{first, braces.first};
+    coroutine.isMarked = HoldsMark(head);
     for (const Note& note : tokens_.Saveables()) {
-      if (coroutine.head.Contains(note.next)) coroutine.saveable = &note;
+      if (head.Contains(note.next)) coroutine.saveable = &note;
     }
   }
 

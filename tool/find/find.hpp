@@ -11,9 +11,8 @@ namespace mn::tool {
 struct Coroutine {
   const clang::FunctionDecl* function = nullptr;
   const clang::LambdaExpr* lambda = nullptr;
-  /// The whole definition, and the part in front of the body where a mark can stand.
+  /// The whole definition.
   TokenRange tokens;
-  TokenRange head;
   bool isMarked = false;
   const Note* saveable = nullptr;
   std::vector<const clang::FunctionDecl*> instantiations;

@@ -1,5 +1,6 @@
 // Calls: the runtime's and the standard library's by what they are known to do, the user's by their bodies.
 #include "analysis/class_kinds.hpp"
+#include "analysis/functions.hpp"
 #include "analysis/types.hpp"
 #include "lifetime/borrow_walker.hpp"
 
@@ -10,8 +11,7 @@ namespace {
 
 /// Whether a value of this type is an address and little else.
 bool IsHandleToMemory(QualType type) {
-  return type->isPointerType() || IsStandardView(type) ||
-         IsStandardClass(type, {"basic_string_view", "span", "initializer_list", "reference_wrapper"});
+  return type->isPointerType() || IsStandardView(type) || IsStandardClass(type, {"reference_wrapper"});
 }
 
 /// Whether the object that a smart pointer points to dies with it, as long as the pointer is not given away.
@@ -183,9 +183,7 @@ Borrows BorrowWalker::CallStandardMethod(const Call& call) {
   if (assigns ||
       IsNamed(*call.callee, {"clear", "reset", "swap", "assign", "erase", "pop_back", "pop_front", "pop"}))
     Write(call.self, {}, true);
-  if (assigns ||
-      IsNamed(*call.callee, {"emplace", "emplace_back", "emplace_front", "insert", "insert_or_assign", "push",
-                             "push_back", "push_front", "try_emplace"})) {
+  if (assigns || IsInsertion(*call.callee)) {
     for (std::size_t i = 0; i < call.arguments.size(); i++) {
       const QualType given = call.arguments[i]->getType();
       const bool isElement = llvm::any_of(TypeArgumentsOf(type),

@@ -1,6 +1,7 @@
 // Statements, and expressions other than calls.
 #include "lifetime/borrow_walker.hpp"
 
+#include "analysis/functions.hpp"
 #include "analysis/types.hpp"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/SaveAndRestore.h"

@@ -1,6 +1,9 @@
 #include "lifetime/borrows.hpp"
 
+#include "analysis/class_kinds.hpp"
+#include "analysis/functions.hpp"
 #include "analysis/types.hpp"
+#include "clang/AST/ASTLambda.h"
 #include "lifetime/borrow_walker.hpp"
 
 namespace mn::tool {
@@ -65,8 +68,7 @@ Borrows PartsOf(Borrows borrows, bool isOnHeap) {
 Borrows KeptBy(const FunctionDecl& generator) {
   // Whether each name is used only before the first suspension. Null stands for the object.
   llvm::DenseMap<const ValueDecl*, bool> isBrief;
-  const auto* method = dyn_cast<CXXMethodDecl>(&generator);
-  const bool isLambda = method != nullptr && method->getParent()->isLambda();
+  const bool isLambda = isLambdaCallOperator(&generator);
   const Stmt* body = CoroutineBodyOf(generator);
   bool isEarly = true;
   for (const Stmt* statement : EvaluatedPartsOf(*body)) {

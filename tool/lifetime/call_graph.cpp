@@ -1,6 +1,7 @@
 #include "lifetime/call_graph.hpp"
 
 #include "analysis/class_kinds.hpp"
+#include "analysis/functions.hpp"
 #include "analysis/types.hpp"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
@@ -34,59 +35,6 @@ bool DestroysContents(const FunctionDecl& method) {
 }
 
 }  // namespace
-
-bool IsNamed(const NamedDecl& declaration, llvm::ArrayRef<llvm::StringRef> names) {
-  return declaration.getIdentifier() != nullptr && llvm::is_contained(names, declaration.getName());
-}
-
-bool IsOrDerivesFrom(const CXXRecordDecl* record, llvm::StringRef name) {
-  if (record == nullptr || !record->hasDefinition()) return false;
-  return (IsNamed(*record, {name}) && IsInLibrary(record)) ||
-         llvm::any_of(record->bases(), [&](const CXXBaseSpecifier& base) {
-           return IsOrDerivesFrom(base.getType()->getAsCXXRecordDecl(), name);
-         });
-}
-
-bool IsStart(const FunctionDecl* function) {
-  return function != nullptr && IsNamed(*function, {"StartCoroutine"}) && IsInRuntime(*function);
-}
-
-llvm::SmallVector<QualType, 4> OwnedTypesOf(QualType type) {
-  if (!IsStandardOwner(type) && !IsStandardClass(type, {"unique_ptr", "shared_ptr"})) return {};
-  return TypeArgumentsOf(type);
-}
-
-llvm::SmallVector<const Stmt*, 4> EvaluatedPartsOf(const Stmt& statement) {
-  llvm::SmallVector<const Stmt*, 4> parts;
-  if (const auto* lambda = dyn_cast<LambdaExpr>(&statement)) {
-    llvm::append_range(parts, lambda->capture_inits());
-  } else if (const auto* end = dyn_cast<CoreturnStmt>(&statement)) {
-    parts.push_back(OperandOf(*end));
-  } else if (const auto* defaulted = dyn_cast<CXXDefaultArgExpr>(&statement)) {
-    parts.push_back(defaulted->getExpr());
-  } else if (const auto* initialiser = dyn_cast<CXXDefaultInitExpr>(&statement)) {
-    parts.push_back(initialiser->getExpr());
-  } else if (const auto* expression = dyn_cast<Expr>(&statement); expression && !isa<StmtExpr>(expression)) {
-    llvm::append_range(parts, OperandsOf(*expression));
-  } else {
-    llvm::append_range(parts, statement.children());
-  }
-  llvm::erase(parts, nullptr);
-  return parts;
-}
-
-void ForEachPart(const Stmt* statement, llvm::function_ref<void(const Stmt&)> visit) {
-  if (statement == nullptr) return;
-  visit(*statement);
-  for (const Stmt* part : EvaluatedPartsOf(*statement)) ForEachPart(part, visit);
-}
-
-const Stmt* WrittenBodyOf(const FunctionDecl& function) {
-  const FunctionDecl* definition = function.getDefinition();
-  if (definition == nullptr) return nullptr;
-  const Stmt* coroutine = CoroutineBodyOf(*definition);
-  return coroutine != nullptr ? coroutine : definition->getBody();
-}
 
 const CallGraph::Node& CallGraph::Of(const FunctionDecl& function) {
   const Node& node = Find(&function);

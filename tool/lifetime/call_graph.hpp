@@ -19,27 +19,6 @@ inline constexpr Effects kStepsGenerator = 1U << 5U;
 /// Calls code of the user's that is not in sight.
 inline constexpr Effects kCallsUnknown = 1U << 6U;
 
-bool IsNamed(const clang::NamedDecl& declaration, llvm::ArrayRef<llvm::StringRef> names);
-/// Whether `record` is the class `mn::name`, or derives from it.
-bool IsOrDerivesFrom(const clang::CXXRecordDecl* record, llvm::StringRef name);
-/// Whether `function` is one of the runtime's StartCoroutine.
-bool IsStart(const clang::FunctionDecl* function);
-/// The types of the objects that a standard container, wrapper or smart pointer destroys.
-llvm::SmallVector<clang::QualType, 4> OwnedTypesOf(clang::QualType type);
-
-/// The parts of `statement` that run where it stands, without a lambda's body or a coroutine's machinery.
-llvm::SmallVector<const clang::Stmt*, 4> EvaluatedPartsOf(const clang::Stmt& statement);
-/// Calls `visit` on `statement` and, parents first, on all its evaluated parts.
-void ForEachPart(const clang::Stmt* statement, llvm::function_ref<void(const clang::Stmt&)> visit);
-template <class... Kinds>
-bool HoldsAny(const clang::Stmt* statement) {
-  bool holds = false;
-  ForEachPart(statement, [&](const clang::Stmt& part) { holds = holds || llvm::isa<Kinds...>(part); });
-  return holds;
-}
-/// The body as it was written, whether or not `function` is a coroutine.
-const clang::Stmt* WrittenBodyOf(const clang::FunctionDecl& function);
-
 class CallGraph {
  public:
   /// The running of a function, or the destruction of an object of a class.

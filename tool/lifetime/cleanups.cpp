@@ -1,6 +1,7 @@
 #include "lifetime/cleanups.hpp"
 
 #include "analysis/class_kinds.hpp"
+#include "analysis/functions.hpp"
 #include "analysis/types.hpp"
 
 namespace mn::tool {

@@ -1,5 +1,6 @@
 #include "lifetime/durations.hpp"
 
+#include "analysis/functions.hpp"
 #include "analysis/types.hpp"
 #include "lifetime/call_graph.hpp"
 

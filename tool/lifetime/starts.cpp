@@ -1,4 +1,5 @@
 // Decides which of a function's starts outlive what they were lent, and which are for its callers to judge.
+#include "analysis/class_kinds.hpp"
 #include "analysis/types.hpp"
 #include "lifetime/borrow_walker.hpp"
 #include "lifetime/timeline.hpp"

@@ -1,18 +1,15 @@
 #include "lifetime/timeline.hpp"
 
 #include "analysis/class_kinds.hpp"
+#include "analysis/functions.hpp"
 #include "analysis/types.hpp"
 #include "llvm/Support/SaveAndRestore.h"
+#include "source/token_stream.hpp"
 
 namespace mn::tool {
 using namespace clang;
 
 namespace {
-
-bool AnyBetween(const std::vector<unsigned>& moments, unsigned begin, unsigned end) {
-  const auto found = llvm::lower_bound(moments, begin);
-  return found != moments.end() && *found < end;
-}
 
 const Stmt* LoopBodyOf(const Stmt& statement) {
   if (const auto* loop = dyn_cast<ForStmt>(&statement)) return loop->getBody();
@@ -96,24 +93,7 @@ void Timeline::Walk(const Stmt* statement) {
   } else if (const auto* choice = dyn_cast<SwitchStmt>(statement)) {
     WalkSwitch(*choice);
   } else if (const Stmt* body = LoopBodyOf(*statement)) {
-    const auto* counted = dyn_cast<ForStmt>(statement);
-    const auto* ranged = dyn_cast<CXXForRangeStmt>(statement);
-    const Stmt* init = counted != nullptr  ? counted->getInit()
-                       : ranged != nullptr ? ranged->getRangeStmt()
-                                           : nullptr;
-    const Stmt* element = ranged != nullptr ? ranged->getLoopVarStmt() : nullptr;
-    Open(Region::Kind::Scope);
-    Walk(init);
-    Open(Region::Kind::Loop);
-    for (const Stmt* part : EvaluatedPartsOf(*statement)) {
-      if (part != init && part != element && part != body) Walk(part);
-    }
-    Open(Region::Kind::Scope);
-    Walk(element);
-    WalkStatement(body);
-    Close();
-    Close();
-    Close();
+    WalkLoop(*statement, *body);
   } else if (isa<CompoundStmt, CXXCatchStmt>(statement)) {
     Open(isa<CompoundStmt>(statement) ? Region::Kind::Scope : Region::Kind::Branch);
     const auto* handler = dyn_cast<CXXCatchStmt>(statement);
@@ -122,24 +102,49 @@ void Timeline::Walk(const Stmt* statement) {
     for (const Stmt* part : EvaluatedPartsOf(*statement)) WalkStatement(part);
     Close();
   } else {
-    const unsigned startsBefore = startCount_;
-    for (const Stmt* part : EvaluatedPartsOf(*statement))
-      isa<SwitchCase, LabelStmt>(statement) ? WalkStatement(part) : Walk(part);
-    if (const auto* declarations = dyn_cast<DeclStmt>(statement)) {
-      for (const Decl* each : declarations->decls()) {
-        if (const auto* variable = dyn_cast<VarDecl>(each)) Declare(*variable);
-      }
-    } else if (IsSuspension(statement)) {
-      NoteSuspension(*OperandOf(*cast<Expr>(statement)));
-    } else if (isa<CallExpr, CXXConstructExpr, CXXDeleteExpr>(statement)) {
-      NoteCall(*cast<Expr>(statement), startCount_ != startsBefore);
-    } else if (const auto* name = dyn_cast<DeclRefExpr>(statement)) {
-      lastMentions_[name->getDecl()] = ++now_;
-    } else if (isa<RecoveryExpr>(statement)) {
-      Record(kRunsFrames);
-    } else {
-      NoteJump(*statement);
+    WalkOther(*statement);
+  }
+}
+
+void Timeline::WalkLoop(const Stmt& statement, const Stmt& body) {
+  const auto* counted = dyn_cast<ForStmt>(&statement);
+  const auto* ranged = dyn_cast<CXXForRangeStmt>(&statement);
+  const Stmt* init = counted != nullptr  ? counted->getInit()
+                     : ranged != nullptr ? ranged->getRangeStmt()
+                                         : nullptr;
+  const Stmt* element = ranged != nullptr ? ranged->getLoopVarStmt() : nullptr;
+  Open(Region::Kind::Scope);
+  Walk(init);
+  Open(Region::Kind::Loop);
+  for (const Stmt* part : EvaluatedPartsOf(statement)) {
+    if (part != init && part != element && part != &body) Walk(part);
+  }
+  Open(Region::Kind::Scope);
+  Walk(element);
+  WalkStatement(&body);
+  Close();
+  Close();
+  Close();
+}
+
+void Timeline::WalkOther(const Stmt& statement) {
+  const unsigned startsBefore = startCount_;
+  for (const Stmt* part : EvaluatedPartsOf(statement))
+    isa<SwitchCase, LabelStmt>(statement) ? WalkStatement(part) : Walk(part);
+  if (const auto* declarations = dyn_cast<DeclStmt>(&statement)) {
+    for (const Decl* each : declarations->decls()) {
+      if (const auto* variable = dyn_cast<VarDecl>(each)) Declare(*variable);
     }
+  } else if (IsSuspension(&statement)) {
+    NoteSuspension(*OperandOf(cast<Expr>(statement)));
+  } else if (isa<CallExpr, CXXConstructExpr, CXXDeleteExpr>(statement)) {
+    NoteCall(cast<Expr>(statement), startCount_ != startsBefore);
+  } else if (const auto* name = dyn_cast<DeclRefExpr>(&statement)) {
+    lastMentions_[name->getDecl()] = ++now_;
+  } else if (isa<RecoveryExpr>(statement)) {
+    Record(kRunsFrames);
+  } else {
+    NoteJump(statement);
   }
 }
 

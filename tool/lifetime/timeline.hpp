@@ -60,6 +60,9 @@ class Timeline {
   void Declare(const clang::VarDecl& variable);
   void Walk(const clang::Stmt* statement);
   void WalkStatement(const clang::Stmt* statement);
+  void WalkLoop(const clang::Stmt& statement, const clang::Stmt& body);
+  /// What opens no region.
+  void WalkOther(const clang::Stmt& statement);
   void WalkBranches(const clang::Stmt* first, const clang::Stmt* second);
   void WalkSwitch(const clang::SwitchStmt& choice);
   void NoteJump(const clang::Stmt& jump);

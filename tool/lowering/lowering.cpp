@@ -1,16 +1,17 @@
 #include "lowering/lowering.hpp"
 
 #include "analysis/expressions.hpp"
+#include "analysis/functions.hpp"
 #include "check/checks.hpp"
 #include "check/held_assertions.hpp"
+#include "check_plan/copyable.hpp"
+#include "check_plan/instance.hpp"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Sema/Sema.h"
 #include "emit/file_edits.hpp"
 #include "plan/planner.hpp"
 #include "plan/summarise.hpp"
-#include "verify/copyable.hpp"
-#include "verify/instance.hpp"
 #include "verify/verify.hpp"
 
 namespace mn::tool {

@@ -86,4 +86,10 @@ inline Piece CallOf(EntityId entity) { return {Piece::Kind::Call, entity}; }
 /// What `entity` holds, as the expression that it was built from.
 inline Code Held(EntityId entity) { return Code(Form::Forward, FieldOf(entity)); }
 
+/// `table::name<arguments>`
+inline Code TableTemplate(llvm::StringRef name, std::vector<Code> arguments) {
+  llvm::erase_if(arguments, [](const Code& each) { return each.Empty(); });
+  return Code(Form::TableTemplate, Word(name), Code(Form::List, std::move(arguments)));
+}
+
 }  // namespace mn::tool

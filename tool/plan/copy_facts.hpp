@@ -102,7 +102,4 @@ struct CopyFacts {
   std::vector<const clang::FunctionDecl*> passesGiven;
 };
 
-/// What Describe() and NotCopyable call an entity: the user's name for it, or else a hint in brackets.
-std::string ShownNameOf(const Entity& entity);
-
 }  // namespace mn::tool

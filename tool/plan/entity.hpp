@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "clang/AST/DeclCXX.h"
+#include "clang/AST/StmtCXX.h"
 #include "plan/code.hpp"
 
 namespace mn::tool {
@@ -25,6 +26,14 @@ enum class Role {
   Enumerator,
   Closure,
   TypeOnly,  ///< Stands for a type that is needed, with no object.
+};
+
+/// What a generated entity is for, where a later pass must know.
+enum class Purpose {
+  Other,
+  Cursor,    ///< The position of a range-for.
+  Elements,  ///< The progress of an ElementsOf.
+  Wait,      ///< What a routine waits on.
 };
 
 enum class Storage {
@@ -51,8 +60,10 @@ enum class TypeRule {
 
 struct Entity {
   Role role = Role::Generated;
+  Purpose purpose = Purpose::Other;
   Storage storage = Storage::Native;
   const clang::NamedDecl* declaration = nullptr;
+  const clang::CXXForRangeStmt* loop = nullptr;  ///< A cursor's.
   /// Where it is complete in the source, and the tokens that can name it.
   TokenIndex position = 0;
   TokenRange scope;
@@ -130,5 +141,10 @@ struct Entity {
   }
   bool IsPack() const { return storage == Storage::ParameterPack || storage == Storage::PackMember; }
 };
+
+bool IsField(const Entity& entity);
+
+/// What Describe() and NotCopyable call an entity: the user's name for it, or else a hint in brackets.
+std::string ShownNameOf(const Entity& entity);
 
 }  // namespace mn::tool

@@ -141,12 +141,7 @@ class PlanPrinter : public CodeWalker {
     }
   }
 
-  void OnRun(TokenRange run) override {
-    std::string spelled;
-    for (TokenIndex token = run.first; token <= run.last; token++)
-      spelled += (token != run.first && tokens_[token].followsSpace ? " " : "") + tokens_.Spelling(token);
-    Put("`" + spelled + "`");
-  }
+  void OnRun(TokenRange run) override { Put("`" + tokens_.Spelling(run) + "`"); }
 
   const Plan& plan_;
   const TokenStream& tokens_;

@@ -46,7 +46,7 @@ struct PointSchema {
 };
 
 struct LocalSchema {
-  static constexpr int kEnded = -2;
+  static constexpr int kEnded = stored::kEndedState;
 
   std::string name;
   int type = 0;

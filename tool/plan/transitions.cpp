@@ -3,6 +3,7 @@
 #include <set>
 
 #include "analysis/expressions.hpp"
+#include "analysis/functions.hpp"
 #include "clang/Analysis/CFG.h"
 #include "plan/summary.hpp"
 

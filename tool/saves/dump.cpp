@@ -1,7 +1,6 @@
 #include "saves/dump.hpp"
 
 #include "llvm/ADT/ArrayRef.h"
-#include "saves/json_text.hpp"
 #include "saves/value_dumper.hpp"
 
 namespace mn::tool {
@@ -132,37 +131,33 @@ class SaveDumper : ValueDumper {
       const std::size_t count = in.Is(Major::Array) ? in.Array() : 1;
       const auto code = static_cast<WaitCode>(in.Below(stored::kWaitNames.size()));
       in.Require(code < WaitCode::Throws || !last || (last == WaitCode::Throws && code == WaitCode::Keeps));
+      in.Require(count == 1 + stored::OperandCountOf(code));
       last = code;
       if (code == WaitCode::Throws) {
-        in.Require(count == 4);
         Scalars({"throws", "message"});
       } else if (code == WaitCode::Keeps) {
-        in.Require(count == 3);
         Pairs("keeps", [this] { Scalars({"event", "pending"}); });
       } else {
         out.attribute("wait", llvm::StringRef(stored::kWaitNames[static_cast<std::size_t>(code)]));
-        in.Require(count == 1 + Operands(code));
-        return;
+        return Operands(code);
       }
     }
   }
 
-  /// Returns how many there are.
-  std::size_t Operands(WaitCode code) {
-    if (code < WaitCode::Frames) return 0;
+  void Operands(WaitCode code) {
+    if (code < WaitCode::Frames) return;
     if (code == WaitCode::Overdue || code == WaitCode::Coroutine)
-      return Scalar(code == WaitCode::Overdue ? "by" : "on"), 1;
-    if (code == WaitCode::Event) return Scalars({"event", "pending"}), 2;
+      return Scalar(code == WaitCode::Overdue ? "by" : "on");
+    if (code == WaitCode::Event) return Scalars({"event", "pending"});
     if (code < WaitCode::Overdue)
-      return Scalars({code < WaitCode::HeldFrames ? "deadline" : "remaining", "slack"}), 2;
+      return Scalars({code < WaitCode::HeldFrames ? "deadline" : "remaining", "slack"});
     Under("on", [this] { Path(); });
-    if (code != WaitCode::Group) return 1;
+    if (code != WaitCode::Group) return;
     Scalar("begun");
     Pairs("branches", [this] {
       Scalar("branch");
       Flags({{stored::kBranchIsOver, "over"}, {stored::kBranchHasLost, "lost"}});
     });
-    return 3;
   }
 
   void Pairs(const char* key, llvm::function_ref<void()> pair) {

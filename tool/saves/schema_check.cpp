@@ -50,10 +50,8 @@ class LinkedFunction {
   void AddPoint(int state, std::string_view label, std::string_view tokens, std::string_view waitsOn) {
     stops_.push_back(
         {function_.name, function_.parameters, function_.fingerprint, 0, label, tokens, false, waitsOn, {}});
-    const bool isOnlyResult = state == LocalSchema::kEnded && function_.kind == "Routine";
     for (const LocalSchema& local : function_.locals) {
-      if (state >= local.firstState && state <= local.lastSaved &&
-          isOnlyResult == (local.firstState == LocalSchema::kEnded))
+      if (stored::HasLocal(state, function_.kind == "Routine", local.firstState, local.lastSaved))
         stops_.back().variables.push_back({local.name, &forms[local.type], local.isGuard});
     }
   }

@@ -251,4 +251,10 @@ Origin TokenStream::OriginOf(TokenIndex index) const {
   return {file, offset, sources.getFileOffset(end) + length, range};
 }
 
+Lexer TokenStream::RawLexerAt(FileID file, unsigned offset) const {
+  const llvm::StringRef text = Sources().getBufferData(file);
+  return {Sources().getLocForStartOfFile(file), preprocessor_.getLangOpts(), text.begin(),
+          text.begin() + offset, text.end()};
+}
+
 }  // namespace mn::tool

@@ -9,12 +9,14 @@
 
 #include "clang/Basic/SourceLocation.h"
 #include "clang/Basic/TokenKinds.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace clang {
 class Expr;
 class IdentifierInfo;
+class Lexer;
 class Preprocessor;
 class SourceManager;
 class Stmt;
@@ -39,6 +41,16 @@ struct TokenRange {
 inline bool AnyWithin(const std::vector<TokenIndex>& sorted, TokenRange range) {
   const auto found = llvm::lower_bound(sorted, range.first);
   return found != sorted.end() && *found <= range.last;
+}
+
+/// The same for any numbers, where `end` is not included.
+inline bool AnyBetween(const std::vector<unsigned>& sorted, unsigned begin, unsigned end) {
+  return begin < end && AnyWithin(sorted, {begin, end - 1});
+}
+
+inline bool AnyContains(llvm::ArrayRef<TokenRange> sorted, TokenIndex token) {
+  const auto* range = llvm::partition_point(sorted, [&](TokenRange each) { return each.last < token; });
+  return range != sorted.end() && range->Contains(token);
 }
 
 struct Token {
@@ -101,6 +113,8 @@ class TokenStream {
   /// The bracket that closes the one at `opener`.
   TokenIndex CloserOf(TokenIndex opener) const;
   Origin OriginOf(TokenIndex index) const;
+  /// Reads the text as it is written, with no preprocessing.
+  clang::Lexer RawLexerAt(clang::FileID file, unsigned offset) const;
 
   const std::vector<Mark>& Marks() const { return marks_; }
   const std::vector<Note>& Saveables() const { return saveables_; }

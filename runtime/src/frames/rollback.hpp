@@ -7,6 +7,8 @@
 
 namespace mn::detail {
 
+inline const Field& ResultOf(const RoutineType& type) { return type.shape.fields[type.shape.fieldCount - 1]; }
+
 class Rollback {
  public:
   static Rollback& Of(Core& core);
@@ -20,7 +22,7 @@ class Rollback {
  private:
   explicit Rollback(Core& core) : core_(core) {}
 
-  // taking.cpp
+  // judging.cpp
   Obstacle JudgeFrames();
   void ListBlocksWithCode(SavedBlocks& blocks);
   void ListBystanders(SavedBlocks& blocks);
@@ -32,6 +34,8 @@ class Rollback {
   void TraceWaits();
   void TraceMessages();
   void TraceCopies(SavedState& saved);
+
+  // taking.cpp
   void SaveTasks(SavedState& saved);
   void SaveChannels(SavedState& saved);
   std::size_t CountPlainBytes() const;

@@ -113,10 +113,10 @@ class CatalogLinker final : public Linker {
     stop.awaited = row.wait >= 0 ? &waits[static_cast<std::size_t>(row.wait)] : nullptr;
     stop.awaits = stop.waitsOn.substr(0, 8) == "co_await";
     stop.number = catalog_.stopCount_++;
-    const bool isOnlyResult = state == kFinished && function.row.routine != nullptr;
+    static_assert(kEndedState == kFinished);
     for (const LocalRow& local : locals) {
       const bool isResult = local.firstState == LocalRow::kEnded;
-      if (state < local.firstState || state > local.lastState || isOnlyResult != isResult) continue;
+      if (!HasLocal(state, function.row.routine != nullptr, local.firstState, local.lastState)) continue;
       const Type& type = types[static_cast<std::size_t>(local.type)];
       const std::size_t offset = local.offset + (isResult ? 0 : function.Frame().frameOffset);
       if (state > local.lastSaved) {

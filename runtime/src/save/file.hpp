@@ -16,6 +16,8 @@ inline constexpr std::uint64_t kFormat = 1;
 inline constexpr std::size_t kLargestFile = std::size_t{1} << 30U;
 /// In bytes, for all the vectors whose capacity is saved.
 inline constexpr std::size_t kMostSpareRoom = std::size_t{1} << 26U;
+/// Of a name or a path that a message takes from a save.
+inline constexpr std::size_t kLongestInMessage = 100;
 
 /// What a task waits on. A save has these numbers.
 enum class WaitCode : std::uint8_t {
@@ -49,6 +51,13 @@ inline constexpr std::array<std::string_view, 22> kWaitNames = {
     "nothing",      "doomed",         "frames",       "seconds",      "realtime", "held frames",
     "held seconds", "held realtime",  "overdue",      "polled",       "signal",   "event",
     "coroutine",    "group",          "throws",       "keeps"};
+
+/// How many items follow the code in its array.
+inline std::size_t OperandCountOf(WaitCode code) {
+  constexpr std::array<std::size_t, kWaitNames.size()> kCounts = {0, 0, 0, 0, 0, 0, 0, 0, 2, 2, 2,
+                                                                  2, 2, 2, 1, 1, 1, 2, 1, 3, 3, 2};
+  return kCounts[static_cast<std::size_t>(code)];
+}
 
 // The flags of an owner, a behaviour and a branch.
 inline constexpr unsigned kInactive = 1;

@@ -7,8 +7,6 @@
 namespace mn::detail::save {
 namespace {
 
-constexpr std::size_t kLongestOwnerName = 100;
-
 double ReadFinite(Decoder& in) {
   const double number = in.Real();
   return in.Require(std::isfinite(number)) ? number : 0;
@@ -34,7 +32,7 @@ bool SchedulerReader::ReadOwners() {
     if (!owners.Exists(owner) || owners[owner].isRetired || staged_.unsaved.Contains(owner)) owner = kNone;
     if (owner != kNone) {
       if (seen.Contains(owner)) {
-        problem_ = Text("the owner '", file_.TextOfPath(named.path, kLongestOwnerName),
+        problem_ = Text("the owner '", file_.TextOfPath(named.path, kLongestInMessage),
                         "': it is also another of the save's");
         return false;
       }
@@ -114,7 +112,7 @@ Index SchedulerReader::OwnerNumbered(Decoder& in, std::uint64_t number) {
   if (!in.HasFailed()) {
     values_.Refuse(
         Text("needs the owner '",
-             file_.TextOfPath(objects_[static_cast<std::size_t>(number / 2) - 1].path, kLongestOwnerName),
+             file_.TextOfPath(objects_[static_cast<std::size_t>(number / 2) - 1].path, kLongestInMessage),
              "', and this scheduler has no saved Owner of that name"));
   }
   return kNone;
@@ -160,11 +158,11 @@ void SchedulerReader::DescribeOwner(std::uint64_t number, DroppedCoroutine& drop
   if (number == 0 || unchecked.HasFailed()) return;
   if (number % 2 == 0) {
     dropped.owner =
-        file_.TextOfPath(objects_[static_cast<std::size_t>(number / 2) - 1].path, kLongestOwnerName);
+        file_.TextOfPath(objects_[static_cast<std::size_t>(number / 2) - 1].path, kLongestInMessage);
     return;
   }
   const Owners::Loaded& owner = staged_.owners[place];
-  dropped.owner = owner.name.substr(0, kLongestOwnerName);
+  dropped.owner = owner.name.substr(0, kLongestInMessage);
   dropped.ownerId = SaveAccess::IdFrom((std::uint64_t{owner.serial} << 32U) | (owner.owner / 2));
 }
 

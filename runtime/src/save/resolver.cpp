@@ -5,7 +5,6 @@
 namespace mn::detail::save {
 namespace {
 
-constexpr std::size_t kLongestInMessage = 100;
 constexpr const char* kIsNotThere = "which is not there in this build";
 
 Spot Inside(const Spot& whole, const Type& type, const void* address, std::size_t left = 1) {

@@ -74,9 +74,6 @@ bool SchedulerReader::ReadCoroutines() {
 
 // Every pointer first, since a group may lead to its branches through them.
 bool SchedulerReader::LinkCoroutines() {
-  const auto isLoaded = [this](std::uint32_t number) {
-    return staged_.coroutines[number].status != Status::Stopped;
-  };
   std::vector<std::uint32_t> failed;
   std::vector<std::string> reasons;
   const auto fail = [&](std::uint32_t number) {
@@ -87,12 +84,12 @@ bool SchedulerReader::LinkCoroutines() {
     const auto first = values_.unfinished.begin() + static_cast<std::ptrdiff_t>(origins_[atHand_].unfinished);
     const auto end =
         values_.unfinished.begin() + static_cast<std::ptrdiff_t>(origins_[atHand_ + 1].unfinished);
-    if (isLoaded(atHand_) &&
+    if (IsLoaded(atHand_) &&
         !std::all_of(first, end, [this](const auto& local) { return values_.Link(local); }))
       fail(atHand_);
   }
   for (const HandleUse& use : handles_) {
-    if (!isLoaded(use.holder) || Gives(use.target, use.result)) continue;
+    if (!IsLoaded(use.holder) || Gives(use.target, use.result)) continue;
     values_.Blame(staged_.tasks[staged_.coroutines[use.holder].firstTask].frame.stop, "");
     values_.Refuse("it has a handle of a coroutine whose result is now of another type");
     fail(use.holder);
@@ -102,22 +99,25 @@ bool SchedulerReader::LinkCoroutines() {
   for (const std::uint32_t number : coroutinesToLink_) {
     const StagedCoroutine& coroutine = staged_.coroutines[atHand_ = number];
     bool isLinked = true;
-    for (std::uint32_t task = coroutine.firstTask; isLoaded(number) && isLinked && task < coroutine.endTask;
+    for (std::uint32_t task = coroutine.firstTask; IsLoaded(number) && isLinked && task < coroutine.endTask;
          ++task)
       isLinked = LinkWait(task);
     if (!isLinked) fail(number);
   }
   if (!DropWithDependants(failed, reasons)) return false;
+  ListHolders();
+  return true;
+}
 
+void SchedulerReader::ListHolders() {
   for (std::uint32_t number = 0; !values_.unfinished.empty() && number < coroutineCount_; ++number) {
     for (std::size_t index = origins_[number].unfinished;
-         isLoaded(number) && index < origins_[number + 1].unfinished; ++index) {
+         IsLoaded(number) && index < origins_[number + 1].unfinished; ++index) {
       const ValueReader::Unfinished& local = values_.unfinished[index];
       if ((local.stop->fields[local.field].type->holds & kHoldsHandles) != 0)
         staged_.holders.push_back(local);
     }
   }
-  return true;
 }
 
 // Leaves both lists empty.

@@ -48,6 +48,11 @@ class SchedulerReader final : private Destination {
   void ReadOrder();
   bool ReadCoroutines();
   bool LinkCoroutines();
+  bool IsLoaded(std::uint32_t coroutine) const {
+    return staged_.coroutines[coroutine].status != Status::Stopped;
+  }
+  /// The locals with a handle or a pause in them.
+  void ListHolders();
   bool ReadHandles();
   bool Gives(std::uint32_t coroutine, TypeId result) const;
   /// False if that fails the load.

@@ -72,6 +72,15 @@ struct Point {
   std::string_view Name() const { return label.empty() ? tokens : label; }
 };
 
+/// The state of a frame that has ended, and the first state of a routine's result.
+inline constexpr int kEndedState = -2;
+
+/// Whether a frame in `state` has a local that lasts from `first` to `last`. A routine that has ended has
+/// only its result.
+inline bool HasLocal(int state, bool isRoutine, int first, int last) {
+  return first <= state && state <= last && (isRoutine && state == kEndedState) == (first == kEndedState);
+}
+
 /// The start, each suspension, and the end.
 using Points = std::vector<const Point*>;
 

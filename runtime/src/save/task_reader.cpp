@@ -10,9 +10,6 @@ namespace {
 
 using Kind = WaitRow::Kind;
 
-/// For each code from WaitCode::Frames on.
-constexpr std::array<std::size_t, 14> kOperands = {2, 2, 2, 2, 2, 2, 1, 1, 1, 2, 1, 3, 3, 2};
-
 bool WaitsForFrame(WaitCode code) {
   return code == WaitCode::NextFrame || code == WaitCode::FrameHasCome || code == WaitCode::Frames ||
          code == WaitCode::HeldFrames;
@@ -113,11 +110,9 @@ bool SchedulerReader::ReadTask(const StagedCoroutine& coroutine, const Expected&
 }
 
 bool SchedulerReader::ReadWait(std::uint32_t number, bool isInner) {
-  constexpr auto kFirstLong = static_cast<std::size_t>(WaitCode::Frames);
   const std::size_t items = in_.Is(Major::Array) ? in_.Array() : 0;
-  const std::size_t read = in_.Below(kWaitNames.size());
-  if (!in_.Require(items == (read < kFirstLong ? 0 : 1 + kOperands[read - kFirstLong]))) return false;
-  const auto code = static_cast<WaitCode>(read);
+  const auto code = static_cast<WaitCode>(in_.Below(kWaitNames.size()));
+  if (!in_.Require(items == (code < WaitCode::Frames ? 0 : 1 + OperandCountOf(code)))) return false;
   StagedTask& task = staged_.tasks[number];
   task.code = code;
   if (!in_.Require(CanWaitSo(task) && (!isInner || WaitsForFrame(code) || code == WaitCode::Nothing)))

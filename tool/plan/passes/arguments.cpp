@@ -4,6 +4,7 @@
 //     arguments: self, key
 #include "analysis/constants.hpp"
 #include "analysis/expressions.hpp"
+#include "analysis/functions.hpp"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/TypeLoc.h"

@@ -1,5 +1,6 @@
 #include "plan/passes/declaration_text.hpp"
 
+#include "analysis/initialisation.hpp"
 #include "clang/AST/Attr.h"
 #include "clang/AST/TypeLoc.h"
 
@@ -79,17 +80,6 @@ std::optional<SpelledType> WrittenTypeOf(const Planning& planning, const VarDecl
   return SpelledType{TypeTokens(planning, parts.specifiers, at) +
                          TypeTokens(planning, {parts.declarator.first, at - 1}, at) + bounds,
                      !bounds.Empty() || hasClassKey};
-}
-
-bool TypeIsDeduced(const VarDecl& variable) {
-  const QualType written = variable.getTypeSourceInfo()->getType();
-  return written->getContainedDeducedType() != nullptr || written->isIncompleteArrayType();
-}
-
-bool IsDeclaredPlainAuto(const VarDecl& variable) {
-  const auto placeholder =
-      variable.getTypeSourceInfo()->getTypeLoc().getUnqualifiedLoc().getAs<AutoTypeLoc>();
-  return placeholder && !placeholder.isDecltypeAuto() && !variable.getType().isVolatileQualified();
 }
 
 }  // namespace mn::tool

@@ -15,10 +15,4 @@ Code DeclaratorOf(const Planning& planning, const clang::VarDecl& variable, cons
 /// The type as written, where taking the name out of the declaration leaves a valid one.
 std::optional<SpelledType> WrittenTypeOf(const Planning& planning, const clang::VarDecl& variable);
 
-/// Whether the type comes, in whole or part, from the initialiser.
-bool TypeIsDeduced(const clang::VarDecl& variable);
-
-/// Whether it is declared with `auto` or `const auto` and nothing more, so that its type is a decayed one.
-bool IsDeclaredPlainAuto(const clang::VarDecl& variable);
-
 }  // namespace mn::tool

@@ -6,6 +6,7 @@
 //     from a probe             a function that repeats the declaration, and returns a tag of its type
 //
 // The local types, constants and closures that a spelling needs are hoisted in front of the class.
+#include "analysis/initialisation.hpp"
 #include "clang/Basic/OperatorPrecedence.h"
 #include "plan/code_walker.hpp"
 #include "plan/mentions.hpp"

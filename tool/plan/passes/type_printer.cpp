@@ -1,5 +1,6 @@
 #include "plan/passes/type_printer.hpp"
 
+#include "analysis/types.hpp"
 #include "clang/AST/DeclTemplate.h"
 #include "clang_compat.hpp"
 #include "llvm/ADT/StringExtras.h"
@@ -107,16 +108,7 @@ TypePrinter::Result TypePrinter::PrintTag(const TagDecl& tag) {
   const auto* specialisation = dyn_cast<ClassTemplateSpecializationDecl>(&tag);
   if (specialisation == nullptr) return tag.isDependentContext() ? std::nullopt : PrintName(tag);
 
-  const ClassTemplateDecl* pattern = specialisation->getSpecializedTemplate();
-  const llvm::ArrayRef<TemplateArgument> all = specialisation->getTemplateArgs().asArray();
-  llvm::ArrayRef<TemplateArgument> needed = all;
-  const TemplateParameterList& parameters = *pattern->getMostRecentDecl()->getTemplateParameters();
-  while (!needed.empty() &&
-         isSubstitutedDefaultArgument(context_, needed.back(), parameters.getParam(needed.size() - 1), all,
-                                      parameters.getDepth())) {
-    needed = needed.drop_back();
-  }
-  return PrintSpecialisation(pattern, needed);
+  return PrintSpecialisation(specialisation->getSpecializedTemplate(), NeededArgumentsOf(*specialisation));
 }
 
 TypePrinter::Result TypePrinter::PrintArray(const ConstantArrayType& array) {

@@ -7,9 +7,9 @@
 //
 // A template's table comes from its text alone. What its instantiations hold is told at the end of the unit.
 #include "analysis/class_kinds.hpp"
+#include "analysis/functions.hpp"
 #include "clang/AST/ASTContext.h"
 #include "clang/Lex/Preprocessor.h"
-#include "clang_compat.hpp"
 #include "plan/passes/copying/fact_collector.hpp"
 #include "plan/passes/copying/frame_flow.hpp"
 
@@ -127,7 +127,7 @@ class TablePlanner {
         type, hasPath ? Code(TypeOf(id == planning_.plan.current ? planning_.plan.element : id)) : Code());
     if (field.captured == FieldFacts::Captured::Copy)
       collector.Add(type.getNonReferenceType(), Code(Form::RemoveReference, TypeOf(id)));
-    if (entity.label == "loop") {
+    if (entity.purpose == Purpose::Cursor) {
       for (const auto [index, held] : llvm::enumerate(entity.heldTypes))
         collector.Add(held, Code(Form::MemberType, TypeOf(id), Word(index == 0 ? "position" : "limit")));
     } else if (!field.isDependent || !judge_.IsShared()) {
@@ -152,7 +152,7 @@ class TablePlanner {
         origin.isFromLocal |= isOwn && address.depth >= FlowAddress::Depth::Buffer;
         origin.isFromParameter |= lender.kind == Kind::Target;
         origin.isFromOutside |= !isOwn && lender.kind != Kind::Target && lender.kind != Kind::Child;
-        if (isOwn && holdsFrame && (contents.open.hasAll || !contents.open.types.empty()))
+        if (isOwn && holdsFrame && !contents.open.Empty())
           ForEachFieldOf(lender, [](FieldFacts& field) { field.isLent = true; });
       }
       if (node.type->isReferenceType() || (!origin.isFromLocal && !origin.isFromParameter)) continue;
@@ -228,11 +228,10 @@ void PlanUnitFacts(Planning& planning) {
   for (const QualType type : collector.unnamed) {
     const CXXRecordDecl& record = *RecordOf(type);
     const ClassFact fact = judge.ClosedFactOf(record);
-    UnnamedFact unnamed{
-        fact.size,
-        record.hasTrivialCopyConstructor() && record.hasTrivialDestructor() && ClaimsCopy(record),
-        !fact.isUncopyable && !fact.isAnchored && !judge.MayPointIntoOwnSealed(type),
-        {}};
+    UnnamedFact unnamed{fact.size,
+                        IsBytes(record),
+                        !fact.isUncopyable && !fact.isAnchored && !judge.MayPointIntoOwnSealed(type),
+                        {}};
     for (const ClassFact::Member& member : fact.members) {
       if (member.kind != ClassFact::Member::Kind::Pinned)
         unnamed.pointers.emplace_back(member.offset, member.kind == ClassFact::Member::Kind::Reference);

@@ -33,11 +33,6 @@ Code WordOf(ClassFact::Member::Kind kind) {
 
 }  // namespace
 
-Code TableTemplate(llvm::StringRef name, std::vector<Code> arguments) {
-  llvm::erase_if(arguments, [](const Code& each) { return each.Empty(); });
-  return Code(Form::TableTemplate, Word(name), Code(Form::List, std::move(arguments)));
-}
-
 void FactCollector::Add(QualType written, const Code& path) {
   if (written.isNull() || written->isReferenceType() || written->isDependentType()) return;
   const QualType type = ElementOf(written);

@@ -35,7 +35,4 @@ class FactCollector {
   llvm::SmallPtrSet<const clang::Type*, 8> seen_;
 };
 
-/// `table::name<arguments>`
-Code TableTemplate(llvm::StringRef name, std::vector<Code> arguments);
-
 }  // namespace mn::tool

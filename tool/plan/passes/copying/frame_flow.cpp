@@ -1,8 +1,8 @@
 #include "plan/passes/copying/frame_flow.hpp"
 
 #include "analysis/class_kinds.hpp"
+#include "analysis/functions.hpp"
 #include "clang/AST/ASTContext.h"
-#include "llvm/ADT/StringExtras.h"
 
 namespace mn::tool {
 using namespace clang;
@@ -24,22 +24,6 @@ const Expr* ValueOf(const Expr& filling) {
 }
 
 }  // namespace
-
-bool IsField(const Entity& entity) {
-  return entity.storage != Storage::Native && entity.storage != Storage::PackMember &&
-         (entity.inFrame || entity.IsArgument());
-}
-
-std::string ShownNameOf(const Entity& entity) {
-  if (entity.role == Role::Self) return "this";
-  if (const auto* decomposition = dyn_cast_or_null<DecompositionDecl>(entity.declaration)) {
-    const auto names =
-        llvm::map_range(decomposition->bindings(), [](const BindingDecl* each) { return each->getName(); });
-    return "[" + llvm::join(names, ", ") + "]";
-  }
-  const bool isNamed = entity.declaration != nullptr && entity.declaration->getIdentifier() != nullptr;
-  return isNamed ? entity.label : "(" + entity.label + ")";
-}
 
 FrameFlow::FrameFlow(Planning& planning, const FunctionDecl& function, TypeJudge& judge)
     : flow(FollowAddresses(function, judge, planning.escapeAnalysis)), planning_(planning), judge_(judge) {

@@ -50,8 +50,6 @@ class FrameFlow {
   std::vector<const clang::Expr*> fillings_;
 };
 
-bool IsField(const Entity& entity);
-
 /// Finds what `explain` says of copies, and what could make a snapshot refuse.
 void JudgeCopies(Planning& planning, TypeJudge& judge);
 

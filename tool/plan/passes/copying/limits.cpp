@@ -119,7 +119,7 @@ class LimitFinder {
         if (lent.depth >= FlowAddress::Depth::Buffer)
           need(Need::CalleeShowsAddresses,
                fmt::format("{} may hide the address of an element of {}", called, local));
-        if (sealed.hasAll || !sealed.types.empty())
+        if (!sealed.Empty())
           need(Need::CalleeStaysOutside,
                fmt::format("{} may point into memory that {} owns and does not show", called, local));
       }

@@ -2,13 +2,11 @@
 #include <fmt/format.h>
 
 #include "analysis/class_kinds.hpp"
+#include "analysis/initialisation.hpp"
 #include "clang/AST/RecordLayout.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang_compat.hpp"
-#include "plan/passes/copying/fact_collector.hpp"
-#include "plan/passes/saving/stored_names.hpp"
 #include "plan/passes/saving/type_describer.hpp"
-#include "plan/passes/spill/temporaries.hpp"
 
 namespace mn::tool {
 using namespace clang;

@@ -4,7 +4,6 @@
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Sema/Sema.h"
 #include "llvm/ADT/Sequence.h"
-#include "plan/passes/copying/fact_collector.hpp"
 #include "plan/passes/saving/stored_names.hpp"
 #include "plan/passes/saving/type_describer.hpp"
 
@@ -86,7 +85,7 @@ std::optional<bool> TypeDescriber::FillStandard(int row, QualType type, const CX
       return AddPart(row, std::to_string(index), arguments[index], PartPath("Part", row, index));
     });
   }
-  if (is({"queue", "stack", "priority_queue"})) {
+  if (IsStandardAdaptor(type)) {
     if (arguments.size() > 2 && (RecordOf(arguments[2]) == nullptr || !RecordOf(arguments[2])->isEmpty()))
       return Refuse(type, "has a comparison with a state of its own");
     Make(row, "Wrapper", Kind::Record, TemplateNameOf(type));

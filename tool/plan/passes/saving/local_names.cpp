@@ -21,9 +21,9 @@ void CollectSources(const Code& code, std::vector<TokenRange>& found) {
 /// By what made it.
 std::string NameOfUnnamed(const Planning& planning, const Entity& entity, Literals literals) {
   std::vector<TokenRange> sources;
-  if (const CXXForRangeStmt* loop = LoopOf(planning, entity)) {
-    sources = {planning.RangeOf(*loop->getRangeInit())};
-  } else if (entity.label != "wait" && entity.label != "elements") {
+  if (entity.purpose == Purpose::Cursor) {
+    sources = {planning.RangeOf(*entity.loop->getRangeInit())};
+  } else if (entity.purpose == Purpose::Other) {
     CollectSources(entity.expression, sources);
   }
   std::string text;
@@ -59,14 +59,6 @@ bool AreRivals(const Planning& planning, const Entity& a, const Entity& b) {
 }
 
 }  // namespace
-
-const CXXForRangeStmt* LoopOf(const Planning& planning, const Entity& cursor) {
-  for (const CXXForRangeStmt* loop : planning.index.rangeLoops) {
-    if (cursor.label == "loop" && planning.tokens.IndexOf(loop->getRParenLoc()) - 1 == cursor.position)
-      return loop;
-  }
-  return nullptr;
-}
 
 std::string StoredNameOfLocal(const Planning& planning, const Entity& entity) {
   if (entity.role == Role::Self) return "this";

@@ -6,9 +6,6 @@
 
 namespace mn::tool {
 
-/// The loop that `cursor` steps, or null.
-const clang::CXXForRangeStmt* LoopOf(const Planning& planning, const Entity& cursor);
-
 std::string StoredNameOfLocal(const Planning& planning, const Entity& entity);
 
 }  // namespace mn::tool

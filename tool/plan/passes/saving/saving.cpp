@@ -7,7 +7,6 @@
 //     wolves: a number, saved in state 1      state 1: "hunt", on a signal      state 2: by its tokens
 #include "analysis/class_kinds.hpp"
 #include "clang/Basic/SourceManager.h"
-#include "plan/passes/copying/fact_collector.hpp"
 #include "plan/passes/saving/local_names.hpp"
 #include "plan/passes/saving/stored_names.hpp"
 #include "plan/passes/saving/type_describer.hpp"
@@ -174,9 +173,9 @@ class SavePlanner {
   std::optional<int> DescribeLocal(EntityId id) {
     const Entity& entity = planning_[id];
     const Code path = entity.isReference ? Code(TypeOf(id)) : TableTemplate("Plain", {TypeOf(id)});
-    if (const CXXForRangeStmt* loop = entity.declaration == nullptr ? LoopOf(planning_, entity) : nullptr)
-      return types_.DescribeCursor(loop->getRangeInit()->getType(), entity.heldTypes, path);
-    if (entity.declaration == nullptr && entity.label == "elements" && entity.storage == Storage::Slot) {
+    if (entity.purpose == Purpose::Cursor)
+      return types_.DescribeCursor(entity.loop->getRangeInit()->getType(), entity.heldTypes, path);
+    if (entity.purpose == Purpose::Elements && entity.storage == Storage::Slot) {
       return types_.DescribeElements(TypeArgumentsOf(ElementsAt(entity.firstState)->getType()).front(),
                                      Delegates(entity.firstState), entity.heldTypes, path);
     }

@@ -1,6 +1,5 @@
 #include "plan/passes/saving/stored_names.hpp"
 
-#include "analysis/class_kinds.hpp"
 #include "analysis/types.hpp"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
@@ -72,15 +71,7 @@ class NamePrinter {
   std::string PrintTag(const TagDecl& tag) const {
     const auto* specialisation = dyn_cast<ClassTemplateSpecializationDecl>(&tag);
     if (specialisation == nullptr) return StoredNameOf(tag);
-    const ClassTemplateDecl& pattern = *specialisation->getSpecializedTemplate();
-    const llvm::ArrayRef<TemplateArgument> all = specialisation->getTemplateArgs().asArray();
-    llvm::ArrayRef<TemplateArgument> needed = all;
-    const TemplateParameterList& parameters = *pattern.getMostRecentDecl()->getTemplateParameters();
-    while (!needed.empty() &&
-           isSubstitutedDefaultArgument(tag.getASTContext(), needed.back(),
-                                        parameters.getParam(needed.size() - 1), all, parameters.getDepth()))
-      needed = needed.drop_back();
-    return PrintSpecialisation(pattern, needed);
+    return PrintSpecialisation(*specialisation->getSpecializedTemplate(), NeededArgumentsOf(*specialisation));
   }
 
   std::string PrintArguments(llvm::ArrayRef<TemplateArgument> arguments) const {
@@ -122,8 +113,7 @@ void AppendWord(std::string& text, llvm::StringRef word, bool isLiteral, Literal
 
 void AppendAsWritten(std::string& text, const TokenStream& tokens, const Origin& call, Literals literals) {
   const llvm::StringRef file = tokens.Sources().getBufferData(call.file);
-  Lexer lexer(tokens.Sources().getLocForStartOfFile(call.file), tokens.Preprocessor().getLangOpts(),
-              file.begin(), file.begin() + call.begin, file.end());
+  Lexer lexer = tokens.RawLexerAt(call.file, call.begin);
   for (clang::Token token{}; lexer.getBufferLocation() < file.begin() + call.end;) {
     lexer.LexFromRawLexer(token);
     AppendWord(text, tokens.Preprocessor().getSpelling(token), token.isLiteral(), literals);

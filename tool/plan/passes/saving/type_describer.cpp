@@ -4,7 +4,6 @@
 #include "clang/Sema/Lookup.h"
 #include "clang/Sema/Sema.h"
 #include "clang_compat.hpp"
-#include "plan/passes/copying/fact_collector.hpp"
 #include "plan/passes/saving/stored_names.hpp"
 
 namespace mn::tool {

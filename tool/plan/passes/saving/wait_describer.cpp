@@ -3,7 +3,6 @@
 #include "analysis/class_kinds.hpp"
 #include "analysis/expressions.hpp"
 #include "clang/AST/ASTContext.h"
-#include "plan/passes/copying/fact_collector.hpp"
 #include "plan/passes/saving/stored_names.hpp"
 
 namespace mn::tool {

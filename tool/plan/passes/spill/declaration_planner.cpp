@@ -1,6 +1,7 @@
 #include "plan/passes/spill/declaration_planner.hpp"
 
 #include "analysis/expressions.hpp"
+#include "analysis/initialisation.hpp"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "plan/passes/declaration_text.hpp"
@@ -37,12 +38,6 @@ bool ConvertsExplicitly(const Expr& init) {
 }
 
 }  // namespace
-
-bool CallsUsersGet(const DecompositionDecl& decomposition) {
-  const auto holds = [](const BindingDecl* binding) { return binding->getHoldingVar() != nullptr; };
-  return llvm::any_of(decomposition.bindings(), holds) &&
-         !IsStandardClass(decomposition.getType().getNonReferenceType(), {"pair", "tuple", "array"});
-}
 
 DeclarationPlanner::Initialiser DeclarationPlanner::InitialiserOf(const VarDecl& variable) const {
   const Declarator parts = planning_.declarators.lookup(&variable);

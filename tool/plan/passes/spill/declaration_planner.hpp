@@ -72,8 +72,4 @@ class DeclarationPlanner {
   ExpressionPlanner& expressions_;
 };
 
-/// Whether each name of a structured binding comes from a `get` that the user wrote, and that so must be
-/// called just once.
-bool CallsUsersGet(const clang::DecompositionDecl& decomposition);
-
 }  // namespace mn::tool

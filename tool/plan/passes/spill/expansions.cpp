@@ -1,6 +1,5 @@
 // The part of ExpressionPlanner that plans folds and pack expansions that suspend. Their pattern is planned
 // once, as the body of a loop over the elements.
-#include "analysis/expressions.hpp"
 #include "clang/Sema/Sema.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include "plan/passes/spill/expression_planner.hpp"

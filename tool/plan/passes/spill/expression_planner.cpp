@@ -2,6 +2,7 @@
 
 #include "analysis/effects.hpp"
 #include "analysis/expressions.hpp"
+#include "analysis/initialisation.hpp"
 #include "clang/AST/ASTContext.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include "plan/passes/spill/unresolved.hpp"
@@ -52,7 +53,7 @@ void ExpressionPlanner::SplitInitialiser(const Expr& init, std::optional<GateId>
   ForEachEvaluated(init, [&](const Expr& part) {
     keep |= isa<LambdaExpr>(part) && &part != AsWritten(&init) && rules_.NeedsSplitting(part, true);
   });
-  if (TemporaryRules::IsExtended(init)) {
+  if (IsExtended(init)) {
     SplitOperand(init, init, keep, steps);
   } else {
     Split(init, keep, steps);
@@ -166,7 +167,7 @@ void ExpressionPlanner::Discard(const Expr& expression, bool keep, Steps& steps,
 
 void ExpressionPlanner::SplitOperand(const Expr& operand, const Expr& parent, bool keep, Steps& steps) {
   const std::optional<TemporaryRules::Temporary> temporary =
-      keep || TemporaryRules::IsExtended(operand) ? rules_.Kept(operand, parent) : std::nullopt;
+      keep || IsExtended(operand) ? rules_.Kept(operand, parent) : std::nullopt;
   Split(operand, keep || (temporary && &operand != wholeInitialiser_), steps);
   if (temporary) KeepTemporary(operand, *temporary, steps);
 }
@@ -175,7 +176,7 @@ void ExpressionPlanner::SplitOperands(const Expr& expression, bool keep, Steps& 
   const llvm::SmallVector<const Expr*, 4> operands = OperandsOf(expression);
   std::size_t last = 0;
   for (const auto [position, operand] : llvm::enumerate(operands)) {
-    if (rules_.NeedsSplitting(*operand, keep) || TemporaryRules::IsExtended(*operand) ||
+    if (rules_.NeedsSplitting(*operand, keep) || IsExtended(*operand) ||
         (keep && rules_.Kept(*operand, expression))) {
       last = position;
     }
@@ -231,7 +232,7 @@ GateId ExpressionPlanner::Reserve(Steps& steps) {
 }
 
 bool ExpressionPlanner::SplitsAsBranch(const Expr* branch, const Expr& parent, bool keep) {
-  return branch != nullptr && (rules_.NeedsSplitting(*branch, keep) || TemporaryRules::IsExtended(*branch) ||
+  return branch != nullptr && (rules_.NeedsSplitting(*branch, keep) || IsExtended(*branch) ||
                                (keep && rules_.Kept(*branch, parent)));
 }
 
@@ -278,7 +279,7 @@ void ExpressionPlanner::SplitNew(const CXXNewExpr& creation, bool keep, Steps& s
 
 void ExpressionPlanner::SplitList(const CXXStdInitializerListExpr& list, bool keep, Steps& steps) {
   const Expr& array = *list.getSubExpr();
-  const bool kept = (keep || TemporaryRules::IsExtended(array)) && rules_.Kept(array, list);
+  const bool kept = (keep || IsExtended(array)) && rules_.Kept(array, list);
   SplitOperand(array, list, keep, steps);
   // The parentheses stand in for braces that may also have been a constructor's.
   if (kept) Settle(list, Code(Form::Parenthesised, Code(Form::ListOver, planning_.Source(list))));
@@ -313,8 +314,7 @@ void ExpressionPlanner::SplitDefaultArguments(const Expr& call, llvm::ArrayRef<c
       continue;
     }
     Holding holding = ObjectFrom(nullptr, kept->type, Word(*text), closer);
-    const std::optional<GateId> owner =
-        TemporaryRules::IsExtended(*temporary) ? extendedOwner_ : std::nullopt;
+    const std::optional<GateId> owner = IsExtended(*temporary) ? extendedOwner_ : std::nullopt;
     arguments.push_back(Held(Hold(std::move(holding), steps, owner)));
     plan_.defaultedCalls.push_back(planning_.RangeOf(call));
   }

@@ -1,8 +1,8 @@
 // The part of DeclarationPlanner that keeps the temporaries whose life a variable extends, where the syntax
 // tree does not show them: in a template, or in an initialiser that the compiler supplies.
 #include "analysis/expressions.hpp"
+#include "analysis/initialisation.hpp"
 #include "clang/AST/ASTContext.h"
-#include "plan/passes/declaration_text.hpp"
 #include "plan/passes/spill/declaration_planner.hpp"
 #include "plan/passes/spill/unresolved.hpp"
 
@@ -72,7 +72,7 @@ bool DeclarationPlanner::ExtendsTemporaries(const Entity& entity, const Initiali
                                 : OwnerOfPart(init.resolved) != nullptr;
   }
   bool extends = false;
-  ForEachEvaluated(*init.resolved, [&](const Expr& part) { extends |= TemporaryRules::IsExtended(part); });
+  ForEachEvaluated(*init.resolved, [&](const Expr& part) { extends |= IsExtended(part); });
   return extends;
 }
 

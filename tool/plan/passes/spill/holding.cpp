@@ -1,6 +1,7 @@
 // The part of ExpressionPlanner that puts values into storage.
 #include "analysis/effects.hpp"
 #include "analysis/expressions.hpp"
+#include "analysis/initialisation.hpp"
 #include "clang/AST/ASTContext.h"
 #include "plan/passes/spill/expression_planner.hpp"
 #include "plan/passes/spill/unresolved.hpp"
@@ -198,7 +199,7 @@ void ExpressionPlanner::KeepTemporary(const Expr& operand, const TemporaryRules:
   const Expr* list = ListOfArray(operand);
   const Code source = ResidueOf(list != nullptr ? *list : operand);
   EntityId id = 0;
-  if (TemporaryRules::IsExtended(operand) && extendedOwner_) {
+  if (IsExtended(operand) && extendedOwner_) {
     id = HoldExtended(*extendedOwner_, temporary.type, source, init, range.last, steps);
     plan_.extendedTemporaries.push_back(range);
   } else {

@@ -162,6 +162,8 @@ EntityId StatementPlanner::AddCursor(const CXXForRangeStmt& loop, const Declarat
   }
   const EntityId id = planning_.AddEntity(Role::Generated, "loop", tokens_.IndexOf(loop.getRParenLoc()) - 1);
   Entity& entity = planning_[id];
+  entity.purpose = Purpose::Cursor;
+  entity.loop = &loop;
   entity.storage = Storage::Slot;
   entity.typeRule = TypeRule::Given;
   entity.expression = Code(Form::CursorOver, TypeOf(range.type));

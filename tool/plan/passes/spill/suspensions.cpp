@@ -1,6 +1,7 @@
 // The part of ExpressionPlanner that plans `co_yield` and `co_await` themselves.
 #include "analysis/class_kinds.hpp"
 #include "analysis/expressions.hpp"
+#include "analysis/initialisation.hpp"
 #include "clang/AST/ASTContext.h"
 #include "plan/passes/spill/expression_planner.hpp"
 
@@ -67,6 +68,7 @@ void ExpressionPlanner::PlanElements(const Expr& suspension, const Expr& operand
                                   range.last,
                                   type},
                                  steps);
+  planning_[elements].purpose = Purpose::Elements;
   planning_[elements].heldTypes = TypesKeptFor(operand);
   Steps body;
   const Code more = Test(Code(Form::NextElement, NameOf(plan_.current), FieldOf(elements)), range.last, body);
@@ -94,6 +96,7 @@ void ExpressionPlanner::PlanWait(const Expr& suspension, Steps& steps) {
     } else {
       KeepTemporary(operand, {operand.getType()}, steps, "wait");
     }
+    plan_.entities.back().purpose = Purpose::Wait;
   }
   const Piece wait = planning_.Source(operand);
   const Piece current = NameOf(plan_.current);
@@ -138,6 +141,7 @@ void ExpressionPlanner::PlanUnguardedWait(const Expr& suspension, const Expr& wa
   const EntityId id = TypeOfExpression(wait, "wait");
   Entity& entity = planning_[id];
   entity.role = Role::Generated;
+  entity.purpose = Purpose::Wait;
   entity.storage = Storage::Slot;
   entity.reason = "what the routine waits on";
   entity.isReference = wait.isGLValue();

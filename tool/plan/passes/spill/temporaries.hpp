@@ -24,8 +24,6 @@ class TemporaryRules {
   std::optional<Temporary> Kept(const clang::Expr& operand, const clang::Expr& parent) const;
   /// The same for the operand of a generator's `co_yield`.
   std::optional<Temporary> KeptByYield(const clang::Expr& operand) const;
-  /// Whether `expression` is a temporary that lives as long as the variable that it initialises.
-  static bool IsExtended(const clang::Expr& expression);
 
   /// Says what `init` initialises, which its unresolved braces do not show.
   void NoteTarget(const clang::Expr& init, clang::QualType target);
@@ -62,16 +60,5 @@ class TemporaryRules {
   llvm::DenseMap<const clang::Expr*, const clang::Expr*> parents_;
   llvm::DenseMap<const clang::Expr*, clang::QualType> targets_;
 };
-
-/// Whether an object of `type` that should be built as an operand of `user` may be built elsewhere and moved.
-bool CanBeMovedInto(clang::QualType type, const clang::Expr& user);
-
-/// Whether `T(source)` does what `T x = source;` does. `init` is the latter, as Clang resolved it.
-bool DirectInitIsSame(clang::Sema& sema, clang::QualType type, const clang::Expr& init);
-
-/// The text of a default argument, qualified so that it means the same at the call. Nothing if it names
-/// something that the caller cannot.
-std::optional<std::string> PrintDefaultArgument(const clang::Expr& argument,
-                                                const clang::ASTContext& context);
 
 }  // namespace mn::tool

@@ -1,8 +1,8 @@
 // Where a template's text shows one function, constructor or operator, the plan takes that to be the one. An
 // instantiation may find another.
 #include "analysis/expressions.hpp"
+#include "check_plan/instance.hpp"
 #include "clang/AST/ASTContext.h"
-#include "verify/instance.hpp"
 
 namespace mn::tool {
 using namespace clang;

@@ -1,7 +1,8 @@
 #include "analysis/expressions.hpp"
+#include "analysis/initialisation.hpp"
+#include "analysis/types.hpp"
+#include "check_plan/instance.hpp"
 #include "clang/AST/ASTContext.h"
-#include "plan/passes/spill/temporaries.hpp"
-#include "verify/instance.hpp"
 
 namespace mn::tool {
 using namespace clang;
@@ -61,7 +62,7 @@ class TemporaryCheck {
     }
     pending_.insert(pending_.end(), otherBranch.rbegin(), otherBranch.rend());
     const auto* temporary = dyn_cast<MaterializeTemporaryExpr>(&expression);
-    if (temporary != nullptr && !TemporaryRules::IsExtended(expression) &&
+    if (temporary != nullptr && !IsExtended(expression) &&
         (instance_.escapes.MustKeep(*temporary) || pointedInto_.contains(temporary)) &&
         !instance_.HasRoom(*temporary)) {
       pending_.push_back({temporary, temporary->getBeginLoc(), made_++});

@@ -3,9 +3,10 @@
 // time matters.
 #include "analysis/effects.hpp"
 #include "analysis/expressions.hpp"
+#include "analysis/initialisation.hpp"
+#include "analysis/types.hpp"
+#include "check_plan/instance.hpp"
 #include "clang/AST/ASTContext.h"
-#include "plan/passes/spill/temporaries.hpp"
-#include "verify/instance.hpp"
 
 namespace mn::tool {
 using namespace clang;

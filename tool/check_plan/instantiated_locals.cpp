@@ -1,9 +1,9 @@
 #include "analysis/expressions.hpp"
+#include "analysis/initialisation.hpp"
+#include "analysis/types.hpp"
+#include "check_plan/instance.hpp"
 #include "clang/AST/ASTContext.h"
 #include "clang/Sema/Sema.h"
-#include "plan/passes/declaration_text.hpp"
-#include "plan/passes/spill/declaration_planner.hpp"
-#include "verify/instance.hpp"
 
 namespace mn::tool {
 using namespace clang;
@@ -69,7 +69,7 @@ class LocalCheck {
   void CheckExtension(const MaterializeTemporaryExpr& temporary, const Text& text,
                       SourceLocation owner) const {
     const bool isKept = !instance_.IsConverted(temporary) && extended_.Has(text);
-    if (!TemporaryRules::IsExtended(temporary)) {
+    if (!IsExtended(temporary)) {
       if (!isKept || !DestructionIsObservable(temporary.getType())) return;
       return instance_.Refuse(temporary.getBeginLoc(), "this temporary ends with the declaration",
                               "keep the temporary in a local");

@@ -1,4 +1,4 @@
-#include "verify/copyable.hpp"
+#include "check_plan/copyable.hpp"
 
 #include "llvm/ADT/StringSet.h"
 

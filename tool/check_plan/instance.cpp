@@ -1,4 +1,4 @@
-#include "verify/instance.hpp"
+#include "check_plan/instance.hpp"
 
 #include "analysis/expressions.hpp"
 #include "check/checks.hpp"

@@ -120,11 +120,16 @@ class SavePlanner {
   /// The last token at which a use of `entity` may still be to come.
   TokenIndex EndOfUses(const Entity& entity) const {
     const BodyIndex& index = planning_.index;
+    // A loop renews what is born inside it, but the increment of a `for` reads its condition's variable last.
+    TokenIndex born = entity.scope.first;
+    for (const LocalDeclaration& local : index.locals) {
+      if (local.declaration == entity.declaration) born = std::min(born, local.initialisedAt.value_or(born));
+    }
     TokenIndex end = 0;
     for (const NameUse& use : index.names) {
       if (use.declaration != entity.declaration) continue;
       const auto reach = [&](TokenRange range) {
-        if (range.Contains(use.token) && range.first > entity.scope.first) end = std::max(end, range.last);
+        if (range.Contains(use.token) && range.first > born) end = std::max(end, range.last);
       };
       end = std::max(end, use.token);
       for (const Expr* expression : index.suspendingExpressions) reach(planning_.RangeOf(*expression));

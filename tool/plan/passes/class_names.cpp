@@ -10,7 +10,8 @@ using namespace clang;
 namespace {
 
 /// The runtime finds these members by name, so they cannot be renamed.
-constexpr llvm::StringRef kFixedMembers[] = {"state", "current", "MoveNext", "DestroyLocals", "FrameTable"};
+constexpr llvm::StringRef kFixedMembers[] = {"state",         "current",    "MoveNext",
+                                             "DestroyLocals", "FrameTable", "SaveTable"};
 
 /// Whether a member called `name` would hide something that the body means by it.
 bool BodyNeeds(const Planning& planning, llvm::StringRef name) {

@@ -8,20 +8,31 @@ using namespace clang;
 
 namespace {
 
-bool IsCopyable(QualType type, Sema& sema) {
+using SeenClasses = llvm::SmallPtrSet<const CXXRecordDecl*, 16>;
+
+bool IsCopyable(QualType type, Sema& sema, SeenClasses& seen) {
   if (type->isReferenceType() || type->isDependentType()) return true;
   CXXRecordDecl* record = ElementOf(type)->getAsCXXRecordDecl();
   if (record == nullptr || !record->hasDefinition()) return true;
-  const CXXConstructorDecl* copy = sema.LookupCopyingConstructor(record->getDefinition(), Qualifiers::Const);
+  record = record->getDefinition();
+  if (!seen.insert(record).second) return true;
+  const CXXConstructorDecl* copy = sema.LookupCopyingConstructor(record, Qualifiers::Const);
   if (copy == nullptr || copy->isDeleted()) return false;
-  // A container declares a copy constructor whatever it holds.
-  return !IsStandardOwner(type) ||
-         llvm::all_of(TypeArgumentsOf(type), [&](QualType part) { return IsCopyable(part, sema); });
+  // A container declares a copy constructor whatever it holds, and so does a class round one.
+  const auto copies = [&](QualType part) { return IsCopyable(part, sema, seen); };
+  if (IsStandardOwner(ElementOf(type))) return llvm::all_of(TypeArgumentsOf(ElementOf(type)), copies);
+  return copy->isUserProvided() ||
+         (llvm::all_of(record->bases(),
+                       [&](const CXXBaseSpecifier& base) { return copies(base.getType()); }) &&
+          llvm::all_of(record->fields(), [&](const FieldDecl* field) {
+            return field->isMutable() || copies(field->getType());
+          }));
 }
 
 void CheckRecipe(const FunctionDecl& function, Sema& sema, Diagnostics& diagnostics) {
   for (const ParmVarDecl* parameter : function.parameters()) {
-    if (IsCopyable(parameter->getType(), sema)) continue;
+    SeenClasses seen;
+    if (IsCopyable(parameter->getType(), sema, seen)) continue;
     diagnostics.Error(parameter->getLocation(),
                       "each pass over an Enumerable copies its arguments, but %0 of type %1 "
                       "cannot be copied; return mn::Enumerator")

@@ -6,7 +6,7 @@ import sys
 import unittest.mock
 from pathlib import Path
 
-from toolbox import BUILD, CLANG, GCC, INCLUDE, ROOT, RUNTIME, TOOL, WARNINGS, ScratchTest
+from toolbox import BUILD, CLANG, GCC, INCLUDE, ROOT, RUNTIME, TOOL, WARNINGS, ScratchTest, Word
 
 sys.path.insert(0, str(ROOT / "tests/integration"))
 from projects import ProjectTest  # noqa: E402
@@ -107,6 +107,79 @@ class Programs(ScratchTest):
         before = (self.folder / "my.save").read_bytes()
         self.fail_with(-signal.SIGXFSZ, "^$", "prlimit", "--fsize=100", "--core=0", program, "my.save")
         self.assertEqual((self.folder / "my.save").read_bytes(), before)
+
+
+PATROL = """
+    #include <cstdio>
+    #include <movenext/movenext.hpp>
+    #include <movenext/save.hpp>
+    MN_GENERATOR MN_SAVEABLE static mn::Routine<> Patrol() { co_yield nullptr; std::puts("WORD"); }
+    """
+START = 'extern "C" void StartNAME(mn::Scheduler& scheduler) { scheduler.StartCoroutine(Patrol()); }'
+PATROLS = """
+    #include <cstdio>
+    #include <movenext/movenext.hpp>
+    #include <movenext/save.hpp>
+    extern "C" void Startx(mn::Scheduler&), Starty(mn::Scheduler&);
+    int main() {
+      mn::Scheduler scheduler;
+      Startx(scheduler);
+      Starty(scheduler);
+      try {
+        mn::Load(scheduler, mn::Save(scheduler, {}), {});
+        scheduler.Tick(0.1);
+      } catch (const mn::NotSaveable& error) {
+        std::puts(error.what());
+      }
+    }
+    """
+
+
+class Namesakes(ScratchTest):
+    REFUSAL = "Patrol.*has the name of a function in another file"
+
+    def lower_in(self, folder: str, source: str, name: str) -> Path:
+        output = self.folder / f"out/{name}/lowered.cpp"
+        output.parent.mkdir(parents=True)
+        self.succeed(TOOL, source, "-o", output, "--", "-std=c++17", cwd=folder)
+        return output
+
+    def write_sources(self) -> None:
+        for name in "xy":
+            self.write(f"{name}/ai.cpp", PATROL.replace("WORD", name) + START.replace("NAME", name))
+
+    def play(self, *words: Word) -> str:
+        return self.build_and_run(self.write("main.cpp", PATROLS), *words)
+
+    def as_module(self, lowered: Path) -> Path:
+        module = lowered.with_suffix(".so")
+        self.succeed(GCC, "-std=c++17", "-shared", "-fPIC", f"-I{INCLUDE}", lowered, "-o", module)
+        return module
+
+    def test_two_files_are_refused_though_only_a_literal_differs_and_they_are_spelled_alike(self) -> None:
+        self.write_sources()
+        self.assertRegex(self.play(*(self.lower_in(name, "ai.cpp", name) for name in "xy")), self.REFUSAL)
+
+    def test_two_files_are_refused_in_two_modules(self) -> None:
+        self.write_sources()
+        modules = [self.as_module(self.lower_in(".", f"{name}/ai.cpp", name)) for name in "xy"]
+        self.assertRegex(self.play(*modules), self.REFUSAL)
+
+    def test_the_later_module_of_one_file_counts(self) -> None:
+        modules = []
+        for name, source in ("x", "game/ai.cpp"), ("y", str(self.folder / "game/ai.cpp")):
+            self.write("game/ai.cpp", PATROL.replace('puts("WORD")', 'puts("old")' if name == "x" else 'printf("new ")')
+                       + START.replace("NAME", name))
+            modules.append(self.as_module(self.lower_in(".", source, name)))
+        # Of those that a program is linked with, the first is initialised last.
+        self.assertEqual(self.play(*reversed(modules)), "new new ")
+
+    def test_a_header_is_one_file_by_any_path(self) -> None:
+        self.write("common/ai.hpp", PATROL)
+        (self.folder / "link").symlink_to("common")
+        for name, folder in ("x", "common"), ("y", "link"):
+            self.write(f"{name}/ai.cpp", f'#include "../{folder}/ai.hpp"\n' + START.replace("NAME", name))
+        self.assertEqual(self.play(*(self.lower_in(".", f"{name}/ai.cpp", name) for name in "xy")), "WORD\nWORD\n")
 
 
 class Projects(ProjectTest):

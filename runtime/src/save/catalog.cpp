@@ -4,6 +4,7 @@
 
 #include "../schedule/spin_lock.hpp"
 #include "movenext/detail/save/calls.hpp"
+#include "namesakes.hpp"
 #include "scratch.hpp"
 
 namespace mn::detail::save {
@@ -15,11 +16,6 @@ Registration* latest = nullptr;
 std::shared_ptr<const Catalog>* current = nullptr;
 
 void Forget() { delete std::exchange(current, nullptr); }
-
-std::string_view FileNameOf(const Function& function) {
-  const std::string_view path = function.Frame().file;
-  return path.substr(path.find_last_of("/\\") + 1);
-}
 
 void LinkPart(std::deque<Type>& types, const PartRow& part) {
   Type& whole = types[static_cast<std::size_t>(part.whole)];
@@ -138,8 +134,12 @@ class CatalogLinker final : public Linker {
     if (function.row.header.operations != nullptr)
       catalog_.byIdentity_[function.row.header.operations] = &function;
     const Function*& named = catalog_.bySignature_[function.signature];
-    if (named != nullptr && (named->isAmbiguous || FileNameOf(*named) != FileNameOf(function)))
-      const_cast<Function*>(named)->isAmbiguous = function.isAmbiguous = true;
+    function.namesake = const_cast<Function*>(named);
+    for (const Function* other = named; other != nullptr; other = other->namesake)
+      function.isAmbiguous =
+          function.isAmbiguous || other->isAmbiguous || !MayBeOneFunction(*other, function);
+    for (Function* other = function.namesake; other != nullptr; other = other->namesake)
+      other->isAmbiguous = function.isAmbiguous;
     named = &function;
 
     for (const Type& type : catalog_.types_.back()) {

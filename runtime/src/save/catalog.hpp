@@ -105,7 +105,8 @@ struct Function {
   std::string signature;
   std::deque<Stop> stops;
   Points points;
-  bool isAmbiguous = false;  ///< A function of another file has the same signature.
+  Function* namesake = nullptr;  ///< The last before it with the same signature.
+  bool isAmbiguous = false;      ///< A function of another file has the same signature.
 
   const Shape& Frame() const { return *row.shape; }
   /// Null for one that is running.

@@ -1,4 +1,4 @@
-foreach(topic cmake command_line dependencies headers inspecting packaging saved_files shared_libraries)
+foreach(topic cmake command_line dependencies headers inspecting microsoft packaging saved_files shared_libraries)
   movenext_add_python_test(integration_${topic} test_${topic}.py)
 endforeach()
 

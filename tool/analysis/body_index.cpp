@@ -5,6 +5,7 @@
 #include "analysis/this_uses.hpp"
 #include "clang/AST/RecursiveASTVisitor.h"
 #include "clang/Basic/Builtins.h"
+#include "clang/Basic/SourceManager.h"
 #include "clang_compat.hpp"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -146,8 +147,21 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
   }
 
   bool VisitSourceLocExpr(SourceLocExpr* name) {
-    if (IsOwnCode() && name->getIdentKind() == SourceLocIdentKind::Function)
-      index_.functionNames.push_back(name);
+    if (IsOwnCode() && NamesFunction(*name)) index_.functionNames.push_back(name);
+    return true;
+  }
+
+  bool VisitStringLiteral(StringLiteral* text) {
+    if (!IsOwnCode() || text->getNumConcatenated() == 1) return true;
+    // The parser has put a literal, as if from a macro, in the place of each name.
+    for (const SourceLocation part : llvm::make_range(text->tokloc_begin(), text->tokloc_end())) {
+      if (!part.isMacroID()) continue;
+      const auto token = tokens_.Find(tokens_.Sources().getImmediateExpansionRange(part).getBegin());
+      if (token && llvm::is_contained({tok::kw___FUNCTION__, tok::kw___FUNCSIG__, tok::kw___FUNCDNAME__,
+                                       tok::kw_L__FUNCTION__, tok::kw_L__FUNCSIG__},
+                                      tokens_[*token].kind))
+        index_.joinedFunctionNames.push_back(*token);
+    }
     return true;
   }
 

@@ -111,6 +111,8 @@ struct BodyIndex {
   std::vector<const clang::CXXThrowExpr*> throws;
   /// `__func__`, `std::source_location::current()` and their kin.
   std::vector<const clang::Expr*> functionNames;
+  /// Those that Microsoft's extensions have made part of a string literal: `"in " __FUNCTION__`.
+  std::vector<TokenIndex> joinedFunctionNames;
   /// Calls that are handed one of those as a default argument.
   std::vector<const clang::Expr*> locatedCalls;
   /// GNU's `alignof(variable)`, where the variable has an alignment of its own.

@@ -3,6 +3,7 @@
 #include "analysis/types.hpp"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 namespace mn::tool {
 using namespace clang;
@@ -16,6 +17,16 @@ bool IsStandardIterator(const CXXRecordDecl& record) {
   return IsInStandardLibrary(record) && record.hasTrivialDestructor() &&
          (declaresCategory(&record) ||
           !record.forallBases([&](const CXXRecordDecl* base) { return !declaresCategory(base); }));
+}
+
+bool HoldsLinkedIterator(QualType type, llvm::SmallPtrSetImpl<const CXXRecordDecl*>& seen) {
+  const CXXRecordDecl* record = RecordOf(type);
+  if (record == nullptr || !seen.insert(record).second) return false;
+  type = ElementOf(type);
+  if (IsStandardClass(type, {"_Iterator_base12"})) return !record->hasTrivialDestructor();
+  return llvm::any_of(
+      IsStandardContainer(type) || IsStandardWrapper(type) ? StoredTypesOf(type) : PartsOf(*record),
+      [&](QualType part) { return HoldsLinkedIterator(part, seen); });
 }
 
 }  // namespace
@@ -52,6 +63,30 @@ bool IsStandardView(QualType type) {
   const CXXRecordDecl* record = RecordOf(type);
   return IsStandardClass(type, {"basic_string_view", "span", "initializer_list"}) ||
          (record != nullptr && IsStandardIterator(*record));
+}
+
+bool IsProxiedIterator(const CXXRecordDecl& record) {
+  return (record.isInStdNamespace() && IsNamed(record, {"_Iterator_base12"})) ||
+         llvm::any_of(record.bases(), [](const CXXBaseSpecifier& base) {
+           return RecordOf(base.getType()) != nullptr && IsProxiedIterator(*RecordOf(base.getType()));
+         });
+}
+
+bool HoldsLinkedIterator(QualType type) {
+  llvm::SmallPtrSet<const CXXRecordDecl*, 16> seen;
+  return HoldsLinkedIterator(type, seen);
+}
+
+QualType MemberTypeOf(const CXXRecordDecl& record, llvm::StringRef name) {
+  if (const auto* alias =
+          record.lookup(&record.getASTContext().Idents.get(name)).find_first<TypedefNameDecl>())
+    return alias->getUnderlyingType();
+  for (const CXXBaseSpecifier& specifier : record.bases()) {
+    const CXXRecordDecl* base = RecordOf(specifier.getType());
+    if (const QualType found = base != nullptr ? MemberTypeOf(*base, name) : QualType(); !found.isNull())
+      return found;
+  }
+  return {};
 }
 
 bool IsSmartPointer(QualType type) {

@@ -25,6 +25,14 @@ bool IsStandardWrapper(clang::QualType type);
 bool IsStandardPolicy(clang::QualType type);
 /// A standard view or iterator.
 bool IsStandardView(clang::QualType type);
+/// An iterator of Microsoft's library that reaches its container through a proxy, which no copy of a frame
+/// can find.
+bool IsProxiedIterator(const clang::CXXRecordDecl& record);
+/// Whether it is or holds such an iterator that is also on a list of its container's, as under
+/// _ITERATOR_DEBUG_LEVEL=2. A copy would be on the original container's list.
+bool HoldsLinkedIterator(clang::QualType type);
+/// The typedef `name` of `record` or of a base. Null if there is none.
+clang::QualType MemberTypeOf(const clang::CXXRecordDecl& record, llvm::StringRef name);
 bool IsSmartPointer(clang::QualType type);
 /// A standard class that can hold a value of any type.
 bool IsTypeErased(clang::QualType type);

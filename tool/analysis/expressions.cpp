@@ -243,6 +243,11 @@ std::vector<QualType> TypesKeptFor(const Expr& elementsOf) {
   return types;
 }
 
+bool NamesFunction(const SourceLocExpr& builtin) {
+  return builtin.getIdentKind() == SourceLocIdentKind::Function ||
+         builtin.getIdentKind() == SourceLocIdentKind::FuncSig;
+}
+
 bool IsSourceLocation(const Expr& expression) {
   const auto* call = dyn_cast<CallExpr>(&expression);
   return call != nullptr && IsStandardClass(call->getType(), {"source_location"}) &&
@@ -257,8 +262,7 @@ const Expr* LocationDefaultedBy(const Expr& call) {
   if (first == shape->arguments.end()) return nullptr;
   const Expr* value = cast<CXXDefaultArgExpr>(*first)->getExpr()->IgnoreImplicit();
   const auto* name = dyn_cast<SourceLocExpr>(value);
-  if (name != nullptr ? name->getIdentKind() != SourceLocIdentKind::Function : !IsSourceLocation(*value))
-    return nullptr;
+  if (name != nullptr ? !NamesFunction(*name) : !IsSourceLocation(*value)) return nullptr;
 
   const FunctionDecl& callee = *shape->callee;
   const auto written = static_cast<unsigned>(first - shape->arguments.begin());

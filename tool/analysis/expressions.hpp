@@ -93,9 +93,11 @@ bool IsElementsOf(const clang::Expr& operand);
 /// The iterators that the runtime keeps while it yields such an operand.
 std::vector<clang::QualType> TypesKeptFor(const clang::Expr& elementsOf);
 
+/// Whether it is `__builtin_FUNCTION()` or `__builtin_FUNCSIG()`.
+bool NamesFunction(const clang::SourceLocExpr& builtin);
 /// Whether `expression` is `std::source_location::current()`.
 bool IsSourceLocation(const clang::Expr& expression);
-/// That, or `__builtin_FUNCTION()`, if it is the first default argument of `call`, and writing it out could
+/// One of those, if it is the first default argument of `call`, and writing it out could
 /// not choose another function. Null otherwise.
 const clang::Expr* LocationDefaultedBy(const clang::Expr& call);
 

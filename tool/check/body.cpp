@@ -52,6 +52,12 @@ void CheckBody(const BodyIndex& index, const TokenStream& tokens, Diagnostics& d
     return;
   }
   for (const LocalDeclaration& local : index.locals) CheckLocal(local, index, tokens, diagnostics);
+  for (const TokenIndex name : index.joinedFunctionNames) {
+    diagnostics.Error(sources.getExpansionLoc(tokens[name].location),
+                      "%0 is joined to a string literal here, where it would name the generated function; "
+                      "pass it on its own")
+        << tokens.Spelling(name);
+  }
   for (const CallExpr* call : index.stackCalls) {
     const TokenIndex token = tokens.IndexOf(call->getBeginLoc());
     const auto repeats = [&](TokenRange loop) { return loop.Contains(token) && index.Suspends(loop); };

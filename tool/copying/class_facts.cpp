@@ -178,10 +178,8 @@ void TypeJudge::AddContents(QualType type, Place place, bool isInClosed, Content
     const Place elements = IsSmartPointer(type) ? Place::Shared : buffer;
     for (const QualType stored : StoredTypesOf(type)) AddContents(stored, elements, isInClosed, contents);
     // A map's iterators point at pairs, and those of a vector<bool> at words.
-    for (const NamedDecl* member : record->lookup(&context_.Idents.get("value_type"))) {
-      if (const auto* alias = dyn_cast<TypedefNameDecl>(member))
-        setFor(elements).types.insert(KeyOf(alias->getUnderlyingType()));
-    }
+    if (const QualType element = MemberTypeOf(*record, "value_type"); !element.isNull())
+      setFor(elements).types.insert(KeyOf(element));
   } else if (!IsTypeErased(type) && !IsStandardView(type)) {
     const bool isClosed = isInClosed || IsClosed(type);
     for (const QualType part : IsStandardWrapper(type) ? StoredTypesOf(type) : PartsOf(*record))
@@ -217,6 +215,10 @@ void TypeJudge::AddTargets(QualType type, TypeSet& targets, llvm::SmallPtrSetImp
       break;
     }
     targets.hasAll |= TypeArgumentsOf(type).empty();
+    // In Microsoft's library it is the insides of the container.
+    if (const QualType element = record != nullptr ? MemberTypeOf(*record, "value_type") : QualType();
+        !element.isNull())
+      targets.types.insert(KeyOf(element));
   } else if (IsSmartPointer(type) && IsShared()) {
     targets.hasAll |= HasRoom(TypeArgumentsOf(type).front());
   } else if (IsStandardContainer(type) || IsStandardWrapper(type) || IsSmartPointer(type)) {

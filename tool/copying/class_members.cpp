@@ -50,7 +50,7 @@ bool HasSureLayout(QualType type) {
 /// Whether a copy of each member is a copy of it, as far as its own declaration shows.
 bool IsMemberwise(const CXXRecordDecl& record) {
   if (record.isUnion() || record.isLambda() || record.getNumVBases() != 0 || record.isInvalidDecl() ||
-      IsInRuntime(record))
+      IsInRuntime(record) || IsProxiedIterator(record))
     return false;
   if (IsInStandardLibrary(record)) {
     const bool isReserved = record.getIdentifier() != nullptr && record.getName().starts_with("_");
@@ -199,7 +199,7 @@ void TypeJudge::ListAddresses(QualType type, std::int64_t offset, bool isPinned,
       fact.hides |= (field != nullptr && IsRawStorage(*field)) ||
                     (copiesItself && !record->hasTrivialDestructor() && member->isPointerType() &&
                      HasRoom(member->getPointeeType()));
-      ListAddresses(member, offset + at, isPinned || copiesItself, fact);
+      ListAddresses(member, offset + at, isPinned || copiesItself || IsProxiedIterator(*record), fact);
       return true;
     });
   }
@@ -222,6 +222,7 @@ ClassFact TypeJudge::ClosedFactOf(const CXXRecordDecl& record) {
   AddContents(type, Place::Inlined, true, contents);
   fact.isSealed = !contents.sealed.Empty();
   fact.isUncopyable = !CopyCompiles(type);
+  if (HoldsLinkedIterator(type)) fact.isUncopyable = fact.isAnchored = true;
   return fact;
 }
 

@@ -86,12 +86,23 @@ void ValueWriter::WriteFunction(Encoder& out, const Type& type, const char* addr
     if (IsEasing(type) && address == reinterpret_cast<const char*>(curve.function))
       return WritePath(out, {{PathStep::Kind::Name, 0, curve.name}});
   }
+  if (locator.HasTwoNames(address, type.id))
+    return Refuse(
+        "points at a function with two names, or at two named functions that the linker has merged; name it "
+        "once, or link with /OPT:NOICF or --icf=none");
   WriteAddress(out, type, address);
 }
 
 void ValueWriter::WriteIterator(Encoder& out, const Type& type, const char* object) {
   if (std::all_of(object, object + type.row.size, [](char byte) { return byte == 0; })) return out.Null();
-  locator.LocateIterator(type, object, path_) ? WriteFound(out) : Refuse(kUnnamed);
+  switch (locator.LocateIterator(type, object, path_)) {
+    case Locator::Outcome::Found: return WriteFound(out);
+    case Locator::Outcome::Unnamed: return Refuse(kUnnamed);
+    case Locator::Outcome::InHashTable:
+      return Refuse(
+          "is a place in a hash table, whose order a save does not keep; go through a std::vector of its "
+          "keys");
+  }
 }
 
 void ValueWriter::WriteView(Encoder& out, const Type& type, const char* object) {

@@ -135,7 +135,7 @@ const Type* Locator::Locate(const Wanted& wanted, Path& path) {
   return found != nullptr ? found : Search(NamedMemoryIndex(), wanted, path);
 }
 
-bool Locator::LocateIterator(const Type& type, const void* iterator, Path& path) {
+Locator::Outcome Locator::LocateIterator(const Type& type, const void* iterator, Path& path) {
   const auto search = [&](Index& index) {
     for (const auto& each : std::exchange(index.nodeContainers, {})) {
       const Type* const ofContainer = each.first;
@@ -147,10 +147,22 @@ bool Locator::LocateIterator(const Type& type, const void* iterator, Path& path)
       });
     }
     const auto found = index.iterators.find({At(iterator, 0), type.row.size});
-    return found != index.iterators.end() && found->second.type->inner == type.inner &&
-           LocateNode(found->second, path);
+    if (found == index.iterators.end() || found->second.type->inner != type.inner) return Outcome::Unnamed;
+    // In Microsoft's library its iterators are a list's, so only here is it known.
+    if (found->second.type->CallsAs<ContainerCalls>().isHashed) return Outcome::InHashTable;
+    return LocateNode(found->second, path) ? Outcome::Found : Outcome::Unnamed;
   };
-  return search(FrameIndex()) || search(NamedMemoryIndex());
+  const Outcome outcome = search(FrameIndex());
+  return outcome != Outcome::Unnamed ? outcome : search(NamedMemoryIndex());
+}
+
+bool Locator::HasTwoNames(const char* address, TypeId id) const {
+  auto region = std::partition_point(named_.regions.begin(), named_.regions.end(),
+                                     [&](const Region& each) { return kIsBefore(each.begin, address); });
+  std::size_t count = 0;
+  for (; region != named_.regions.end() && region->begin == address; ++region)
+    count += region->type->id == id ? 1 : 0;
+  return count > 1;
 }
 
 const Type* Locator::Search(const Index& index, const Wanted& wanted, Path& path) {

@@ -43,13 +43,16 @@ struct RootFrame {
 
 class Locator {
  public:
+  enum class Outcome { Found, Unnamed, InHashTable };
+
   /// `listFrames` is called only if an address is neither named nor in the frame at hand.
   Locator(const Catalog& catalog, const NamedObjects& names,
           std::function<std::vector<RootFrame>()> listFrames);
 
   /// The type of what it found, or null.
   const Type* Locate(const Wanted& wanted, Path& path);
-  bool LocateIterator(const Type& type, const void* iterator, Path& path);
+  Outcome LocateIterator(const Type& type, const void* iterator, Path& path);
+  bool HasTwoNames(const char* address, TypeId id) const;
 
   RootFrame atHand;
 

@@ -96,13 +96,14 @@ class ReferencePlanner {
 
   EntityId HoistFunctionName(const Expr& name, TokenRange use) {
     if (IsSourceLocation(name)) return HoistLocation(Form::CopyOfConstant, Code(Form::Here), "here", use);
-    const bool isWord = isa<PredefinedExpr>(name);
-    const std::string spelling = isWord ? tokens_.Spelling(use) : "";
+    const auto* builtin = dyn_cast<SourceLocExpr>(&name);
+    const std::string spelling = builtin != nullptr ? builtin->getBuiltinStr().str() : tokens_.Spelling(use);
     const auto [known, isNew] = functionNames_.try_emplace(spelling);
     if (isNew) {
       known->second =
-          isWord ? HoistLocation(Form::FunctionName, Word(spelling), "function_name")
-                 : HoistLocation(Form::CopyOfConstant, Code(Form::FunctionNameCall), "function_name");
+          builtin != nullptr
+              ? HoistLocation(Form::CopyOfConstant, Code(Form::BuiltinCall, Word(spelling)), "function_name")
+              : HoistLocation(Form::FunctionName, Word(spelling), "function_name");
     }
     return known->second;
   }

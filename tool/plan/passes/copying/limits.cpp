@@ -36,7 +36,10 @@ class LimitFinder {
       if (states.Empty() || node.kind == FlowNode::Kind::Target) continue;
       const bool isNamed = node.kind == FlowNode::Kind::Variable && node.variable != nullptr;
       const bool isKept = node.kind == FlowNode::Kind::Temporary && planning_.Function().isDependentContext();
-      if (isNamed || isKept || judge_.HoldsFrame(node.type)) JudgeType(node.type, flow_.NameOf(node), states);
+      const bool isLinkedCursor =
+          isa_and_nonnull<CXXForRangeStmt>(node.during) && HoldsLinkedIterator(node.type);
+      if (isNamed || isKept || isLinkedCursor || judge_.HoldsFrame(node.type))
+        JudgeType(node.type, flow_.NameOf(node), states);
       JudgeChildren(node, held, states);
     }
     for (const Entity& entity : planning_.plan.entities) {
@@ -62,7 +65,9 @@ class LimitFinder {
 
   void JudgeType(QualType type, const std::string& name, StateRange states) {
     if (!judge_.CanCopy(type)) {
-      Refuse(states, HasOneType(), "'" + name + "' is a " + Spelled(type) + ", which cannot be copied");
+      const char* const unless = HoldsLinkedIterator(type) ? " unless _ITERATOR_DEBUG_LEVEL is 0" : "";
+      Refuse(states, HasOneType(),
+             "'" + name + "' is a " + Spelled(type) + ", which cannot be copied" + unless);
     } else if (IsAnchored(type)) {
       const std::optional<ClassFact> fact = judge_.FactOf(type);
       const bool isInFrame = fact && fact->isAnchored;

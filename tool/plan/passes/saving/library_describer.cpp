@@ -30,8 +30,18 @@ llvm::StringRef FamilyOfIterator(const CXXRecordDecl& record) {
   const auto has = [&](llvm::StringRef word) { return llvm::StringRef(name).contains(word); };
   if (has("hash")) return "";
   if (has("tree") || has("map")) return "std::map";
-  if (has("fwd") || has("forward")) return "std::forward_list";
+  if (has("fwd") || has("forward") || has("flist")) return "std::forward_list";
   return has("list") ? "std::list" : has("deque") ? "std::deque" : "";
+}
+
+/// With no offset beside the pointer, and none of a debug build's words.
+bool IsOnePointer(QualType type) {
+  if (type->isPointerType()) return true;
+  const CXXRecordDecl* record = type->isArrayType() ? nullptr : RecordOf(type);
+  if (record == nullptr || !record->isTriviallyCopyable()) return false;
+  llvm::SmallVector<QualType, 8> parts = PartsOf(*record);
+  llvm::erase_if(parts, [](QualType part) { return RecordOf(part) != nullptr && RecordOf(part)->isEmpty(); });
+  return parts.size() == 1 && IsOnePointer(parts.front());
 }
 
 }  // namespace
@@ -39,10 +49,15 @@ llvm::StringRef FamilyOfIterator(const CXXRecordDecl& record) {
 QualType ContiguousTargetOf(QualType iterator) {
   if (iterator->isPointerType()) return iterator->getPointeeType();
   const CXXRecordDecl* record = RecordOf(iterator);
-  const bool wraps = record != nullptr && IsInStandardLibrary(*record) &&
-                     record->getIdentifier() != nullptr &&
-                     (record->getName() == "__normal_iterator" || record->getName() == "__wrap_iter");
-  return wraps ? ContiguousTargetOf(TypeArgumentsOf(iterator).front()) : QualType();
+  if (record == nullptr || !IsInStandardLibrary(*record)) return {};
+  if (IsNamed(*record, {"__normal_iterator", "__wrap_iter"}))
+    return ContiguousTargetOf(TypeArgumentsOf(iterator).front());
+  const bool isMicrosofts = IsNamed(
+      *record, {"_Vector_iterator", "_Vector_const_iterator", "_String_iterator", "_String_const_iterator",
+                "_String_view_iterator", "_Array_iterator", "_Array_const_iterator", "_Span_iterator"});
+  const QualType pointer =
+      isMicrosofts && IsOnePointer(iterator) ? MemberTypeOf(*record, "pointer") : QualType();
+  return !pointer.isNull() ? pointer->getPointeeType() : QualType();
 }
 
 std::optional<GroupShape> ShapeOfGroup(QualType type) {

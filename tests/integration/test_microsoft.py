@@ -18,7 +18,7 @@ class Microsoft(ScratchTest):
               co_yield [] { return "in " __FUNCTION__; }();
               co_yield __FUNCTION__;
             }""")
-        printed = self.fail_with(1, "(?s):4:.*__FUNCTION__ is joined.*:5:.*__FUNCSIG__ is joined.*:6:.*L__FUNCTION__ is",
+        printed = self.fail_with(1, "(?s):4:.*__FUNCTION__ is joined.*:5:.*__FUNCSIG__ is joined.*:6:.*L__FUNCTION__",
                                  TOOL, source, "-o", "out.cpp", "--", "-std=c++17", *EXTENSIONS)
         self.assertEqual(printed.count("error:"), 3)
 

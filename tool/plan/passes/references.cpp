@@ -4,6 +4,7 @@
 //     sizeof(decltype(step))      sizeof(Identity<int>)
 #include "analysis/expressions.hpp"
 #include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceManager.h"
 #include "plan/passes/captures.hpp"
 #include "plan/passes/declaration_text.hpp"
 #include "plan/passes/planning.hpp"

@@ -3,6 +3,7 @@
 #include "analysis/class_kinds.hpp"
 #include "analysis/expressions.hpp"
 #include "clang/AST/ASTContext.h"
+#include "llvm/ADT/StringExtras.h"
 #include "plan/passes/saving/stored_names.hpp"
 
 namespace mn::tool {

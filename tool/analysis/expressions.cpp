@@ -3,7 +3,6 @@
 #include "analysis/types.hpp"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
-#include "clang/Basic/SourceManager.h"
 
 namespace mn::tool {
 using namespace clang;
@@ -244,6 +243,11 @@ std::vector<QualType> TypesKeptFor(const Expr& elementsOf) {
   return types;
 }
 
+bool NamesFunction(const SourceLocExpr& builtin) {
+  return builtin.getIdentKind() == SourceLocIdentKind::Function ||
+         builtin.getIdentKind() == SourceLocIdentKind::FuncSig;
+}
+
 bool IsSourceLocation(const Expr& expression) {
   const auto* call = dyn_cast<CallExpr>(&expression);
   return call != nullptr && IsStandardClass(call->getType(), {"source_location"}) &&
@@ -258,8 +262,7 @@ const Expr* LocationDefaultedBy(const Expr& call) {
   if (first == shape->arguments.end()) return nullptr;
   const Expr* value = cast<CXXDefaultArgExpr>(*first)->getExpr()->IgnoreImplicit();
   const auto* name = dyn_cast<SourceLocExpr>(value);
-  if (name != nullptr ? name->getIdentKind() != SourceLocIdentKind::Function : !IsSourceLocation(*value))
-    return nullptr;
+  if (name != nullptr ? !NamesFunction(*name) : !IsSourceLocation(*value)) return nullptr;
 
   const FunctionDecl& callee = *shape->callee;
   const auto written = static_cast<unsigned>(first - shape->arguments.begin());
@@ -342,45 +345,6 @@ bool IsElementsOf(const Expr& operand) {
   const auto* unresolved = dyn_cast<CXXUnresolvedConstructExpr>(operand.IgnoreParens());
   return IsLibraryClass(unresolved != nullptr ? unresolved->getTypeAsWritten() : operand.getType(),
                         "ElementsOf");
-}
-
-TypeLoc WrittenResultOf(const FunctionDecl& function) {
-  if (const TypeSourceInfo* converted =
-          isa<CXXConversionDecl>(function) ? function.getNameInfo().getNamedTypeInfo() : nullptr) {
-    return converted->getTypeLoc();
-  }
-  const FunctionTypeLoc type = function.getFunctionTypeLoc();
-  return type ? type.getReturnLoc() : TypeLoc();
-}
-
-bool IsOfStandardLibrary(const FunctionDecl& function) {
-  const llvm::StringRef outermost = OutermostNamespaceOf(function);
-  return outermost == "std" || outermost.starts_with("__");
-}
-
-const FunctionDecl* DefinitionSeenEverywhere(const FunctionDecl& function) {
-  const FunctionDecl* pattern = function.getTemplateInstantiationPattern();
-  const FunctionDecl* first = (pattern != nullptr ? pattern : &function)->getFirstDecl();
-  if (!first->isThisDeclarationADefinition() && (pattern == nullptr || !IsOfStandardLibrary(function)))
-    return nullptr;
-  const FunctionDecl* definition = nullptr;
-  return function.hasBody(definition) && !definition->isDependentContext() ? definition : nullptr;
-}
-
-bool IsShared(const FunctionDecl& generator) {
-  const SourceManager& sources = generator.getASTContext().getSourceManager();
-  return !sources.isWrittenInMainFile(sources.getExpansionLoc(generator.getEndLoc())) ||
-         generator.isTemplated() || generator.isTemplateInstantiation() || generator.isInlineSpecified();
-}
-
-const Stmt* CoroutineBodyOf(const FunctionDecl& function) {
-  if (!function.doesThisDeclarationHaveABody()) return nullptr;
-  const auto* coroutine = dyn_cast_or_null<CoroutineBodyStmt>(function.getBody());
-  if (coroutine == nullptr) return nullptr;
-  const CompoundStmt* block = coroutine->getBody();
-  // Clang puts a function-try-block inside a block of its own making.
-  return block->getLBracLoc().isInvalid() && block->size() == 1 ? block->body_front()
-                                                                : static_cast<const Stmt*>(block);
 }
 
 bool BeginsWithCast(const Expr& expression) {

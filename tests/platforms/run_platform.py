@@ -65,7 +65,7 @@ def text_of(source: Path) -> str:
 
 
 def succeeds(*command: toolbox.Word) -> bool:
-    environment = {**os.environ, "WINEPREFIX": str(FOLDER / "wine"), "WINEDEBUG": "-all"}
+    environment = {**os.environ, "WINEPREFIX": str(FOLDER / "wine"), "WINEDEBUG": "-all", "WINEDLLOVERRIDES": "winedbg.exe=d"}
     return subprocess.run(command, env=environment, check=False).returncode == 0
 
 
@@ -95,7 +95,8 @@ def main() -> int:
     if platform.has_dlls and not options.no_suites:
         projects[f"{options.platform}-dll"] = ["-DDLL=ON"]
     results = [builds(platform, HERE / "project", name, package, *settings) and
-               succeeds("ctest", "--test-dir", FOLDER / name, "--output-on-failure", "--no-tests=error", "-j", JOBS)
+               succeeds("ctest", "--test-dir", FOLDER / name, "--output-on-failure", "--no-tests=error", "-j", JOBS,
+                        "--timeout", "300")
                for name, settings in projects.items()]
     return 0 if all(results) else 1
 

@@ -1,4 +1,4 @@
-# What toolchain.cmake links with: libc++ for Microsoft's ABI, and the imports of two DLLs that Wine has.
+# What toolchain.cmake links with: libc++ for Microsoft's ABI, and the imports of a DLL that Wine has.
 cmake_minimum_required(VERSION 3.25)
 project(kit CXX)
 
@@ -15,12 +15,10 @@ set(sources algorithm any charconv chrono condition_variable condition_variable_
   ios ios.instantiations iostream locale memory mutex mutex_destructor new optional random stdexcept string system_error thread
   typeinfo utility variant vector support/win32/locale_win32 support/win32/support support/win32/thread_win32)
 list(TRANSFORM sources REPLACE ".+" "${LIBCXX}/src/\\0.cpp")
-add_library(cxx STATIC ${sources} start.cpp)
+add_library(cxx STATIC ${sources} exception_pointers.cpp start.cpp)
 target_compile_features(cxx PRIVATE cxx_std_20)
 target_compile_definitions(cxx PRIVATE _LIBCPP_BUILDING_LIBRARY)
 target_compile_options(cxx PRIVATE /w)
 
-foreach(library vcruntime140 msvcp140)
-  execute_process(COMMAND "${CMAKE_AR}" /machine:x64 /def:${CMAKE_CURRENT_SOURCE_DIR}/${library}.def /out:${library}.lib
-    WORKING_DIRECTORY "${CMAKE_BINARY_DIR}" COMMAND_ERROR_IS_FATAL ANY)
-endforeach()
+execute_process(COMMAND "${CMAKE_AR}" /machine:x64 "/def:${CMAKE_CURRENT_SOURCE_DIR}/vcruntime140.def" /out:vcruntime140.lib
+  WORKING_DIRECTORY "${CMAKE_BINARY_DIR}" COMMAND_ERROR_IS_FATAL ANY)

@@ -25,5 +25,5 @@ execute_process(COMMAND x86_64-w64-mingw32-g++-posix -print-libgcc-file-name OUT
 set(link "-lldmingw /manifest:no /alternatename:__image_base__=__ImageBase /alternatename:__chkstk=___chkstk_ms")
 set(CMAKE_EXE_LINKER_FLAGS_INIT "${link} ${mingw}/crt2.o")
 set(CMAKE_SHARED_LINKER_FLAGS_INIT "${link} /entry:DllMainCRTStartup ${mingw}/dllcrt2.o")
-set(CMAKE_CXX_STANDARD_LIBRARIES "\"${KIT}/cxx.lib\" \"${KIT}/vcruntime140.lib\" \"${KIT}/msvcp140.lib\" ${mingw}/libmingw32.a \
+set(CMAKE_CXX_STANDARD_LIBRARIES "\"${KIT}/cxx.lib\" \"${KIT}/vcruntime140.lib\" ${mingw}/libmingw32.a \
 ${mingw}/libmingwex.a ${mingw}/libucrt.a ${mingw}/libkernel32.a ${libgcc}" CACHE STRING "")

@@ -65,7 +65,11 @@ class [[nodiscard]] Enumerator {
     detail::Block* const block = block_;
     if (MN_DETAIL_UNLIKELY(block == nullptr)) return false;
     block->current = nullptr;
-    void* const value = block->step(*block);
+    void* value = block->step(*block);
+    if (MN_DETAIL_UNLIKELY(value == nullptr)) {
+      if (block->current == nullptr) return false;
+      value = detail::StepUntilSettled(*block);
+    }
     block->current = value;
     return value != nullptr;
   }

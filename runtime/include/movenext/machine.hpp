@@ -35,11 +35,25 @@ class [[nodiscard]] MachineOf {
   template <class Make>
   MN_DETAIL_INLINE MachineOf(std::in_place_t tag, Make& make) : storage_(tag, make) {}
 
-  MN_DETAIL_INLINE bool MoveNext() { return storage_.HasFrame() && detail::Advance(storage_.Get()); }
+  // At -O0 even an inlined call copies its arguments, so these two make few.
+  MN_DETAIL_INLINE bool MoveNext() {
+    if constexpr (!MachineRules<Frame>::kIsTrivial) {
+      if (!storage_.HasFrame()) return false;
+    }
+    return detail::Advance(storage_.Get());
+  }
 
   MN_DETAIL_INLINE std::remove_reference_t<T>& Current() const {
-    if (!storage_.HasFrame() || storage_.Get().state <= kNotStarted) Throw<InvalidOperation>(kNoCurrent);
-    return detail::ValueOf(storage_.Get().current);
+    if constexpr (!MachineRules<Frame>::kIsTrivial) {
+      if (!storage_.HasFrame()) Throw<InvalidOperation>(kNoCurrent);
+    }
+    Frame& frame = storage_.Get();
+    if (frame.state <= kNotStarted) Throw<InvalidOperation>(kNoCurrent);
+    if constexpr (std::is_scalar_v<decltype(frame.current)>) {
+      return frame.current;
+    } else {
+      return frame.current.Get();
+    }
   }
 
   void Dispose() {

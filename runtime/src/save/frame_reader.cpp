@@ -154,6 +154,7 @@ bool ValueReader::ReadFrames(const Type& type, std::size_t count, void* at, std:
       Delegation& delegation = DelegationIn(chain[index]);
       delegation.child = reinterpret_cast<Block*>(chain[index + 1].block);
       delegation.outer = std::exchange(first->innermost, &delegation);
+      ChooseStep(*first);
     }
     if (count != 0 && chain.back().stop->state > kNotStarted) {
       const Function& last = *chain.back().stop->owner;

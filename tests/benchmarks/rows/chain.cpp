@@ -37,7 +37,7 @@ Generator<Memory> CoroutineScaled(int count) {
 
 void MeasureRows() {
   constexpr int kCount = 100'000;
-  Time({"chain", "Three chained Machine<T>", "ns", {4, 1.5}}, kCount,
+  Time({"chain", "Three chained Machine<T>", "ns", {6, 1.5}}, kCount,
        {{"movenext", [] { return SumOf(MachineScaled(Opaque(kCount))); }},
         {"C++20", [] { return SumOf(CoroutineScaled<OnHeap>(Opaque(kCount))); }},
         {"C++20, pooled", [] { return SumOf(CoroutineScaled<Pooled>(Opaque(kCount))); }}});

@@ -106,9 +106,9 @@ void MeasureRows() {
   const std::pair<int, const char*> sizes[] = {
       {1'000, "1,000"}, {10'000, "10,000"}, {100'000, "100,000"}, {1'000'000, "1,000,000"}};
   for (const auto& [count, spelled] : sizes) {
-    const bool hasTarget = count == 100'000;
-    MeasureCrowd(count, spelled, mn::ResumeOrder::ByStart, {hasTarget ? 1 / 1.15 : 0});
-    MeasureCrowd(count, spelled, mn::ResumeOrder::ByFunction, {hasTarget ? 3.0 : 0});
+    const bool hasTarget = count >= 100'000;
+    MeasureCrowd(count, spelled, mn::ResumeOrder::ByStart, {hasTarget ? 1.0 : 0});
+    MeasureCrowd(count, spelled, mn::ResumeOrder::ByFunction, {hasTarget ? 4.0 : 0});
   }
 }
 

@@ -69,9 +69,22 @@ Recursive CoroutineNested(int depth, int count) {
   for (int index = 0; index < count; index++) co_yield index ^ (index >> 3);
 }
 
+// A walk of a whole binary tree, in which a child begins and ends for each element.
+MN_GENERATOR mn::Enumerator<int> EnumeratorWalk(int node, int count) {
+  if (2 * node <= count) co_yield mn::ElementsOf(EnumeratorWalk(2 * node, count));
+  co_yield node;
+  if (2 * node < count) co_yield mn::ElementsOf(EnumeratorWalk((2 * node) + 1, count));
+}
+
+Recursive CoroutineWalk(int node, int count) {
+  if (2 * node <= count) co_yield CoroutineWalk(2 * node, count);
+  co_yield node;
+  if (2 * node < count) co_yield CoroutineWalk((2 * node) + 1, count);
+}
+
 void MeasureDepth(int depth, const std::string& spelled) {
   constexpr int kCount = 200'000;
-  Time({"elements_of_" + std::to_string(depth), "Pull through ElementsOf at depth " + spelled, "ns"}, kCount,
+  Time({"elements_of_" + std::to_string(depth), "Pull through ElementsOf at depth " + spelled, "ns", {1}}, kCount,
        {{"movenext", [=] { return SumOf(Opaque(&EnumeratorNested)(depth, kCount)); }},
         {"C++20, recursive, pooled", [=] { return SumOf(Opaque(&CoroutineNested)(depth, kCount)); }}});
 }
@@ -81,6 +94,10 @@ void MeasureDepth(int depth, const std::string& spelled) {
 void MeasureRows() {
   MeasureDepth(1, "1");
   MeasureDepth(1'000, "1,000");
+  constexpr int kNodes = 65'535;
+  Time({"elements_of_tree", "Walk a binary tree through ElementsOf", "ns", {1}}, kNodes,
+       {{"movenext", [] { return SumOf(Opaque(&EnumeratorWalk)(1, kNodes)); }},
+        {"C++20, recursive, pooled", [] { return SumOf(Opaque(&CoroutineWalk)(1, kNodes)); }}});
 }
 
 }  // namespace bench

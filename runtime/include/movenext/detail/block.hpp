@@ -1,4 +1,4 @@
-// The pooled block behind an Enumerator, and the loop that runs nested ones without native stack.
+// The pooled block behind an Enumerator, and the steps that run nested ones without native stack.
 #pragma once
 
 #include <exception>
@@ -29,11 +29,11 @@ struct Resumed {
   Delegation* delegation = nullptr;
 };
 
-inline void* RefuseReentry(Block& /*block*/) { Throw<InvalidOperation>(kReentered); }
-
 struct BlockOperations {
-  /// Runs this block's own code, and none of its children's.
-  Resumed (*resume)(Block& block);
+  /// The `step` of a root while this is that root, and has no child.
+  void* (*stepAsRoot)(Block& root);
+  /// The same while this is its deepest child.
+  void* (*stepAsChild)(Block& root);
   /// That of its frame. A block with none is only ever running, suspended or finished.
   int (*state)(const Block& block);
   /// Destroys locals and parameters. Harmless twice.
@@ -46,18 +46,30 @@ struct BlockOperations {
   Delegation* (*delegation)(Block& block);
   Shape shape;
   std::size_t alignment;
-  /// A root's `step` while it runs. The library, which must not throw, knows it only from here.
-  void* (*stepWhileRunning)(Block& block) = &RefuseReentry;
   const RuntimeCopy* runtime = kRuntimeMark;
 };
 
 struct Block {
-  /// MoveNext(): gives the value's address, or null at the end.
+  /// Resumes the deepest child, or with none the block, and gives the value's address. With no value it gives
+  /// null, and may leave work for StepUntilSettled in `current`: a delegation to begin, or the block's own
+  /// address if the deepest child has ended.
   void* (*step)(Block& block);
   const BlockOperations* operations;
   void* current = nullptr;
   /// In a root, the deepest delegation under it.
   Delegation* innermost = nullptr;
+};
+
+/// For a block that has no `state` to say that it is running.
+class Running {
+ public:
+  explicit Running(bool& flag) noexcept : flag_(flag) { flag = true; }
+  Running(const Running&) = delete;
+  Running& operator=(const Running&) = delete;
+  ~Running() { flag_ = false; }
+
+ private:
+  bool& flag_;
 };
 
 template <class Concrete>
@@ -88,6 +100,16 @@ inline Delegation* DelegationOf(const Block& block) {
   return find != nullptr ? find(const_cast<Block&>(block)) : nullptr;
 }
 
+MN_DETAIL_INLINE Block& DeepestOf(Block& root) {
+  return MN_DETAIL_LIKELY(root.innermost != nullptr) ? *root.innermost->child : root;
+}
+
+/// To be called when `root.innermost` has changed.
+inline void ChooseStep(Block& root) {
+  root.step =
+      root.innermost != nullptr ? root.innermost->child->operations->stepAsChild : root.operations->stepAsRoot;
+}
+
 /// Makes `delegation`'s child, with any children that it already has, the deepest part of `root`.
 inline void Descend(Block& root, Delegation& delegation) {
   delegation.outer = root.innermost;
@@ -101,50 +123,60 @@ inline void Descend(Block& root, Delegation& delegation) {
   }
 }
 
-inline namespace MN_DETAIL_EXCEPTION_MODE {
-
-/// Resumes a child, and keeps its exception for the parent's yield.
-inline Resumed ResumeChild(Delegation& delegation) {
-  Block& child = *delegation.child;
-#if MN_DETAIL_EXCEPTIONS
-  try {
-    return child.operations->resume(child);
-  } catch (...) {
-    delegation.error = std::current_exception();
-    return {};
+/// Goes into and out of children until one gives a value, or the root ends.
+MN_DETAIL_NOINLINE inline void* StepUntilSettled(Block& root) {
+  while (void* const work = std::exchange(root.current, nullptr)) {
+    if (work != &root) {
+      Descend(root, *static_cast<Delegation*>(work));
+    } else if (root.innermost != nullptr) {
+      root.innermost = root.innermost->outer;
+    } else {
+      break;
+    }
+    ChooseStep(root);
+    if (void* const value = root.step(root)) return value;
   }
-#else
-  return child.operations->resume(child);
-#endif
+  return nullptr;
 }
 
-/// The `step` of a block that may delegate: it goes straight to the deepest child.
-inline void* StepNested(Block& root) {
-  struct Running {
-    Block& block;
-    ~Running() { block.step = &StepNested; }
-  } running{root};
-  root.step = root.operations->stepWhileRunning;
+/// A path that leads to a cold call is laid out of the way, which no hint on the result of an inlined body achieves.
+MN_DETAIL_COLD inline void* NoMore() noexcept { return nullptr; }
 
-  for (;;) {
-    Delegation* const innermost = root.innermost;
-    const Resumed resumed =
-        MN_DETAIL_UNLIKELY(innermost == nullptr) ? root.operations->resume(root) : ResumeChild(*innermost);
-    if (MN_DETAIL_LIKELY(resumed.value != nullptr)) return resumed.value;
-    if (resumed.delegation != nullptr) {
-      Descend(root, *resumed.delegation);
-    } else if (innermost == nullptr) {
-      return nullptr;
-    } else {
-      root.innermost = innermost->outer;
-    }
+inline namespace MN_DETAIL_EXCEPTION_MODE {
+
+#if MN_DETAIL_EXCEPTIONS
+MN_DETAIL_COLD inline void KeepForParent(Block& root) {
+  if (root.innermost == nullptr) throw;
+  root.innermost->error = std::current_exception();
+}
+#endif
+
+/// The `step` for a child, and for a root that may have one. Each kind of block has its own, round its own
+/// body, so that an element takes a single indirect call at any depth.
+template <Resumed (*kResume)(Block&), int (*kState)(const Block&)>
+void* StepNested(Block& root) {
+  Block& deepest = DeepestOf(root);
+  if (MN_DETAIL_UNLIKELY(kState(deepest) == kRunning)) Throw<InvalidOperation>(kReentered);
+  Resumed resumed;
+#if MN_DETAIL_EXCEPTIONS
+  try {
+    resumed = kResume(deepest);
+  } catch (...) {
+    KeepForParent(root);
   }
+#else
+  resumed = kResume(deepest);
+#endif
+  if (MN_DETAIL_UNLIKELY(resumed.value == nullptr))
+    root.current = resumed.delegation != nullptr ? static_cast<void*>(resumed.delegation) : &root;
+  return resumed.value;
 }
 
 }  // namespace MN_DETAIL_EXCEPTION_MODE
 
 inline bool IsRunning(const Block& root) {
-  return root.step == root.operations->stepWhileRunning || root.operations->state(root) == kRunning;
+  const Block& deepest = DeepestOf(const_cast<Block&>(root));
+  return deepest.operations->state(deepest) == kRunning;
 }
 
 /// Deepest first, so that no destructor recurses.

@@ -129,16 +129,23 @@ static_assert(_MSC_VER >= 1928 && !Mode<int>::IsPermissive(),
 #define MN_DETAIL_NOINLINE __attribute__((noinline))
 // For one-line forwarders, which would otherwise each cost a call and a debugger stop at -O0.
 #define MN_DETAIL_INLINE __attribute__((always_inline, artificial)) inline
-#define MN_DETAIL_LIKELY(condition) __builtin_expect(static_cast<bool>(condition), 1)
-#define MN_DETAIL_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), 0)
 #define MN_DETAIL_PREFETCH(address) __builtin_prefetch(address)
 #else
 #define MN_DETAIL_COLD __declspec(noinline)
 #define MN_DETAIL_NOINLINE __declspec(noinline)
 #define MN_DETAIL_INLINE __forceinline
+#define MN_DETAIL_PREFETCH(address) static_cast<void>(address)
+#endif
+
+// Unoptimised, a hint would only be more code to run.
+#if MN_DETAIL_GNU_EXTENSIONS && defined(__OPTIMIZE__)
+#define MN_DETAIL_LIKELY(condition) __builtin_expect(static_cast<bool>(condition), 1)
+#define MN_DETAIL_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), 0)
+#define MN_DETAIL_ASSUME(condition) ((condition) ? void() : __builtin_unreachable())
+#else
 #define MN_DETAIL_LIKELY(condition) (condition)
 #define MN_DETAIL_UNLIKELY(condition) (condition)
-#define MN_DETAIL_PREFETCH(address) static_cast<void>(address)
+#define MN_DETAIL_ASSUME(condition) void()
 #endif
 
 // Microsoft's names hold the return type anyway.

@@ -30,7 +30,7 @@ class FrameBlock : public Block {
  public:
   template <class Make>
   FrameBlock(std::in_place_t /*tag*/, Make& make)
-      : Block{kMayDelegate ? &StepNested : &Step, &kOperations}, frame_(make()) {}
+      : Block{StepAsRoot(), &kOperations}, frame_(make()) {}
   FrameBlock(const FrameBlock&) = delete;
   FrameBlock& operator=(const FrameBlock&) = delete;
   ~FrameBlock() { Dispose(*this); }
@@ -51,11 +51,19 @@ class FrameBlock : public Block {
 
   static void* Step(Block& block) {
     Frame& frame = static_cast<FrameBlock&>(block).frame_;
-    if (MN_DETAIL_UNLIKELY(!detail::Advance(frame))) return nullptr;
+    if (MN_DETAIL_UNLIKELY(!detail::Advance(frame))) return NoMore();
     return detail::ErasedAddressOf(detail::ValueOf(frame.current));
   }
 
-  static Resumed Resume(Block& block) {
+  static constexpr auto StepAsRoot() {
+    if constexpr (kMayDelegate) {
+      return &StepNested<&Resume, &State>;
+    } else {
+      return &Step;
+    }
+  }
+
+  MN_DETAIL_INLINE static Resumed Resume(Block& block) {
     if constexpr (kMayDelegate) {
       Frame& frame = FrameOf(block);
       if (MN_DETAIL_UNLIKELY(!detail::Advance(frame))) return {};
@@ -86,7 +94,8 @@ class FrameBlock : public Block {
 
   static constexpr BlockOperations MakeOperations() {
     BlockOperations operations{
-        &Resume,
+        StepAsRoot(),
+        &StepNested<&Resume, &State>,
         &State,
         &Dispose,
         &Release,
@@ -165,11 +174,7 @@ class ObjectBlock : public Block {
     ObjectBlock& self = Self(block);
     if (self.running_) Throw<InvalidOperation>(kReentered);
     if (self.ended_) return nullptr;
-    struct Running {
-      bool& flag;
-      ~Running() { flag = false; }
-    } running{self.running_};
-    self.running_ = true;
+    const Running running(self.running_);
     self.ended_ = true;  // It stays so if the object throws.
     detail::ClearCurrent(self.copy_);
     if (!self.object_.MoveNext()) return nullptr;
@@ -237,7 +242,8 @@ struct ObjectBlock<T, Object>::Table {
 
 template <class T, class Object>
 constexpr BlockOperations ObjectBlock<T, Object>::kOperations = {
-    &Resume,
+    &Step,
+    &StepNested<&Resume, &State>,
     &State,
     &Dispose,
     &Release,

@@ -39,7 +39,7 @@ class GeneratorIterator {
   MN_DETAIL_INLINE bool operator==(const GeneratorIterator& other) const {
     return generator_ == other.generator_;
   }
-  MN_DETAIL_INLINE bool operator!=(const GeneratorIterator& other) const { return !(*this == other); }
+  MN_DETAIL_INLINE bool operator!=(const GeneratorIterator& other) const { return generator_ != other.generator_; }
 
  private:
   Pointer generator_{};

@@ -29,6 +29,7 @@ class Shared {
   explicit operator bool() const noexcept { return node_ != nullptr; }
   T* operator->() const noexcept { return &node_->value; }
   bool operator==(const Shared& other) const noexcept { return node_ == other.node_; }
+  bool operator!=(const Shared& other) const noexcept { return node_ != other.node_; }
 
  private:
   struct Node {

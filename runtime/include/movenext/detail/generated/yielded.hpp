@@ -89,22 +89,33 @@ template <class Frame>
 struct EndOnException {
   Frame* frame;
   MN_DETAIL_INLINE ~EndOnException() {
-    if (frame == nullptr) return;
-    detail::ClearCurrent(frame->current);
-    frame->state = kFinished;
+    if (frame != nullptr) {
+      detail::ClearCurrent(frame->current);
+      frame->state = kFinished;
+    }
   }
 };
+
+template <class Frame>
+inline constexpr int kStatesOf = std::extent_v<decltype(Frame::FrameTable().lines)>;
 
 /// Runs `frame` to its next yield.
 template <class Frame>
 MN_DETAIL_INLINE bool Advance(Frame& frame) {
-  // Dealing with an ended frame here leaves MoveNext() a switch that GCC turns into a tighter loop.
-  if (frame.state < kNotStarted) {
+  // Nearly every call resumes a yield. Told so, and told how many there are, a compiler leaves one test here
+  // and none in the switch of a frame that has a single yield.
+  if (MN_DETAIL_UNLIKELY(frame.state <= kNotStarted)) {
     if (frame.state == kRunning) Throw<InvalidOperation>(kReentered);
-    return false;
+    if (frame.state != kNotStarted) return false;
   }
+  MN_DETAIL_ASSUME(frame.state < kStatesOf<Frame>);
   // The old value may refer to locals, so it goes before they can.
-  detail::ClearCurrent(frame.current);
+  if constexpr (!std::is_scalar_v<decltype(frame.current)>) {
+    const int state = frame.state;
+    frame.state = kRunning;
+    frame.current.Clear();
+    frame.state = state;
+  }
   EndOnException<Frame> ender{&frame};
   const bool suspended = frame.MoveNext();
   ender.frame = nullptr;

@@ -31,10 +31,11 @@ namespace detail {
 template <class T>
 struct NativeBlock : Block {
   explicit NativeBlock(std::coroutine_handle<> coroutine)
-      : Block{&StepNested, &kOperations}, handle(coroutine) {}
+      : Block{&StepNested<&Resume, &State>, &kOperations}, handle(coroutine) {}
 
   static Resumed Resume(Block& block) {
     auto& self = static_cast<NativeBlock&>(block);
+    const Running running(self.isRunning);
     self.yielded.Clear();
     if (self.handle.done()) return {};
     if (self.pull == nullptr || !self.pull(self.source)) {
@@ -46,8 +47,9 @@ struct NativeBlock : Block {
     return {detail::ErasedAddressOf(self.yielded.Get()), nullptr};
   }
 
-  // StepNested already marks the root that is running.
-  static int State(const Block& /*block*/) { return kNativeState; }
+  static int State(const Block& block) {
+    return static_cast<const NativeBlock&>(block).isRunning ? kRunning : kNativeState;
+  }
 
   static void Dispose(Block& block) {
     auto& self = static_cast<NativeBlock&>(block);
@@ -61,7 +63,7 @@ struct NativeBlock : Block {
   }
 
   static constexpr BlockOperations kOperations{
-      &Resume, &State, &Dispose, &Release, nullptr, nullptr, {kOfNativeFrame, sizeof(Block)}, 1};
+      &StepNested<&Resume, &State>, &StepNested<&Resume, &State>, &State, &Dispose, &Release, nullptr, nullptr, {kOfNativeFrame, sizeof(Block)}, 1};
 
   std::coroutine_handle<> handle;
   Yielded<T> yielded{};
@@ -70,6 +72,7 @@ struct NativeBlock : Block {
   /// While a range is being yielded: fetches its next element from `source`.
   bool (*pull)(void* source) = nullptr;
   void* source = nullptr;
+  bool isRunning = false;
 };
 
 template <class T, class Progress>

@@ -46,7 +46,7 @@ struct SaveAccess {
   template <class Frame>
   static Block HeaderOf() {
     using Whole = FrameBlock<Frame>;
-    return {Whole::kMayDelegate ? &StepNested : &Whole::Step, &Whole::kOperations};
+    return {Whole::StepAsRoot(), &Whole::kOperations};
   }
 
   static std::tuple<std::string, double, bool> PartsOf(const Lock& lock) {

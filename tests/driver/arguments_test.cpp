@@ -31,7 +31,7 @@ TEST_CASE("options come in any order, and those after -- belong to the compiler"
   const CommandLine line =
       ParseCommandLine(Split("--depfile=a.d -o b.cpp a.cpp --no-line-directives -- -o x --"));
   CHECK(line.mode == Mode::Lower);
-  CHECK(line.input == "a.cpp");
+  CHECK(line.inputs == Words{"a.cpp"});
   CHECK(line.output == "b.cpp");
   CHECK(line.depfile == "a.d");
   CHECK_FALSE(line.lineDirectives);
@@ -63,8 +63,9 @@ TEST_CASE("a cross compiler's name gives the target") {
 }
 
 TEST_CASE("cl's flags go to Clang's own cl mode, less outputs and precompiled headers") {
-  CHECK(ParseFlagsOf("clang-cl /DA /FIall.h /external:I sys /std:c++latest /Zp4 /Zc:char8_t- /W4 /Yuall.h /Fpall.pch "
-                     "/showIncludes /TP /Foa.obj /c a.cpp") ==
+  CHECK(ParseFlagsOf(
+            "clang-cl /DA /FIall.h /external:I sys /std:c++latest /Zp4 /Zc:char8_t- /W4 /Yuall.h /Fpall.pch "
+            "/showIncludes /TP /Foa.obj /c a.cpp") ==
         "--driver-mode=cl|/D A|/FI all.h|/external:I sys|/std:c++latest|/Zp4|/Zc:char8_t-|"
         "-fno-delayed-template-parsing");
 }
@@ -76,7 +77,8 @@ TEST_CASE("the compiler is asked about its headers with the flags that move them
 }
 
 TEST_CASE("a compile command names its source, object and depfile") {
-  const CommandFiles files = FindCommandFiles(SplitCommand(Split("g++ -include b.cpp -MMD -o out/a.o -c a.inl"), ""));
+  const CommandFiles files =
+      FindCommandFiles(SplitCommand(Split("g++ -include b.cpp -MMD -o out/a.o -c a.inl"), ""));
   CHECK(files.sources == Words{"a.inl"});
   CHECK(files.object == "out/a.o");
   CHECK(files.dependencies.depfiles == Words{"out/a.d"});
@@ -85,8 +87,8 @@ TEST_CASE("a compile command names its source, object and depfile") {
 }
 
 TEST_CASE("so does one in cl's style") {
-  const CommandFiles files = FindCommandFiles(
-      SplitCommand(Split("cl /showIncludes /Yuall.h -clang:-MD -clang:-MFa.d /Foout\\a.obj /c -- /Users/a.cpp"), ""));
+  const CommandFiles files = FindCommandFiles(SplitCommand(
+      Split("cl /showIncludes /Yuall.h -clang:-MD -clang:-MFa.d /Foout\\a.obj /c -- /Users/a.cpp"), ""));
   CHECK(files.sources == Words{"/Users/a.cpp"});
   CHECK(files.object == "out\\a.obj");
   CHECK(files.precompiledThrough == "all.h");

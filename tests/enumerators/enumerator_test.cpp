@@ -149,3 +149,54 @@ TEST_CASE("a generator outlives the thread that made it") {
   }).join();
   CHECK(Rest(generator) == Numbers{2, 3});
 }
+
+namespace {
+
+/// How many of the calls that a running generator must refuse are refused.
+template <class T>
+int RefusalsOf(mn::Enumerator<T>& running) {
+  int refusals = 0;
+  const auto attempt = [&](auto call) {
+    try {
+      call();
+    } catch (const mn::InvalidOperation&) {
+      refusals++;
+    }
+  };
+  attempt([&] { running.MoveNext(); });
+  attempt([&] { running.Dispose(); });
+  attempt([&] { running.Current(); });
+  return refusals;
+}
+
+MN_GENERATOR mn::Enumerator<int> Meddle(mn::Enumerator<int>& root, int depth) {
+  co_yield RefusalsOf(root);
+  if (depth > 0) co_yield mn::ElementsOf(Meddle(root, depth - 1));
+  co_yield RefusalsOf(root);
+}
+
+/// Runs its deleter when the next resume destroys it.
+using LastWords = std::shared_ptr<void>;
+
+MN_GENERATOR mn::Enumerator<LastWords> Whisper(mn::Enumerator<LastWords>& root, int& refusals, int depth) {
+  if (depth > 0) co_yield mn::ElementsOf(Whisper(root, refusals, depth - 1));
+  LastWords words(nullptr, [&](void* /*nothing*/) { refusals += RefusalsOf(root); });
+  co_yield std::move(words);
+}
+
+}  // namespace
+
+TEST_CASE("a root refuses to be stepped, disposed of or read while any child of it runs") {
+  mn::Enumerator<int> root;
+  root = Meddle(root, 2);
+  CHECK(std::vector<int>(root.begin(), root.end()) == std::vector<int>(6, 3));
+}
+
+TEST_CASE("it does so while the value that it last yielded is being destroyed") {
+  int refusals = 0;
+  mn::Enumerator<LastWords> root;
+  root = Whisper(root, refusals, 1);
+  while (root.MoveNext()) {
+  }
+  CHECK(refusals == 6);
+}

@@ -80,7 +80,7 @@ class Programs(ScratchTest):
         source = self.write("main.cpp", SHOP)
         self.fail_with(2, "would replace the source", TOOL, "schema", source, "-o", source, "--", "-std=c++17")
         self.write("twin.cpp", SHOP)
-        self.fail_with(1, "main.cpp:8 and twin.cpp:8 would both be saved as 'Haggle", TOOL, "schema", source,
+        self.fail_with(1, "/main.cpp:8 and .*/twin.cpp:8 would both be saved as 'Haggle", TOOL, "schema", source,
                        "twin.cpp", "-o", "schema.json", "--", "-std=c++17")
         self.succeed(TOOL, "schema", source, "-o", "schema.json", "--", "-std=c++17")
         text = self.read("schema.json")

@@ -42,6 +42,13 @@ def private_includes(tool: Path) -> list[str]:
             if is_private(header, file.relative_to(tool).as_posix())]
 
 
+def includes_of_walkers(sources: Path) -> list[str]:
+    return [f"{file} includes {header}, which is for frames/ and save/"
+            for folder in ("enumerate", "schedule") for file in sorted((sources / folder).glob("*.?pp"))
+            for header in re.findall(r'^#include "movenext/detail/(save/.*|frames/(?:tracing|copier).hpp)"',
+                                     file.read_text(encoding="utf-8"), re.M)]
+
+
 if __name__ == "__main__":
     found = [fault for top, order in ORDERS.items() for fault in faults_in(ROOT / top, order)]
-    sys.exit("\n".join(found + private_includes(ROOT / "tool")) or None)
+    sys.exit("\n".join(found + private_includes(ROOT / "tool") + includes_of_walkers(ROOT / "runtime/src")) or None)

@@ -88,11 +88,10 @@ void TakeInput(llvm::ArrayRef<std::string>& words, CommandLine& line) {
   if (llvm::StringRef(word).starts_with("-") || line.mode == Mode::Compile) {
     throw WrongCall(fmt::format("unknown option '{}'; the compiler's arguments go after '--'", word));
   }
-  if (!line.input.empty()) {
-    throw WrongCall(fmt::format("two inputs, '{}' and '{}'; give one at a time", line.input, word));
+  if (!line.inputs.empty() && line.mode != Mode::Schema && line.mode != Mode::CheckSchema) {
+    throw WrongCall(fmt::format("two inputs, '{}' and '{}'; give one at a time", line.inputs.front(), word));
   }
-  (line.mode == Mode::Schema || line.mode == Mode::CheckSchema ? line.inputs.emplace_back() : line.input) =
-      word;
+  line.inputs.push_back(word);
   words = words.drop_front();
 }
 
@@ -103,7 +102,7 @@ void RequireOperands(const CommandLine& line) {
   }
   if (line.mode == Mode::CheckSchema && line.inputs.size() != 2)
     throw WrongCall("schema --check needs two schemas: the shipped build's, and the new one's");
-  if (line.input.empty() && line.inputs.empty()) throw WrongCall("no input file; see movenext --help");
+  if (line.inputs.empty()) throw WrongCall("no input file; see movenext --help");
   if (line.commandFiles.size() > 1 && line.commandFiles.size() != line.inputs.size())
     throw WrongCall("give --command once, or once for each input");
   if (!line.commandFiles.empty() && !line.buildDirectory.empty())

@@ -12,8 +12,7 @@ enum class Mode { Lower, Explain, Compile, Dump, Schema, CheckSchema, Help, Vers
 
 struct CommandLine {
   Mode mode = Mode::Lower;
-  std::string input;
-  std::vector<std::string> inputs;  ///< For `schema`, in place of `input`.
+  std::vector<std::string> inputs;  ///< Only `schema` takes more than one.
   std::string output;
   std::string depfile;
   std::string buildDirectory;

@@ -5,7 +5,7 @@
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "driver/encoding.hpp"
 #include "driver/failure.hpp"
-#include "driver/output.hpp"
+#include "driver/files.hpp"
 #include "driver/paths.hpp"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -69,7 +69,7 @@ bool Writes(const clang::tooling::CompileCommand& entry, const std::string& obje
   return entry.CommandLine.end() - flag > 1 && AbsolutePath(flag[1], entry.Directory) == object;
 }
 
-CompileCommand ReadFromDatabase(const CommandLine& line) {
+CompileCommand ReadFromDatabase(const CommandLine& line, const std::string& named) {
   namespace tooling = clang::tooling;
   std::string path = line.buildDirectory;
   if (!llvm::sys::fs::is_regular_file(path)) path += "/compile_commands.json";
@@ -80,7 +80,7 @@ CompileCommand ReadFromDatabase(const CommandLine& line) {
   // A neighbour's flags are good enough to look at a header, but not to write code from.
   if (line.mode == Mode::Explain) database = tooling::inferMissingCompileCommands(std::move(database));
 
-  std::string input = AbsolutePath(line.input);
+  std::string input = AbsolutePath(named);
   std::vector<tooling::CompileCommand> entries = database->getCompileCommands(input);
   // Only an object tells which of a source's commands is meant, and what a unity build has made of it.
   if (entries.empty() && line.mode == Mode::Schema) {
@@ -89,7 +89,7 @@ CompileCommand ReadFromDatabase(const CommandLine& line) {
     if (!entries.empty()) input = AbsolutePath(entries.front().Filename, entries.front().Directory);
   }
   if (entries.empty() || entries.front().CommandLine.empty()) {
-    throw WrongCall(fmt::format("'{}' has no command for '{}'", path, line.input));
+    throw WrongCall(fmt::format("'{}' has no command for '{}'", path, named));
   }
   tooling::CompileCommand& entry = entries.front();
   // To clang-cl, a path such as /Users/a.cpp would be an option.
@@ -118,11 +118,13 @@ CompileCommand SplitCommand(const std::vector<std::string>& words, const std::st
   return {"", directory, rest.front(), ExpandResponseFiles(rest.front(), rest.drop_front(), directory)};
 }
 
-CompileCommand FindCompileCommand(const CommandLine& line) {
+CompileCommand FindCompileCommand(const CommandLine& line, std::size_t index) {
+  const std::string& input = line.inputs[index];
   CompileCommand command;
-  command.input = line.input;
-  if (!line.buildDirectory.empty()) command = ReadFromDatabase(line);
-  if (!line.commandFiles.empty()) command = ReadFromCommandFile(line.commandFiles.front(), line.input);
+  command.input = input;
+  if (!line.buildDirectory.empty()) command = ReadFromDatabase(line, input);
+  if (!line.commandFiles.empty())
+    command = ReadFromCommandFile(line.commandFiles[line.commandFiles.size() > 1 ? index : 0], input);
   llvm::append_range(command.flags, ExpandResponseFiles(command.compiler, line.compilerArguments, ""));
   return command;
 }

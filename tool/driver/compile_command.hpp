@@ -23,8 +23,8 @@ std::string ProgramName(const std::string& compiler);
 /// Whether the command is written as for Microsoft's compiler.
 bool IsClStyle(const std::string& compiler, llvm::ArrayRef<std::string> flags);
 
-/// Joins the entry of the compilation database, if one is named, with the flags after `--`.
-CompileCommand FindCompileCommand(const CommandLine& line);
+/// For that input, joins the entry of the compilation database, if one is named, with the flags after `--`.
+CompileCommand FindCompileCommand(const CommandLine& line, std::size_t index = 0);
 
 /// Splits a whole command into its compiler, past any ccache or the like, and its flags.
 CompileCommand SplitCommand(const std::vector<std::string>& words, const std::string& directory);

@@ -1,16 +1,13 @@
 #include "driver/compiler_depfiles.hpp"
 
-#include <fmt/core.h>
-
 #include <cstdlib>
 
 #include "driver/depfile.hpp"
 #include "driver/failure.hpp"
-#include "driver/output.hpp"
+#include "driver/files.hpp"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
-#include "llvm/Support/raw_ostream.h"
 
 namespace mn::tool {
 namespace {
@@ -36,26 +33,13 @@ std::string MakeScratchFile(llvm::FileRemover& remover) {
   return path.str().str();
 }
 
-void AppendToFile(const std::string& path, const std::string& text) {
-  std::error_code error;
-  llvm::raw_fd_ostream stream(path, error, llvm::sys::fs::OF_Append);
-  if (!error) {
-    // In one piece, since other compiles may be appending too.
-    stream.SetUnbuffered();
-    stream << text;
-    error = stream.error();
-    stream.clear_error();
-  }
-  if (error) throw WrongCall(fmt::format("cannot write '{}': {}", path, error.message()));
-}
-
 std::string GeneratedName(const CompilerDepfiles::Lowering& lowering) {
   return lowering.compiled == lowering.source ? "" : llvm::sys::path::filename(lowering.compiled).str();
 }
 
 std::string Redirected(const std::string& rules, const CompilerDepfiles::Lowering& lowering) {
-  return RedirectDepfile(RenameDefaultTarget(rules, lowering.compiled, lowering.source), GeneratedName(lowering),
-                         lowering.originals);
+  return RedirectDepfile(RenameDefaultTarget(rules, lowering.compiled, lowering.source),
+                         GeneratedName(lowering), lowering.originals);
 }
 
 }  // namespace
@@ -88,8 +72,8 @@ void CompilerDepfiles::Redirect(const Lowering& lowering) const {
     if (DepfileNames(rules, lowering.compiled)) WriteAtomically(path, Redirected(rules, lowering));
   }
   if (showsIncludes_) {
-    WriteAtomically(
-        "-", RedirectShownIncludes(ReadWholeFile(outputScratch_), GeneratedName(lowering), lowering.originals));
+    WriteAtomically("-", RedirectShownIncludes(ReadWholeFile(outputScratch_), GeneratedName(lowering),
+                                               lowering.originals));
   } else if (!outputScratch_.empty()) {
     const std::string printed = ReadWholeFile(outputScratch_);
     WriteAtomically("-", DepfileNames(printed, lowering.compiled) ? Redirected(printed, lowering) : printed);

@@ -5,6 +5,7 @@
 #include "driver/command_line.hpp"
 #include "driver/depfile.hpp"
 #include "driver/failure.hpp"
+#include "driver/files.hpp"
 #include "driver/input.hpp"
 #include "driver/launcher.hpp"
 #include "driver/output.hpp"
@@ -43,10 +44,10 @@ std::string DependenciesOf(const CommandLine& line, const Unit& unit, const Inst
 }
 
 void Lower(const CommandLine& line, const Installation& installation) {
-  const Output output(line.output, line.depfile, line.input);
+  const Output output(line.output, line.depfile, line.inputs.front());
   Unit unit;
   try {
-    const bool holdsMark = PlainlyHoldsMark(ReadInput(line.input));
+    const bool holdsMark = PlainlyHoldsMark(ReadInput(line.inputs.front()));
     const Frontend frontend = MakeFrontend(line, installation);
     Scan scan = holdsMark ? Scan{ScanVerdict::MayHoldGenerator, {}} : ScanForGenerators(frontend);
     unit = std::move(scan.unit);
@@ -58,7 +59,7 @@ void Lower(const CommandLine& line, const Installation& installation) {
     output.Write(unit, MirrorUnit(unit, frontend.Command(), line.output, line.lineDirectives),
                  DependenciesOf(line, unit, installation));
   } catch (const WrongCall&) {
-    if (Output::WasLoweredFrom(line.output, line.input)) output.Remove(unit);
+    if (Output::WasLoweredFrom(line.output, line.inputs.front())) output.Remove(unit);
     throw;
   } catch (...) {
     output.Remove(unit);
@@ -67,7 +68,7 @@ void Lower(const CommandLine& line, const Installation& installation) {
 }
 
 void Explain(const CommandLine& line, const Installation& installation) {
-  ReadInput(line.input);
+  ReadInput(line.inputs.front());
   Unit unit;
   const Frontend frontend = MakeFrontend(line, installation);
   std::vector<GeneratorSummary> summaries =
@@ -120,8 +121,9 @@ int RunTool(const char* programName, const std::vector<std::string>& arguments) 
   llvm::CrashRecoveryContext::Enable();
   llvm::CrashRecoveryContext recovery;
   recovery.DumpStackAndCleanupOnFailure = true;
-  if (!recovery.RunSafelyOnThread(run, kStackBytes) && Output::WasLoweredFrom(line.output, line.input)) {
-    Output(line.output, line.depfile, line.input).Remove({});
+  if (!recovery.RunSafelyOnThread(run, kStackBytes) && line.mode == Mode::Lower && !line.inputs.empty() &&
+      Output::WasLoweredFrom(line.output, line.inputs.front())) {
+    Output(line.output, line.depfile, line.inputs.front()).Remove({});
   }
   return status;
 }

@@ -10,9 +10,7 @@ namespace mn::tool {
 namespace {
 
 bool IsSkipped(const Inclusion& inclusion, const TextEdit& edit) {
-  return llvm::any_of(inclusion.skipped, [&](ByteRange skipped) {
-    return skipped.begin <= edit.range.begin && edit.range.end <= skipped.end;
-  });
+  return llvm::any_of(inclusion.skipped, [&](ByteRange skipped) { return skipped.Contains(edit.range); });
 }
 
 bool Holds(const std::vector<TextEdit>& edits, const TextEdit& edit) {

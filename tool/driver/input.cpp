@@ -4,7 +4,7 @@
 
 #include "driver/encoding.hpp"
 #include "driver/failure.hpp"
-#include "driver/output.hpp"
+#include "driver/files.hpp"
 #include "driver/paths.hpp"
 
 namespace mn::tool {

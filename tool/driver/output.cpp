@@ -1,31 +1,18 @@
 #include "driver/output.hpp"
 
-#include <fmt/core.h>
-
 #include "driver/encoding.hpp"
 #include "driver/failure.hpp"
+#include "driver/files.hpp"
 #include "driver/paths.hpp"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
-#include "llvm/Support/raw_ostream.h"
 
 namespace mn::tool {
 namespace {
 
 namespace fs = llvm::sys::fs;
-
-[[noreturn]] void ThrowCannotWrite(const std::string& path, const std::string& reason) {
-  throw WrongCall(fmt::format("cannot write '{}': {}", path, reason));
-}
-
-/// A terminal, a pipe, or a link such as /dev/stdout: it is written in place and never removed.
-bool IsStream(const std::string& path) {
-  return path == "-" || IsDeviceOrPipe(path) || llvm::StringRef(path).starts_with("/dev/std") ||
-         llvm::StringRef(path).starts_with("/dev/fd/");
-}
 
 void RequireWritable(const std::string& path, const std::string& input) {
   if (IsStream(path)) return;
@@ -36,19 +23,6 @@ void RequireWritable(const std::string& path, const std::string& input) {
   if (!fs::can_write(folder) || (fs::exists(path) && !fs::can_write(path))) {
     ThrowCannotWrite(path, "permission denied");
   }
-}
-
-std::error_code WriteAndFlush(llvm::raw_fd_ostream& stream, const std::string& text) {
-  stream << text;
-  stream.flush();
-  const std::error_code error = stream.error();
-  stream.clear_error();  // Or its destructor ends the program.
-  return error;
-}
-
-/// What cannot be removed stays: the run has a better error to report, or none.
-void RemoveIfPossible(const std::string& path) {
-  if (!path.empty() && !IsStream(path)) std::ignore = fs::remove(path);
 }
 
 void RemoveHeadersOtherThan(const std::string& folder, const std::vector<MirroredHeader>& kept) {
@@ -64,34 +38,6 @@ void RemoveHeadersOtherThan(const std::string& folder, const std::vector<Mirrore
 }
 
 }  // namespace
-
-std::string ReadWholeFile(const std::string& path) {
-  const auto buffer = llvm::MemoryBuffer::getFile(path);
-  if (!buffer) throw WrongCall(fmt::format("cannot read '{}': {}", path, buffer.getError().message()));
-  return (*buffer)->getBuffer().str();
-}
-
-void WriteAtomically(const std::string& path, const std::string& text) {
-  if (IsStream(path)) {
-    std::error_code error;
-    llvm::raw_fd_ostream stream(path, error);
-    if (!error) error = WriteAndFlush(stream, text);
-    if (error) ThrowCannotWrite(path, error.message());
-    return;
-  }
-  // LLVM's TempFile would take a % anywhere in the path for a pattern.
-  const std::string temporary = fmt::format("{}.{}.tmp", path, llvm::sys::Process::getProcessId());
-  std::error_code error;
-  {
-    llvm::raw_fd_ostream stream(temporary, error);
-    if (!error) error = WriteAndFlush(stream, text);
-  }
-  if (!error) error = fs::rename(temporary, path);
-  if (error) {
-    RemoveIfPossible(temporary);
-    ThrowCannotWrite(path, error.message());
-  }
-}
 
 Output::Output(std::string source, std::string depfile, const std::string& input)
     : source_(std::move(source)), depfile_(std::move(depfile)) {

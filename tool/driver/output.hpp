@@ -8,12 +8,6 @@
 
 namespace mn::tool {
 
-/// Throws WrongCall.
-std::string ReadWholeFile(const std::string& path);
-
-/// Readers see the old file or the new one, never a part. Throws WrongCall.
-void WriteAtomically(const std::string& path, const std::string& text);
-
 class Output {
  public:
   /// `depfile` may be empty. Throws WrongCall if either could not be written or is the input.

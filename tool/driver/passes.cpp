@@ -9,6 +9,7 @@
 #include "driver/compiler_guise.hpp"
 #include "driver/edits.hpp"
 #include "driver/failure.hpp"
+#include "driver/gcc_edits.hpp"
 #include "driver/library_watch.hpp"
 #include "driver/mirror.hpp"
 #include "driver/paths.hpp"

@@ -4,12 +4,11 @@
 
 #include "driver/encoding.hpp"
 #include "driver/failure.hpp"
+#include "driver/files.hpp"
 #include "driver/input.hpp"
-#include "driver/output.hpp"
 #include "driver/passes.hpp"
 #include "driver/paths.hpp"
 #include "driver/scan.hpp"
-#include "llvm/Support/Path.h"
 #include "saves/dump.hpp"
 #include "saves/schema_check.hpp"
 
@@ -34,18 +33,15 @@ int ReportFault(const std::string& message) {
 }  // namespace
 
 int Dump(const CommandLine& line) {
-  const std::string problem = DumpSave(ReadWholeFile(line.input), llvm::outs());
-  return problem.empty() ? 0 : ReportFault(fmt::format("cannot read '{}': {}", line.input, problem));
+  const std::string problem = DumpSave(ReadWholeFile(line.inputs.front()), llvm::outs());
+  return problem.empty() ? 0 : ReportFault(fmt::format("cannot read '{}': {}", line.inputs.front(), problem));
 }
 
 int WriteSchema(const CommandLine& line, const Installation& installation) {
   Schema schema;
-  std::map<std::string, std::string> places;
-  CommandLine one = line;
-  for (const auto [index, input] : llvm::enumerate(line.inputs)) {
-    one.input = input;
-    if (line.commandFiles.size() > 1) one.commandFiles = {line.commandFiles[index]};
-    const CompileCommand command = FindCompileCommand(one);
+  std::map<std::string, std::pair<std::string, unsigned>> places;
+  for (std::size_t index = 0; index < line.inputs.size(); index++) {
+    const CompileCommand command = FindCompileCommand(line, index);
     ReadInput(command.input);
     const Frontend frontend(command, installation, AskCompilerForParseFlags(command, installation));
     Scan scan = ScanForGenerators(frontend);
@@ -58,12 +54,12 @@ int WriteSchema(const CommandLine& line, const Installation& installation) {
     for (const GeneratorSummary& summary : summaries) {
       if (!summary.schema) continue;
       const std::string signature = summary.schema->name + summary.schema->parameters;
-      const std::string place =
-          fmt::format("{}:{}", llvm::sys::path::filename(summary.file).str(), summary.line);
-      if (const std::string& first = places.emplace(signature, place).first->second; first != place) {
+      const std::string file = AbsolutePath(summary.file, command.directory);
+      const auto& [firstFile, firstLine] = places.try_emplace(signature, file, summary.line).first->second;
+      if (firstLine != summary.line || !IsSameFile(firstFile, file)) {
         return ReportFault(
-            fmt::format("{} and {} would both be saved as '{}'; tell them apart with MN_SAVEABLE_AS", first,
-                        place, signature));
+            fmt::format("{}:{} and {}:{} would both be saved as '{}'; tell them apart with MN_SAVEABLE_AS",
+                        firstFile, firstLine, file, summary.line, signature));
       }
       schema.emplace(signature, *summary.schema);
     }

@@ -11,6 +11,8 @@ namespace mn::tool {
 struct ByteRange {
   unsigned begin = 0;
   unsigned end = 0;
+
+  bool Contains(ByteRange inner) const { return begin <= inner.begin && inner.end <= end; }
 };
 
 struct TextEdit {

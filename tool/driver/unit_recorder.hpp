@@ -6,8 +6,8 @@
 
 #include "clang/Lex/PPCallbacks.h"
 #include "driver/unit.hpp"
+#include "emit/file_edit.hpp"
 #include "llvm/ADT/DenseMap.h"
-#include "lowering/lowering.hpp"
 
 namespace clang {
 class Preprocessor;

@@ -124,9 +124,7 @@ CoroutineInfo Inspector::Inspect(Index root, GuardedPrint print) {
 
 std::vector<CoroutineInfo> Inspector::InspectAll(GuardedPrint print) {
   std::vector<Index> roots;
-  tasks_.Used().ForEach([&](Index id) {
-    if (tasks_[id].isRoot && tasks_[id].status == Status::Running) roots.push_back(id);
-  });
+  core_.ForEachRunning([&](Index id) { roots.push_back(id); });
   std::sort(roots.begin(), roots.end(),
             [this](Index a, Index b) { return tasks_[a].order < tasks_[b].order; });
   std::vector<CoroutineInfo> coroutines;

@@ -15,8 +15,7 @@ void Rollback::ListBlocksWithCode(SavedBlocks& blocks) {
     const Index root = tasks_.RootOf(id);
     roots.push_back({tasks_[root].order, root});
   });
-  std::sort(roots.begin(), roots.end(),
-            [](const Core::Chosen& a, const Core::Chosen& b) { return a.order < b.order; });
+  std::sort(roots.begin(), roots.end());
   for (std::size_t i = 0; i < roots.size(); ++i) {
     const Index root = roots[i].root;
     if (i != 0 && root == roots[i - 1].root) continue;

@@ -8,7 +8,7 @@
 namespace mn::detail {
 
 Refusal Rollback::Restore(Snapshot snapshot, Attempts& attempts) {
-  if (core_.IsInFrame() || core_.IsRunningUserCode()) return "a snapshot can be restored only between frames";
+  if (core_.IsBusy()) return "a snapshot can be restored only between frames";
   if (!snapshot) return "cannot restore an empty Snapshot";
   SavedState& saved = *snapshot.state_;
   if (&saved.core != &core_) return "cannot restore another scheduler's Snapshot";

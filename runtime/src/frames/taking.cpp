@@ -30,7 +30,7 @@ Rollback& Rollback::Of(Core& core) {
 }
 
 Refusal Rollback::Take(Snapshot& snapshot, Attempts& attempts) {
-  if (core_.IsInFrame() || core_.IsRunningUserCode()) return "a snapshot can be taken only between frames";
+  if (core_.IsBusy()) return "a snapshot can be taken only between frames";
   attempts.obstacle = JudgeFrames();
   if (attempts.obstacle) return nullptr;
 

@@ -23,7 +23,7 @@ class Installer {
     });
     JoinLocks();
     Bind();
-    ApplyPauses();
+    core_.ApplyHoldsWhileFrozen(!staged_.owners.empty());
     BeginWaits();
     stop.Keep();
     return gone;
@@ -57,17 +57,14 @@ class Installer {
   void RemovePresent() {
     std::vector<Core::Chosen> replaced;
     replaced.reserve(core_.count_);
-    tasks_.Used().ForEach([&](Index id) {
-      if (!tasks_[id].isRoot || tasks_[id].status != Status::Running) return;
+    core_.ForEachRunning([&](Index id) {
       if (staged_.unsaved.Contains(core_.OwnerOf(id))) {
         kept_.push_back(id);
       } else {
         replaced.push_back({tasks_[id].order, id});
       }
     });
-    const auto isEarlier = [](const Core::Chosen& a, const Core::Chosen& b) { return a.order < b.order; };
-    if (!std::is_sorted(replaced.begin(), replaced.end(), isEarlier))
-      std::sort(replaced.begin(), replaced.end(), isEarlier);
+    if (!std::is_sorted(replaced.begin(), replaced.end())) std::sort(replaced.begin(), replaced.end());
     std::for_each(replaced.rbegin(), replaced.rend(),
                   [this](const Core::Chosen& chosen) { End(chosen.root); });
     // So that the loaded ones take their rows.
@@ -139,16 +136,8 @@ class Installer {
       Internals::StateOf(*core_.BehaviourOf(owner)) = {enabled, enabled && core_.owners_[owner].isActive,
                                                        started, false};
     core_.NoteChange();
-    ApplyPauses();
+    core_.ApplyHoldsWhileFrozen(!staged_.owners.empty());
     return gone;
-  }
-
-  void ApplyPauses() {
-    if (!core_.holds_.WereEverUsed() && !core_.wasAnyOwnerPaused_ && staged_.owners.empty()) return;
-    core_.frozen_ = false;
-    core_.ApplyAllHolds();
-    core_.frozen_ = true;
-    core_.areHoldsStale_ = false;
   }
 
   void AddTasks() noexcept {

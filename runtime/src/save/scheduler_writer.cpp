@@ -59,11 +59,9 @@ void SchedulerWriter::ListRoots() {
   std::uint64_t last = 0;
   bool isSorted = true;
   const bool hasUnsaved = unsaved_.First() != kNone;
-  tasks_.Used().ForEach([&](Index id) {
+  core_.ForEachRunning([&](Index id) {
     const Task& task = tasks_[id];
-    if (!task.isRoot || task.status != Status::Running ||
-        (hasUnsaved && unsaved_.Contains(core_.OwnerOf(id))))
-      return;
+    if (hasUnsaved && unsaved_.Contains(core_.OwnerOf(id))) return;
     isSorted = isSorted && task.order > last;
     last = task.order;
     roots_.push_back(id);

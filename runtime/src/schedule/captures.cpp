@@ -1,7 +1,7 @@
 // Reads what is in a closure from the unstarted frame that it has made.
 #include <algorithm>
 
-#include "movenext/detail/frames/tracing.hpp"
+#include "movenext/detail/frames/fields.hpp"
 #include "movenext/detail/waits/closure_frame.hpp"
 
 namespace mn::detail {

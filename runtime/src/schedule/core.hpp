@@ -155,6 +155,7 @@ class Core : public Timetable {
   bool IsInFrame() const { return phase_ != Phase::BetweenFrames; }
   bool IsInFixedStep() const { return phase_ == Phase::FixedStep; }
   bool IsRunningUserCode() const;
+  bool IsBusy() const { return IsInFrame() || IsRunningUserCode(); }
   /// Keeps the first exception of OnError or a callback for the end of the frame.
   void DeferError(std::exception_ptr error);
   std::exception_ptr TakeDeferredError() { return std::exchange(deferredError_, nullptr); }
@@ -200,6 +201,8 @@ class Core : public Timetable {
   struct Chosen {
     std::uint64_t order;
     Index root;
+
+    bool operator<(const Chosen& other) const { return order < other.order; }
   };
 
   struct TakenTimer {
@@ -308,6 +311,8 @@ class Core : public Timetable {
   void ApplyOwnerPause(Index top);
   void ApplyHold(Index target, bool isOnCoroutine);
   void ApplyAllHolds();
+  /// The same while frozen, if anything may be paused.
+  void ApplyHoldsWhileFrozen(bool hasNewOwners);
   void ApplyPause(Index root);
   void Hold(Index id);
   void Unhold(Index id);
@@ -333,7 +338,11 @@ class Core : public Timetable {
     locks_.ForEachOf(owner, [&](Index lock) { ForEachInRing(tasks_, locks_[lock].coroutines, visit); });
   }
   template <class Visit>
-  void ForEachRunning(Visit visit) const;
+  void ForEachRunning(Visit visit) const {
+    tasks_.Used().ForEach([&](Index id) {
+      if (tasks_[id].isRoot && tasks_[id].status == Status::Running) visit(id);
+    });
+  }
   /// `forEach(offer)` offers the roots to stop, and may be called many times.
   template <class ForEach>
   void StopInOrder(ForEach forEach);

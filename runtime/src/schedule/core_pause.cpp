@@ -77,6 +77,14 @@ void Core::ApplyHold(Index target, bool isOnCoroutine) {
   }
 }
 
+void Core::ApplyHoldsWhileFrozen(bool hasNewOwners) {
+  if (!holds_.WereEverUsed() && !wasAnyOwnerPaused_ && !hasNewOwners) return;
+  frozen_ = false;
+  ApplyAllHolds();
+  frozen_ = true;
+  areHoldsStale_ = false;
+}
+
 void Core::ApplyAllHolds() {
   holds_.Recount();
   // All at once, so that no coroutine is let go and held again.

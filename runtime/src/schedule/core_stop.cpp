@@ -27,13 +27,6 @@ void Core::StopIfUnchanged(const Chosen& chosen) {
   if (tasks_[chosen.root].isRoot && tasks_[chosen.root].order == chosen.order) Stop(chosen.root);
 }
 
-template <class Visit>
-void Core::ForEachRunning(Visit visit) const {
-  tasks_.Used().ForEach([&](Index id) {
-    if (tasks_[id].isRoot && tasks_[id].status == Status::Running) visit(id);
-  });
-}
-
 // In batches of the earliest that are left. One batch holds them all, unless there is no memory for it.
 template <class ForEach>
 void Core::StopInOrder(ForEach forEach) {
@@ -48,7 +41,6 @@ void Core::StopInOrder(ForEach forEach) {
 
   std::array<Chosen, 32> few;
   std::vector<Chosen> many = std::move(chosen_);
-  const auto isEarlier = [](const Chosen& a, const Chosen& b) { return a.order < b.order; };
   for (bool isWhole = false; !isWhole;) {
     many.clear();
     isWhole = Fits([&] { forEachLeft([&](const Chosen& chosen) { many.push_back(chosen); }); });
@@ -58,12 +50,12 @@ void Core::StopInOrder(ForEach forEach) {
       first = end = few.data();
       forEachLeft([&](const Chosen& chosen) {
         *end++ = chosen;
-        std::push_heap(first, end, isEarlier);
-        if (end == first + few.size()) std::pop_heap(first, end--, isEarlier);
+        std::push_heap(first, end);
+        if (end == first + few.size()) std::pop_heap(first, end--);
       });
       isWhole = first == end;
     }
-    std::sort(first, end, isEarlier);
+    std::sort(first, end);
     for (; first != end; ++first) {
       reached = first->order;
       StopIfUnchanged(*first);

@@ -13,11 +13,6 @@ using Entry = DueTimers::Entry;
 constexpr std::ptrdiff_t kMostToCompare = 8;
 constexpr std::ptrdiff_t kMostBuckets = 4096;
 
-// In whole microseconds, so that rounding does not decide between timers that are meant to tie.
-std::int64_t Lateness(const Entry& entry) {
-  return (static_cast<std::int64_t>(std::min(entry.overdue, 1e12) * 2e6) + 1) / 2;
-}
-
 void MoveToPlaces(Entry* entries, Index count) {
   for (Index place = 0; place < count; ++place) {
     Entry carried = entries[place];
@@ -44,7 +39,7 @@ void DueTimers::Admit() {
 // Deadlines are spread over a frame, or else they tie and the start orders are spread, so buckets leave
 // little to compare. A plain sort would cost as much as the heap that the wheel is there to avoid.
 void DueTimers::Sort(Entry* first, Entry* last) {
-  const auto earliness = [](const Entry& entry) { return -Lateness(entry); };
+  const auto earliness = [](const Entry& entry) { return -Lateness(entry.overdue); };
   const auto startOrder = [this](const Entry& entry) {
     return static_cast<std::int64_t>(tasks_[tasks_.RootOf(entry.task)].order);
   };
@@ -53,7 +48,7 @@ void DueTimers::Sort(Entry* first, Entry* last) {
     return;
   }
   std::sort(first, last, [this](const Entry& a, const Entry& b) {
-    if (Lateness(a) != Lateness(b)) return Lateness(a) > Lateness(b);
+    if (Lateness(a.overdue) != Lateness(b.overdue)) return Lateness(a.overdue) > Lateness(b.overdue);
     return tasks_.Precedes(a.task, b.task);
   });
 }

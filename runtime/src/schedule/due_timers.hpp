@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -8,6 +9,11 @@
 #include "task_tree.hpp"
 
 namespace mn::detail {
+
+/// In whole microseconds, so that rounding does not decide between timers that are meant to tie.
+inline std::int64_t Lateness(double overdue) {
+  return (static_cast<std::int64_t>(std::min(overdue, 1e12) * 2e6) + 1) / 2;
+}
 
 /// The turns of the timer pass: the most overdue first, then in start order. One that is not removed in its
 /// pass, because its coroutine is paused, stays for the next.

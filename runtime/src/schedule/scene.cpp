@@ -122,7 +122,7 @@ std::exception_ptr Scene::Retire(Behaviour& behaviour) {
   core_->RetireOwner(behaviour.index_);
   behaviour.StoreActive(false);
   std::exception_ptr error = ReportEnabled(behaviour);
-  if (core_->IsInFrame() || core_->IsRunningUserCode()) {
+  if (core_->IsBusy()) {
     PutOffDeleting(behaviour);
   } else {
     Delete(behaviour);

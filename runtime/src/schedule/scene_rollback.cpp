@@ -21,7 +21,7 @@ bool SceneRollback::Release(Scheduler& scheduler, SavedBehaviours& saved) {
     if (--behaviour.snapshots_ != 0 || behaviour.list_ == &scene.present_) continue;
     // It goes when any other that was destroyed now would.
     scene.BringBack(behaviour);
-    if (scene.core_->IsInFrame() || scene.core_->IsRunningUserCode()) {
+    if (scene.core_->IsBusy()) {
       scene.PutOffDeleting(behaviour);
     } else {
       scene.Delete(behaviour);

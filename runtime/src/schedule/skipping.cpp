@@ -123,8 +123,8 @@ class Skipper {
                                [this](const Due& due) { return !tasks_[due.task].isDue; }),
                 turns.end());
     std::sort(turns.begin(), turns.end(), [this](const Due& a, const Due& b) {
-      const auto lateness = [](const Due& due) { return std::round(due.overdue * 1e6); };
-      return lateness(a) != lateness(b) ? lateness(a) > lateness(b) : tasks_.Precedes(a.task, b.task);
+      if (Lateness(a.overdue) != Lateness(b.overdue)) return Lateness(a.overdue) > Lateness(b.overdue);
+      return tasks_.Precedes(a.task, b.task);
     });
   }
 
@@ -188,8 +188,7 @@ class Skipper {
 Refusal Handle::TryFastForward(double dt, bool& hasEnded, std::exception_ptr& ofHandler) const {
   if (!(dt > 0) || std::isinf(dt)) return "the dt of FastForward must be finite and more than 0";
   if (core_ == nullptr) return nullptr;
-  if (core_->IsInFrame() || core_->IsRunningUserCode())
-    return "FastForward can be called only between frames";
+  if (core_->IsBusy()) return "FastForward can be called only between frames";
   // The script may drop this handle.
   const Handle kept = *this;
   hasEnded = Skipper(*kept.core_, kept.task_).RunFrames(dt);

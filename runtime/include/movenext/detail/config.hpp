@@ -141,10 +141,15 @@ static_assert(_MSC_VER >= 1928 && !Mode<int>::IsPermissive(),
 #if MN_DETAIL_GNU_EXTENSIONS && defined(__OPTIMIZE__)
 #define MN_DETAIL_LIKELY(condition) __builtin_expect(static_cast<bool>(condition), 1)
 #define MN_DETAIL_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), 0)
-#define MN_DETAIL_ASSUME(condition) ((condition) ? void() : __builtin_unreachable())
 #else
 #define MN_DETAIL_LIKELY(condition) (condition)
 #define MN_DETAIL_UNLIKELY(condition) (condition)
+#endif
+
+// A sanitizer checks it.
+#if MN_DETAIL_GNU_EXTENSIONS && (defined(__OPTIMIZE__) || defined(__SANITIZE_ADDRESS__))
+#define MN_DETAIL_ASSUME(condition) ((condition) ? void() : __builtin_unreachable())
+#else
 #define MN_DETAIL_ASSUME(condition) void()
 #endif
 

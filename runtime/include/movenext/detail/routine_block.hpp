@@ -70,7 +70,7 @@ struct UnbuiltBlock {
   }
 };
 
-inline constexpr std::ptrdiff_t kTurnsAhead = 48;
+inline constexpr std::ptrdiff_t kTurnsAhead = 96;
 
 inline namespace MN_DETAIL_EXCEPTION_MODE {
 
@@ -99,16 +99,21 @@ struct RoutineOperations {
       for (;;) {
         run.turn = turn;
         auto* const block = static_cast<Block*>(turn->block);
-        if constexpr (!std::is_same<Frame, NativeFrame>::value) state = block->frame.state;
-        if (!block->frame.MoveNext()) {
+        if constexpr (!std::is_same<Frame, NativeFrame>::value) {
+          state = block->frame.state;
+          // It has neither ended nor is running, so its switch needs fewer tests.
+          MN_DETAIL_ASSUME(state >= kNotStarted && state < kStatesOf<Frame>);
+        }
+        if (MN_DETAIL_UNLIKELY(!block->frame.MoveNext())) {
           if constexpr (!std::is_void_v<R>) {
             if (!block->value.filled && !run.error) FailWithoutResult(IdOf({&kType, block}).name);
           }
           return Step::Ended;
         }
-        if (run.interrupted) return Step::Interrupted;
+        if (MN_DETAIL_UNLIKELY(run.interrupted)) return Step::Interrupted;
         ++turn;
-        if (turn == end || turn->callee != callee) return Step::NextFrame;
+        if (MN_DETAIL_LIKELY(turn == end)) return Step::NextFrame;
+        if (MN_DETAIL_UNLIKELY(turn->callee != callee)) return Step::NextFrame;
         // The blocks of one function lie among those of others, at strides that the processor cannot guess.
         if (end - turn > kTurnsAhead) MN_DETAIL_PREFETCH(turn[kTurnsAhead].block);
       }

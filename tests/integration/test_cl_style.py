@@ -38,17 +38,23 @@ class ClStyle(ScratchTest):
             self.assertNotIn("lowered", printed)
             (self.folder / "main.obj").unlink()
 
+    def test_a_folder_for_the_object_and_a_source_of_any_name(self) -> None:
+        self.write("main.txt", COUNTER)
+        (self.folder / "out").mkdir()
+        self.succeed(TOOL, "compile", "--", *CLANG_CL, "/Foout/", "/TP", "/c", "main.txt")
+        self.assertEqual(sorted(file.name for file in self.folder.glob("out/*")), ["main.lowered.txt", "main.obj"])
+
     def test_the_header_of_yu_keeps_its_spelling(self) -> None:
-        self.write("inc/all.h", "#pragma once\n#include <movenext/movenext.hpp>\n")
-        self.write("all.cpp", '#include "all.h"\n')
-        self.write("main.cpp", '// Skipped.\n#include "all.h"\nstatic_assert(__LINE__ == 3);\n' + COUNTER)
-        command = [TOOL, "compile", "--", *CLANG_CL, "/Iinc", "/Fpall.pch", "/c"]
-        self.succeed(*map(str, command), "/Ycall.h", "/Foall.obj", "all.cpp")
-        self.succeed(*map(str, command), "/Yuall.h", "/Fomain.obj", "main.cpp")
+        self.write("src/all.h", "#pragma once\n#include <movenext/movenext.hpp>\n")
+        self.write("src/all.cpp", '#include "all.h"\n')
+        self.write("src/main.cpp", '// Skipped.\n#include "all.h"\nstatic_assert(__LINE__ == 3);\n' + COUNTER)
+        command = [str(TOOL), "compile", "--", *CLANG_CL, "-Wno-microsoft-include", "/Fpall.pch", "/c"]
+        self.succeed(*command, "/Ycall.h", "/Foall.obj", "src/all.cpp")
+        self.succeed(*command, "/Yuall.h", "/Fomain.obj", "src/main.cpp")
         self.assertIn('#include "all.h"\n', self.read("main.lowered.cpp"))
 
-        self.write("inc/all.h", TEMPLATE)
-        self.fail_with(1, r"main.cpp:2:\d+: error: .*/Yu", *map(str, command), "/Yuall.h", "/Fomain.obj", "main.cpp")
+        self.write("src/all.h", TEMPLATE)
+        self.fail_with(1, r"main.cpp:2:\d+: error: .*/Yu", *command, "/Yuall.h", "/Fomain.obj", "src/main.cpp")
 
     def test_the_runtime_compiles_without_gnu_extensions(self) -> None:
         self.write("plain.hpp", """

@@ -206,17 +206,34 @@ class Launcher(ProjectTest):
     def test_sources_within_generator_expressions(self) -> None:
         for name in "A", "B":
             self.write(f"game/{name}.cpp", SOURCE_NAMED_PART.format(name=name, value="1"))
+        self.write("game/odd,A.cpp", "")
+        self.write("game/in/part.cpp", "")
         self.write("game/windows.cpp", "#include <windows.h>\n")
         self.write("game/main.cpp", "#include <movenext/movenext.hpp>\nmn::Enumerator<int> A(), B();\n"
                                     "int main() { return *A().begin() - *B().begin(); }")
         self.write_project("""
             add_executable(game main.cpp ./main.cpp "$<$<PLATFORM_ID:Linux>:A.cpp;${CMAKE_SOURCE_DIR}/B.cpp>"
-              $<$<PLATFORM_ID:Windows>:windows.cpp> $<$<BOOL:OFF>:absent.cpp>)
+              $<$<PLATFORM_ID:Windows>:windows.cpp> $<$<BOOL:OFF>:absent.cpp> odd,A.cpp in/$<1:part.cpp>)
             movenext_enable(game)
             movenext_schema(schema TARGETS game OUTPUT schema.json)
             """)
         self.configure()
         self.build("--target", "schema")
+        self.succeed("build/game")
+
+    def test_a_template_that_a_precompiled_header_instantiates_can_be_cloned(self) -> None:
+        self.write("game/each.hpp", """
+            #include <movenext/movenext.hpp>
+            #include <vector>
+            struct Bag { std::vector<int> items{7}; };
+            template <class T> MN_GENERATOR mn::Enumerator<int> Each(T bag) { co_yield bag.items[0]; }
+            inline mn::Enumerator<int> OfBag() { return Each(Bag()); }
+            """)
+        self.write("game/main.cpp", "int main() { auto clone = OfBag().Clone(); return *clone.begin() - 7; }")
+        self.write_project("add_executable(game main.cpp)\nmovenext_enable(game)\n"
+                           "target_precompile_headers(game PRIVATE each.hpp)")
+        self.configure(f"-DCMAKE_CXX_COMPILER={CLANG}")
+        self.build()
         self.succeed("build/game")
 
     def test_a_generator_in_a_precompiled_header(self) -> None:

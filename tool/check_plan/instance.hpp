@@ -67,7 +67,7 @@ void CheckInstantiation(const Plan& plan, const BodyIndex& pattern, const clang:
                         const TokenStream& tokens, EscapeAnalysis& escapes, clang::Sema& sema,
                         Diagnostics& diagnostics);
 
-/// Refuses a temporary that must outlive a suspension, and has no room.
+/// Refuses a temporary that must outlive a suspension or a step, and has no room.
 void CheckInstantiatedTemporaries(const Instance& instance);
 
 /// Refuses a read, a conversion or an operator that the plan puts on the wrong side of a suspension.

@@ -16,6 +16,12 @@ class TemporaryCheck {
   void Check(const Expr& expression) {
     pending_.clear();
     Walk(expression);
+    for (const Unplanned& each : pending_) {
+      if (!EndsWithEarlierStep(each, expression)) continue;
+      instance_.Refuse(each.location,
+                       instance_.Describe(*each.temporary) + " made here outlives the operand that makes it",
+                       "keep that operand in a local first");
+    }
   }
 
  private:
@@ -78,6 +84,25 @@ class TemporaryCheck {
       }
       return true;
     });
+  }
+
+  /// Whether a step makes it, and so destroys it, while some of `whole` is still to be evaluated.
+  bool EndsWithEarlierStep(const Unplanned& unplanned, const Expr& whole) const {
+    const TokenStream& tokens = instance_.tokens;
+    const std::optional<TokenIndex> first = tokens.Find(unplanned.location);
+    const std::optional<TokenIndex> last =
+        unplanned.isDefault ? first : tokens.Find(unplanned.temporary->getEndLoc());
+    const TokenIndex end = tokens.Find(whole.IgnoreParenCasts()->getEndLoc()).value_or(0);
+    if (!first || !last) return false;
+    const auto holds = [&](TokenRange step) { return step.Contains(*first) && step.Contains(*last); };
+    // The conversion of a settled operand is left to what remains.
+    const bool isOfSettled = !unplanned.isDefault && instance_.settled.Has(*unplanned.temporary);
+    return llvm::any_of(instance_.plan.settledOperands,
+                        [&](TokenRange step) {
+                          return holds(step) && (!isOfSettled || step.first < *first || step.last > *last);
+                        }) ||
+           llvm::any_of(instance_.plan.convertedOperands,
+                        [&](TokenRange step) { return holds(step) && !step.Contains(end); });
   }
 
   /// Whether the plan makes it only after `suspension`, so that it needs no room. That nothing could tell

@@ -72,8 +72,8 @@ void Append(const Arg& argument, std::vector<std::string> words, std::vector<Par
     return;
   }
   selected.push_back(
-      {std::move(words), MatchesAny(argument, {ids::OPT_std_EQ, ids::OPT__SLASH_std, ids::OPT_target, ids::OPT_D,
-                                               ids::OPT_U, ids::OPT_I, ids::OPT_clang_i_Group})});
+      {std::move(words), MatchesAny(argument, {ids::OPT_std_EQ, ids::OPT__SLASH_std, ids::OPT_target,
+                                               ids::OPT_D, ids::OPT_U, ids::OPT_I, ids::OPT_clang_i_Group})});
 }
 
 void AppendGccStyle(const std::vector<std::string>& flags, std::vector<ParseFlag>& selected) {
@@ -82,7 +82,8 @@ void AppendGccStyle(const std::vector<std::string>& flags, std::vector<ParseFlag
     // Clang parses coroutines anyway, but before C++20 only GCC says so, and its <coroutine> asks.
     if (argument->getAsString(arguments) == "-fcoroutines")
       selected.push_back({{"-D__cpp_impl_coroutine=201902L"}, true});
-    if (!HasNoBearingOnParse(*argument) && !MatchesAny(*argument, {ids::OPT_Wp_COMMA, ids::OPT_Xpreprocessor}))
+    if (!HasNoBearingOnParse(*argument) &&
+        !MatchesAny(*argument, {ids::OPT_Wp_COMMA, ids::OPT_Xpreprocessor}))
       Append(*argument, WordsOf(*argument, arguments), selected);
   }
   // One by one, since Clang would drop a whole -Wp list for the sake of one option that only GCC knows.
@@ -97,10 +98,10 @@ void AppendClStyle(const std::vector<std::string>& flags, std::vector<ParseFlag>
   const llvm::opt::InputArgList arguments = ParseArguments(flags, ids::CLOption);
   for (const Arg* argument : arguments) {
     if (HasNoBearingOnParse(*argument) ||
-        MatchesAny(*argument, {ids::OPT__SLASH_Tp, ids::OPT__SLASH_TP, ids::OPT__SLASH_Fo, ids::OPT__SLASH_Fp,
-                               ids::OPT__SLASH_Yc, ids::OPT__SLASH_Yu, ids::OPT__SLASH_P, ids::OPT__SLASH_EP,
-                               ids::OPT__SLASH_showIncludes, ids::OPT__SLASH_showIncludes_user,
-                               ids::OPT__SLASH_link})) {
+        MatchesAny(*argument,
+                   {ids::OPT__SLASH_Tp, ids::OPT__SLASH_TP, ids::OPT__SLASH_Fo, ids::OPT__SLASH_Fp,
+                    ids::OPT__SLASH_Yc, ids::OPT__SLASH_Yu, ids::OPT__SLASH_P, ids::OPT__SLASH_EP,
+                    ids::OPT__SLASH_showIncludes, ids::OPT__SLASH_showIncludes_user, ids::OPT__SLASH_link})) {
       continue;
     }
     // What an alias stands for may be an option that this mode does not have.
@@ -183,13 +184,15 @@ std::vector<std::string> WithForcedHeaders(const std::vector<std::string>& flags
 CommandFiles FindCommandFiles(const CompileCommand& command) {
   const std::vector<std::string>& flags = command.flags;
   const bool isClStyle = IsClStyle(command.compiler, flags);
-  const llvm::opt::InputArgList arguments = ParseArguments(flags, isClStyle ? ids::CLOption : ids::ClangOption);
+  const llvm::opt::InputArgList arguments =
+      ParseArguments(flags, isClStyle ? ids::CLOption : ids::ClangOption);
   CommandFiles files;
   for (const Arg* input : arguments.filtered(ids::OPT_INPUT, ids::OPT__DASH_DASH)) {
     // CMake compiles a file of any name as C++ if it is told to, and always puts it after -c.
     const bool followsDashC = input->getIndex() > 0 && flags[input->getIndex() - 1] == "-c";
     for (const char* name : input->getValues()) {
-      if (followsDashC || HasSourceExtension(name)) files.sources.emplace_back(name);
+      if (followsDashC || arguments.hasArg(ids::OPT__SLASH_TP) || HasSourceExtension(name))
+        files.sources.emplace_back(name);
     }
   }
   if (!isClStyle) {
@@ -200,6 +203,8 @@ CommandFiles FindCommandFiles(const CompileCommand& command) {
   llvm::append_range(files.sources, arguments.getAllArgValues(ids::OPT__SLASH_Tp));
   if (const Arg* object = arguments.getLastArg(ids::OPT__SLASH_Fo, ids::OPT__SLASH_o))
     files.object = object->getValue();
+  if (llvm::StringRef(files.object).take_back().find_first_of("/\\") == 0 && !files.sources.empty())
+    files.object += llvm::sys::path::stem(files.sources.front()).str() + ".obj";
   if (const Arg* header = arguments.getLastArg(ids::OPT__SLASH_Yu, ids::OPT__SLASH_Yc))
     files.precompiledThrough = header->getValue();
   const std::vector<std::string> passed = arguments.getAllArgValues(ids::OPT__SLASH_clang);

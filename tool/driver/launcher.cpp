@@ -38,9 +38,18 @@ void LowerIfNeeded(const CompileCommand& command, const Installation& installati
   const Scan scan = holdsMark ? Scan{ScanVerdict::MayHoldGenerator, {}} : ScanForGenerators(frontend);
   // Errors in a unit without generators are the compiler's to judge. It may well see none.
   if (scan.verdict == ScanVerdict::MayHoldGenerator)
-    ParseAndLower(frontend, {line.lineDirectives, false, line.requiresCopyable}, unit,
-                  IsClStyle(command.compiler, command.flags) ? ForcedGenerators::Refuse : ForcedGenerators::Lower);
+    ParseAndLower(
+        frontend, {line.lineDirectives, false, line.requiresCopyable}, unit,
+        IsClStyle(command.compiler, command.flags) ? ForcedGenerators::Refuse : ForcedGenerators::Lower);
   if (scan.verdict == ScanVerdict::HoldsNone && scan.usesGenerators) ParseAndCheck(frontend);
+}
+
+/// cl would name the object after the lowered file, and look beside that for the header of /Yu.
+void KeepClNames(const CommandFiles& files, std::vector<std::string>& words) {
+  std::vector<std::string> added{"/Fo" + files.object};
+  if (!files.precompiledThrough.empty())
+    added.push_back("/I" + llvm::sys::path::parent_path(AbsolutePath(files.sources.front())).str());
+  words.insert(std::find(words.begin(), words.end(), "--"), added.begin(), added.end());
 }
 
 /// What the object depends on that the compiler may not have seen.
@@ -101,6 +110,7 @@ int LowerAndCompile(const CommandLine& line, const Installation& installation) {
       output.Write(unit, mirror, "");
       compiled = lowered;
       sourceWord->replace(sourceWord->size() - source.size(), source.size(), lowered);
+      if (IsClStyle(command.compiler, command.flags)) KeepClNames(files, words);
       if (!mirror.forced.empty()) {
         const std::vector<std::string> flags =
             WithForcedHeaders(SplitCommand(words, "").flags, mirror.forced);

@@ -3,6 +3,7 @@
 #include "analysis/types.hpp"
 #include "check_plan/instance.hpp"
 #include "clang/AST/ASTContext.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace mn::tool {
 using namespace clang;
@@ -17,7 +18,7 @@ class TemporaryCheck {
     pending_.clear();
     Walk(expression);
     for (const Unplanned& each : pending_) {
-      if (!EndsWithEarlierStep(each, expression)) continue;
+      if (!EndsWithEarlierStep(each)) continue;
       instance_.Refuse(each.location,
                        instance_.Describe(*each.temporary) + " made here outlives the operand that makes it",
                        "keep that operand in a local first");
@@ -31,6 +32,7 @@ class TemporaryCheck {
     SourceLocation location;  ///< Where to blame it.
     unsigned number = 0;
     bool isDefault = false;
+    std::optional<TokenRange> laterWork{};
   };
 
   /// The operand of a suspension that is copied out at once, and so needs no room.
@@ -67,6 +69,7 @@ class TemporaryCheck {
       }
     }
     pending_.insert(pending_.end(), otherBranch.rbegin(), otherBranch.rend());
+    NoteWork(expression);
     const auto* temporary = dyn_cast<MaterializeTemporaryExpr>(&expression);
     if (temporary != nullptr && !IsExtended(expression) &&
         (instance_.escapes.MustKeep(*temporary) || pointedInto_.contains(temporary)) &&
@@ -86,23 +89,40 @@ class TemporaryCheck {
     });
   }
 
-  /// Whether a step makes it, and so destroys it, while some of `whole` is still to be evaluated.
-  bool EndsWithEarlierStep(const Unplanned& unplanned, const Expr& whole) const {
-    const TokenStream& tokens = instance_.tokens;
-    const std::optional<TokenIndex> first = tokens.Find(unplanned.location);
+  /// Widens what runs after each pending temporary, unless `part` only names or wraps its operand.
+  void NoteWork(const Expr& part) {
+    const auto* cast = dyn_cast<CastExpr>(&part);
+    const auto* binary = dyn_cast<BinaryOperator>(&part);
+    const std::optional<TokenIndex> first = instance_.tokens.Find(part.getBeginLoc());
+    const std::optional<TokenIndex> last = instance_.tokens.Find(part.getEndLoc());
+    if (isInDefault_ || !first || !last || (binary != nullptr && binary->isCommaOp()) ||
+        (cast != nullptr && cast->getCastKind() != CK_LValueToRValue) ||
+        isa<ParenExpr, MemberExpr, FullExpr, MaterializeTemporaryExpr, CXXBindTemporaryExpr>(part)) {
+      return;
+    }
+    for (Unplanned& each : pending_) {
+      const TokenRange known = each.laterWork.value_or(TokenRange{*first, *last});
+      each.laterWork = TokenRange{std::min(known.first, *first), std::max(known.last, *last)};
+    }
+  }
+
+  /// Whether a step makes it, and so destroys it, while some of its expression is still to run.
+  bool EndsWithEarlierStep(const Unplanned& unplanned) const {
+    const std::optional<TokenIndex> first = instance_.tokens.Find(unplanned.location);
     const std::optional<TokenIndex> last =
-        unplanned.isDefault ? first : tokens.Find(unplanned.temporary->getEndLoc());
-    const TokenIndex end = tokens.Find(whole.IgnoreParenCasts()->getEndLoc()).value_or(0);
-    if (!first || !last) return false;
-    const auto holds = [&](TokenRange step) { return step.Contains(*first) && step.Contains(*last); };
+        unplanned.isDefault ? first : instance_.tokens.Find(unplanned.temporary->getEndLoc());
+    if (!first || !last || !unplanned.laterWork) return false;
+    const TokenRange later = *unplanned.laterWork;
+    const auto isEarlier = [&](TokenRange step) {
+      return step.Contains(*first) && step.Contains(*last) &&
+             !(step.Contains(later.first) && step.Contains(later.last));
+    };
     // The conversion of a settled operand is left to what remains.
     const bool isOfSettled = !unplanned.isDefault && instance_.settled.Has(*unplanned.temporary);
-    return llvm::any_of(instance_.plan.settledOperands,
-                        [&](TokenRange step) {
-                          return holds(step) && (!isOfSettled || step.first < *first || step.last > *last);
-                        }) ||
-           llvm::any_of(instance_.plan.convertedOperands,
-                        [&](TokenRange step) { return holds(step) && !step.Contains(end); });
+    return llvm::any_of(instance_.plan.convertedOperands, isEarlier) ||
+           llvm::any_of(instance_.plan.settledOperands, [&](TokenRange step) {
+             return isEarlier(step) && (!isOfSettled || step.first < *first || step.last > *last);
+           });
   }
 
   /// Whether the plan makes it only after `suspension`, so that it needs no room. That nothing could tell
@@ -119,6 +139,7 @@ class TemporaryCheck {
     if (llvm::any_of(instance_.plan.defaultedCalls, [&](TokenRange range) { return range.Contains(call); }))
       return;
     const std::size_t known = pending_.size();
+    const llvm::SaveAndRestore inDefault(isInDefault_, true);
     Walk(*argument.getExpr());
     for (Unplanned& each : llvm::drop_begin(pending_, known)) {
       each.location = argument.getUsedLocation();
@@ -130,6 +151,7 @@ class TemporaryCheck {
   TemporarySet pointedInto_;
   std::vector<Unplanned> pending_;  // Those of this expression, so far.
   unsigned made_ = 0;
+  bool isInDefault_ = false;  // Its text is elsewhere, and its call follows anyway.
 };
 
 }  // namespace

@@ -202,3 +202,18 @@ MN_GENERATOR mn::Routine<> FoundByArgument(T tag) {
   other::Verdict() && tag && co_await Ask();       // error: the built-in one
 }
 auto foundByArgument = FoundByArgument(other::Tag());
+
+struct Noisy {
+  ~Noisy();
+};
+struct Defaulted {
+  int Get(int, const Noisy& = Noisy());
+};
+int Three(int, int, int);
+
+template <class T>
+MN_GENERATOR mn::Routine<> EndsEarly(T object) {
+  Three(co_await Ask(), object.Get(1), Three(1, 2, 3));  // error: outlives the operand that makes it
+  Three(object.Get(co_await Ask()), 1, Three(1, 2, 3));  // error: outlives the operand that makes it
+}
+auto endsEarly = EndsEarly(Defaulted());

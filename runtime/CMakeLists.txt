@@ -14,7 +14,6 @@ add_library(movenext_runtime INTERFACE)
 add_library(movenext::runtime ALIAS movenext_runtime)
 set_target_properties(movenext_runtime PROPERTIES EXPORT_NAME runtime)
 target_compile_features(movenext_runtime INTERFACE cxx_std_17)
-target_compile_options(movenext_runtime INTERFACE $<$<COMPILE_LANG_AND_ID:CXX,MSVC>:/permissive->)
 target_include_directories(movenext_runtime INTERFACE
   "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 

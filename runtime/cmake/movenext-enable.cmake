@@ -36,6 +36,10 @@ function(_movenext_link_runtime runtime)
     set(library "$<IF:$<BOOL:$<TARGET_PROPERTY:movenext::choice,SHARED>>,${prefix}shared,${prefix}static>")
   endif()
   set_property(TARGET ${runtime} PROPERTY INTERFACE_LINK_LIBRARIES "$<BUILD_INTERFACE:${library}>")
+  if(MSVC)
+    # Without it clang-cl too parses a template's local classes late, and out of their scope.
+    set_property(TARGET ${runtime} PROPERTY INTERFACE_COMPILE_OPTIONS $<$<COMPILE_LANGUAGE:CXX>:/permissive->)
+  endif()
 endfunction()
 
 # Sets `result` to the program that lowers `target`.

@@ -52,6 +52,9 @@ function(_movenext_add_libraries source_folder include_folder version)
     # Its pool must outlast the module that brought it in, and it must call no inline function of that module,
     # which could then never be unloaded.
     target_link_options(movenext_shared PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
+  elseif(MINGW)
+    # With -static it would export the compiler's own libraries too.
+    target_link_options(movenext_shared PRIVATE LINKER:--exclude-libs,ALL)
   endif()
 endfunction()
 

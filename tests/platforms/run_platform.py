@@ -25,7 +25,8 @@ SUITES = ["enumerators/enumerator_test.cpp", "scheduler/world.cpp",
 NATIVE_SUITES = [*SUITES, "saving/game.cpp", "saving/lockstep_test.cpp", "saving/values_test.cpp"]
 # The libc++ of Debian's Emscripten has only a part of C++20.
 CXX20 = r"// std: c\+\+2"
-NOT_ON_WEB = f"<thread>|<future>|{CXX20}"
+# Its Clang 14 cannot compile a class that is local to a variadic lambda in a template.
+NOT_ON_WEB = rf"<thread>|<future>|{CXX20}|\(auto\.\.\. \w+\) MN_GENERATOR"
 EXCEPTIONS = r"\b(throw|try|catch)\b"
 
 
@@ -46,7 +47,7 @@ CLANG_CL = ["cmake", "--toolchain", str(HERE / "clang_cl/toolchain.cmake"), f"-D
             f"-DKIT={FOLDER / 'kit'}", "-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_CXX_FLAGS_DEBUG=/Od",
             "-DCMAKE_EXE_LINKER_FLAGS_DEBUG=", "-DCMAKE_SHARED_LINKER_FLAGS_DEBUG="]
 PLATFORMS = {
-    "clang-cl": Platform(CLANG_CL, NATIVE_SUITES, CXX20, True, HERE / "clang_cl"),
+    "clang-cl": Platform(CLANG_CL, NATIVE_SUITES, f"{CXX20}|<pthread.h>", True, HERE / "clang_cl"),
     "mingw": Platform(["cmake", "--toolchain", str(HERE / "mingw.cmake")], NATIVE_SUITES, has_dlls=True),
     "newest": Platform(["cmake", "-DCMAKE_CXX_COMPILER=x86_64-conda-linux-gnu-g++", "-DMOVENEXT_BUILD_RUNTIME=ON"],
                        NATIVE_SUITES),

@@ -6,7 +6,8 @@
 
 struct Noisy {
   Noisy(int initial) : value(initial) { std::printf("make %d\n", value); }
-  Noisy(const Noisy& other) : value(other.value) {}
+  // Copies are all alike, since libraries destroy the elements of a vector in different orders.
+  Noisy(const Noisy&) : value(0) {}
   ~Noisy() { std::printf("end %d\n", value); }
   int value;
 };

@@ -32,7 +32,7 @@ function(add_case name source)
 endfunction()
 
 foreach(case IN LISTS CASES)
-  cmake_path(GET case STEM name)
+  string(REGEX REPLACE ".*/(.*)/(.*)[.]cpp" "\\1_\\2" name "${case}")
   add_case(${name} "${case}")
 endforeach()
 

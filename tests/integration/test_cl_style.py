@@ -32,7 +32,8 @@ class ClStyle(ScratchTest):
         self.write("inc/once.hpp", TEMPLATE)
         self.write("main.cpp", '#include "once.hpp"\n' + COUNTER)
         for source in ["/Tpmain.cpp"], ["--", "main.cpp"]:
-            printed = self.succeed(TOOL, "compile", "--", *CLANG_CL, "/Iinc", "/showIncludes", "/Fomain.obj", "/c", *source)
+            printed = self.succeed(TOOL, "compile", "--", *CLANG_CL, "/Iinc", "/showIncludes", "/Fomain.obj", "/c",
+                                   *source)
             self.assertIn("Note: including file: inc/once.hpp\n", printed)
             self.assertIn("movenext/movenext.hpp\n", printed)
             self.assertNotIn("lowered", printed)
@@ -69,7 +70,8 @@ class ClStyle(ScratchTest):
             static_assert(!MN_DETAIL_GNU_EXTENSIONS);
             """)
         self.write("main.cpp", COUNTER + "#include <movenext/save.hpp>\n")
-        self.succeed(TOOL, "compile", "--", *CLANG_CL, "/permissive-", "/w", "/FIplain.hpp", "/Fomain.obj", "/c", "main.cpp")
+        self.succeed(TOOL, "compile", "--", *CLANG_CL, "/permissive-", "/w", "/FIplain.hpp", "/Fomain.obj", "/c",
+                     "main.cpp")
 
 
 if __name__ == "__main__":

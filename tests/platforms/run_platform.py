@@ -66,7 +66,8 @@ def text_of(source: Path) -> str:
 
 
 def succeeds(*command: toolbox.Word) -> bool:
-    environment = {**os.environ, "WINEPREFIX": str(FOLDER / "wine"), "WINEDEBUG": "-all", "WINEDLLOVERRIDES": "winedbg.exe=d"}
+    environment = {**os.environ, "WINEPREFIX": str(FOLDER / "wine"), "WINEDEBUG": "-all",
+                   "WINEDLLOVERRIDES": "winedbg.exe=d"}
     return subprocess.run(command, env=environment, check=False).returncode == 0
 
 

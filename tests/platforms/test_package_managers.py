@@ -1,4 +1,4 @@
-"""The Conan recipe and the vcpkg port. Each builds the tool, so `./setup.sh platform packages` runs these alone."""
+"""The Conan recipe and the vcpkg port. Each builds the tool, so `./setup.sh packages` runs these alone."""
 import os
 import shutil
 import unittest

@@ -26,7 +26,9 @@ constexpr std::size_t kInputIndex = 0;
 class Repointer {
  public:
   Repointer(const Unit& unit, const std::string& output, std::string precompiledThrough)
-      : unit_(unit), outputName_(llvm::sys::path::filename(output)), precompiledThrough_(std::move(precompiledThrough)) {
+      : unit_(unit),
+        outputName_(llvm::sys::path::filename(output)),
+        precompiledThrough_(std::move(precompiledThrough)) {
     std::vector<std::size_t> lowered{kInputIndex};
     for (std::size_t index = 0; index < unit.files.size(); index++) {
       if (unit.files[index].isLowered) lowered.push_back(index);
@@ -115,7 +117,8 @@ class Repointer {
     const unsigned end = mention.operand.end;
     if (lineDirectives) {
       edits.push_back(
-          {{end, end}, fmt::format("\n#line {} {}\n", Slice(file, {0, end}).count('\n') + 1, Quoted(file.name))});
+          {{end, end},
+           fmt::format("\n#line {} {}\n", Slice(file, {0, end}).count('\n') + 1, Quoted(file.name))});
     }
   }
 
@@ -190,7 +193,8 @@ std::vector<std::size_t> FilesThatReach(const Unit& unit, std::vector<std::size_
 
 std::string LeadingLineDirective(const std::string& name) { return "#line 1 " + Quoted(name) + "\n"; }
 
-Mirror MirrorUnit(const Unit& unit, const CompileCommand& command, const std::string& output, bool lineDirectives) {
+Mirror MirrorUnit(const Unit& unit, const CompileCommand& command, const std::string& output,
+                  bool lineDirectives) {
   const Repointer repointer(unit, output, FindCommandFiles(command).precompiledThrough);
   const bool forcesHeader = llvm::any_of(unit.files, [](const SourceFile& file) { return file.isForced; });
   const auto copyOf = [&](std::size_t index) -> std::string {

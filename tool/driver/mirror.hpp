@@ -32,6 +32,7 @@ std::string LeadingLineDirective(const std::string& name);
 
 /// Copies the input, the lowered headers and their includers, with #include lines repointed for a source that
 /// is written to `output`. Throws SourceError.
-Mirror MirrorUnit(const Unit& unit, const CompileCommand& command, const std::string& output, bool lineDirectives);
+Mirror MirrorUnit(const Unit& unit, const CompileCommand& command, const std::string& output,
+                  bool lineDirectives);
 
 }  // namespace mn::tool

@@ -84,7 +84,8 @@ Recursive CoroutineWalk(int node, int count) {
 
 void MeasureDepth(int depth, const std::string& spelled) {
   constexpr int kCount = 200'000;
-  Time({"elements_of_" + std::to_string(depth), "Pull through ElementsOf at depth " + spelled, "ns", {1}}, kCount,
+  Time({"elements_of_" + std::to_string(depth), "Pull through ElementsOf at depth " + spelled, "ns", {1}},
+       kCount,
        {{"movenext", [=] { return SumOf(Opaque(&EnumeratorNested)(depth, kCount)); }},
         {"C++20, recursive, pooled", [=] { return SumOf(Opaque(&CoroutineNested)(depth, kCount)); }}});
 }

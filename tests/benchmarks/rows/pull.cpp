@@ -26,7 +26,8 @@ void MeasureBody(const std::string& key, Arguments... arguments) {
        {{"movenext", [=] { return SumOf(Body::Machine(Opaque(arguments)...)); }},
         {"hand-written", [=] { return SumOf(typename Body::HandWritten(Opaque(arguments)...)); }},
         {"C++20", [=] { return SumOf(Body::Coroutine(Opaque(arguments)...)); }}});
-  Time({"pull_enumerator_" + key, "Pull from Enumerator<T>, callee unseen" + body, "ns", kAgainstCoroutine}, kCount,
+  Time({"pull_enumerator_" + key, "Pull from Enumerator<T>, callee unseen" + body, "ns", kAgainstCoroutine},
+       kCount,
        {{"movenext", [=] { return SumOf(Opaque(&Body::Enumerator)(arguments...)); }},
         {"C++20", [=] { return SumOf(Opaque(&Body::Coroutine)(arguments...)); }}});
 }
@@ -41,7 +42,8 @@ void MeasureRows() {
   Time({"range_for_machine", "The same by range-for", "ns", kAgainstHandWritten}, kCount,
        {{"movenext", [] { return SumByRangeFor(MachineNumbers(Opaque(kCount))); }},
         {"hand-written", [] { return SumOf(HandWrittenNumbers(Opaque(kCount))); }}});
-  Time({"pull_enumerator", "Pull from Enumerator<T>, callee unseen: one loop", "ns", kAgainstCoroutine}, kCount,
+  Time({"pull_enumerator", "Pull from Enumerator<T>, callee unseen: one loop", "ns", kAgainstCoroutine},
+       kCount,
        {{"movenext", [] { return SumOf(Opaque(&EnumeratorNumbers)(kCount)); }},
         {"C++20", [] { return SumOf(Opaque(&CoroutineNumbers<OnHeap>)(kCount)); }}});
 

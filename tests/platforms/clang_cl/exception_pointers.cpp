@@ -1,5 +1,5 @@
-// What std::exception_ptr calls under Microsoft's ABI, since Wine 8's own crashes on 64-bit targets. As on Windows, an
-// exception is copied when it is caught for keeping, and again each time that it is thrown.
+// What std::exception_ptr calls under Microsoft's ABI, since Wine 8's own crashes on 64-bit targets. As on
+// Windows, an exception is copied when it is caught for keeping, and again each time that it is thrown.
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>

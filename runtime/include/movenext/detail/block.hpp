@@ -106,8 +106,8 @@ MN_DETAIL_INLINE Block& DeepestOf(Block& root) {
 
 /// To be called when `root.innermost` has changed.
 inline void ChooseStep(Block& root) {
-  root.step =
-      root.innermost != nullptr ? root.innermost->child->operations->stepAsChild : root.operations->stepAsRoot;
+  root.step = root.innermost != nullptr ? root.innermost->child->operations->stepAsChild
+                                        : root.operations->stepAsRoot;
 }
 
 /// Makes `delegation`'s child, with any children that it already has, the deepest part of `root`.
@@ -139,7 +139,8 @@ MN_DETAIL_NOINLINE inline void* StepUntilSettled(Block& root) {
   return nullptr;
 }
 
-/// A path that leads to a cold call is laid out of the way, which no hint on the result of an inlined body achieves.
+/// A path that leads to a cold call is laid out of the way, which no hint on the result of an inlined body
+/// achieves.
 MN_DETAIL_COLD inline void* NoMore() noexcept { return nullptr; }
 
 inline namespace MN_DETAIL_EXCEPTION_MODE {

@@ -29,8 +29,7 @@ template <class Frame>
 class FrameBlock : public Block {
  public:
   template <class Make>
-  FrameBlock(std::in_place_t /*tag*/, Make& make)
-      : Block{StepAsRoot(), &kOperations}, frame_(make()) {}
+  FrameBlock(std::in_place_t /*tag*/, Make& make) : Block{StepAsRoot(), &kOperations}, frame_(make()) {}
   FrameBlock(const FrameBlock&) = delete;
   FrameBlock& operator=(const FrameBlock&) = delete;
   ~FrameBlock() { Dispose(*this); }

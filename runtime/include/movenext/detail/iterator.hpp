@@ -39,7 +39,9 @@ class GeneratorIterator {
   MN_DETAIL_INLINE bool operator==(const GeneratorIterator& other) const {
     return generator_ == other.generator_;
   }
-  MN_DETAIL_INLINE bool operator!=(const GeneratorIterator& other) const { return generator_ != other.generator_; }
+  MN_DETAIL_INLINE bool operator!=(const GeneratorIterator& other) const {
+    return generator_ != other.generator_;
+  }
 
  private:
   Pointer generator_{};

@@ -62,8 +62,15 @@ struct NativeBlock : Block {
     detail::DeletePooled(&static_cast<NativeBlock&>(block));
   }
 
-  static constexpr BlockOperations kOperations{
-      &StepNested<&Resume, &State>, &StepNested<&Resume, &State>, &State, &Dispose, &Release, nullptr, nullptr, {kOfNativeFrame, sizeof(Block)}, 1};
+  static constexpr BlockOperations kOperations{&StepNested<&Resume, &State>,
+                                               &StepNested<&Resume, &State>,
+                                               &State,
+                                               &Dispose,
+                                               &Release,
+                                               nullptr,
+                                               nullptr,
+                                               {kOfNativeFrame, sizeof(Block)},
+                                               1};
 
   std::coroutine_handle<> handle;
   Yielded<T> yielded{};

@@ -13,8 +13,6 @@ from functions import Function
 from sides import Side, collect_logs, lower
 
 ADVICE = re.compile(r"; (?!did you mean)")
-# g++ 12 says this in any function whose for loop takes, in its step, the address of the variable in its condition.
-FALSE_ALARM = re.compile(r"\A.*?['‘](\w+)['’] may be used uninitialized.*\n.*\bfor \(.*; int \1 = Again\(\)")
 
 
 class Outcome(Enum):
@@ -87,8 +85,7 @@ class Batch:
                 if log != expected[slot]:
                     self._judge(slot, Verdict(Outcome.MISMATCH, "", first_difference(expected[slot], log)))
             # The random source shadows on purpose, so only a kind of warning that it did not have counts.
-            self._judge_warnings([warning for warning in warnings if (warning.slot, warning.flag) not in own_warnings
-                                  and not FALSE_ALARM.search(warning.text)])
+            self._judge_warnings([warning for warning in warnings if (warning.slot, warning.flag) not in own_warnings])
         for slot in list(self.pending):
             self._judge(slot, Verdict(Outcome.SAME))
 

@@ -1,4 +1,5 @@
 """Random declarations of locals. Each is one line, so that the shrinker can drop it whole."""
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -131,6 +132,7 @@ class Declarations:
     def __init__(self, context: Context, expressions: Expressions) -> None:
         self.context = context
         self.expressions = expressions
+        self._has_using_declaration = False
 
     def any(self) -> str:
         makers: list[tuple[float, Callable[[], str]]] = [
@@ -157,7 +159,8 @@ class Declarations:
         text = chosen.text.replace("%%", self.expressions.prvalue()).replace("~", name)
         text = self.expressions.full(text, is_sequenced=True, chance_to_suspend=chosen.chance_to_suspend)
         self.context.declare(name, chosen.capture, **chosen.spellings)
-        return text
+        # g++ takes `T x(U(kSize).Get())` for a function with a parameter of that name.
+        return re.sub(rf"(\b{name}\((?:\w*\()+)kSize\)", r"\1+kSize)", text)
 
     def _several(self) -> str:
         first, second = self.context.pick([
@@ -181,6 +184,11 @@ class Declarations:
 
     def _local_type(self) -> str:
         chosen = self.context.pick(LOCAL_TYPES)
+        # g++ refuses a second using-declaration of one name in a template's block.
+        if chosen.text.startswith("using std::"):
+            if self._has_using_declaration:
+                chosen = LOCAL_TYPES[0]
+            self._has_using_declaration = True
         type_name = self.context.unique("Local")
         text = self.write(replace(chosen, text=chosen.text.replace("LOCAL", type_name)), self.context.new_name())
         return text.replace("DESTRUCTOR", f"~{type_name}")

@@ -205,7 +205,7 @@ class Statements:
                 limit, step = full("$ % 2 + 2"), full(context.pick([f"{name}++", f"Note($), ++{name}"]))
                 head = f"REPEAT({name}, 2)" if style == "macro" else f"for (int {name} = 0; {name} < {limit}; {step})"
             elif style == "for":
-                head = f"for ({self._initialiser()} {self._loop_condition()}; {full('Note($)')})"
+                return self._general_for()
             elif style == "do":
                 return ["do {", *self._loop_body(), f"}} while ({self._repeats()});"]
             else:
@@ -220,8 +220,16 @@ class Statements:
                                     pinned("Traced ~{Again() ? Log($) | 1 : 0}")])
         return self.declarations.write(chosen, self.context.new_name())
 
-    def _loop_condition(self) -> str:
-        return self._loop_variable() if self.context.chance(0.3) else self._repeats()
+    def _general_for(self) -> Lines:
+        """g++ 12 ends a condition's variable before the step, in any function. So a loop that has one suspends, and
+        is then the tool's to write."""
+        start = self._initialiser()
+        declares = self.context.chance(0.3) and self.context.position.can_suspend
+        condition = self._loop_variable() if declares else self._repeats()
+        head = f"for ({start} {condition}; {self.expressions.full('Note($)')}) {{"
+        if declares:
+            head += " " + self.expressions.suspending(f"co_yield {self.expressions.yield_operand()};")
+        return [head, *self._loop_body(), "}"]
 
     def _range(self) -> tuple[str, bool]:
         """Gives a form, and whether a reference to an element stays good while the loop's body runs."""

@@ -14,9 +14,9 @@ class PackageManagers(ScratchTest):
     def test_conan(self) -> None:
         home = {"CONAN_HOME": str(self.folder / "conan")}
         self.succeed("conan", "profile", "detect", env=home)
-        printed = self.succeed("conan", "create", PACKAGES / "conan", "--no-remote", "--conf",
-                               f"tools.cmake.cmake_layout:test_folder={self.folder}/test", env=home, seconds=3600)
-        self.assertIn(COUNTED, printed)
+        self.succeed("conan", "create", PACKAGES / "conan", "--no-remote", "--conf",
+                     f"tools.cmake.cmake_layout:test_folder={self.folder}/test", env=home, seconds=3600)
+        self.assertEqual(self.succeed(next(self.folder.glob("test/**/counter"))), COUNTED)
 
     def test_vcpkg(self) -> None:
         root = Path(shutil.which("vcpkg") or "").parents[1] / "share/vcpkg"

@@ -189,6 +189,15 @@ void TellOfClosure(Planning& planning) {
   planning.plan.copying.closureSize = planning.Ast().getTypeSizeInChars(lambda.getType()).getQuantity();
 }
 
+/// Clang would call a capture needless if only the class names it, as the operand of `decltype` or the like.
+void ExcuseUnreadCaptures(Planning& planning, const llvm::DenseSet<const Decl*>& named) {
+  for (const LambdaCapture& capture : planning.generator.lambda->explicit_captures()) {
+    const auto* variable = capture.capturesVariable() ? dyn_cast<VarDecl>(capture.getCapturedVar()) : nullptr;
+    if (named.contains(variable) && !planning.Find(variable) && !variable->isParameterPack())
+      planning.plan.unusedValues.emplace_back(Word(variable->getName()));
+  }
+}
+
 void CollectSelf(Planning& planning) {
   const EntityId id = planning.AddEntity(Role::Self, "self", planning.generator.tokens.first);
   Entity& entity = planning[id];
@@ -266,6 +275,7 @@ void CollectArguments(Planning& planning) {
     }
   }
   if (planning.CanBeStartedAsClosure()) TellOfClosure(planning);
+  if (planning.generator.lambda != nullptr) ExcuseUnreadCaptures(planning, used);
   for (const ParmVarDecl* parameter : planning.Function().parameters()) {
     CollectParameter(planning, *parameter, used.contains(parameter));
   }

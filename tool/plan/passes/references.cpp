@@ -132,6 +132,8 @@ class ReferencePlanner {
         use.declaration != nullptr ? planning_.Find(use.declaration) : planning_.self;
     if (!id) return;
     const Entity& entity = planning_[*id];
+    // With no suspension in its scope it stays as it is, and no field's type can come from it.
+    if (entity.role == Role::Local && !index_.Suspends(entity.scope)) return;
     if (entity.storage == Storage::ParameterPack) {
       if (entity.role == Role::Capture)
         return planning_.Replace(use.tokens, Code(Form::Decltype, Word(entity.label)));

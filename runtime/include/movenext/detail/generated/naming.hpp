@@ -74,11 +74,12 @@ using BoundBy = std::conditional_t<kIsOrDerivesFrom<Target, Source>, Source,
                                    std::conditional_t<std::is_convertible_v<Source, const volatile Target&>,
                                                       Reference, std::remove_cv_t<Target>>>;
 
-/// The array behind a braced list in a template.
+/// The array behind a braced list in a template. `function` is `__func__`, which makes the call wait for an
+/// instantiation: GCC 12 crashes if it resolves one early whose list holds a template parameter.
 template <class T, std::size_t kSize>
-TypeTag<T[kSize]> ArrayTag(T (&&elements)[kSize]);
+TypeTag<T[kSize]> ArrayTag(T (&&elements)[kSize], const char* function);
 template <class T>
-TypeTag<NoElements<T>> ArrayTag(NoElements<T> elements);
+TypeTag<NoElements<T>> ArrayTag(NoElements<T> elements, const char* function);
 
 /// `self` as the value that `this` is. `Mentioned` lets the expression name a pack.
 template <class... Mentioned, class Object>

@@ -17,6 +17,7 @@ class PackageManagers(ScratchTest):
         self.succeed("conan", "create", PACKAGES / "conan", "--no-remote", "--conf",
                      f"tools.cmake.cmake_layout:test_folder={self.folder}/test", env=home, seconds=3600)
         self.assertEqual(self.succeed(next(self.folder.glob("test/**/counter"))), COUNTED)
+        self.assertFalse((ROOT / "examples/counter/CMakeUserPresets.json").exists())
 
     def test_vcpkg(self) -> None:
         root = Path(shutil.which("vcpkg") or "").parents[1] / "share/vcpkg"

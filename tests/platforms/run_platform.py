@@ -26,7 +26,7 @@ NATIVE_SUITES = [*SUITES, "saving/game.cpp", "saving/lockstep_test.cpp", "saving
 # The libc++ of Debian's Emscripten has only a part of C++20.
 CXX20 = r"// std: c\+\+2"
 # Its Clang 14 cannot compile a class that is local to a variadic lambda in a template.
-NOT_ON_WEB = rf"<thread>|<future>|{CXX20}|\(auto\.\.\. \w+\) MN_GENERATOR"
+NOT_ON_WEB = rf"<thread>|<pthread.h>|<future>|{CXX20}|\(auto\.\.\. \w+\) MN_GENERATOR"
 EXCEPTIONS = r"\b(throw|try|catch)\b"
 
 

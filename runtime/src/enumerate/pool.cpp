@@ -4,7 +4,9 @@
 #include <cstdlib>
 #include <mutex>
 
-#if defined(__ELF__)
+// Bare metal is ELF too, but has no sanitizer and no posix_memalign.
+#if defined(__ELF__) && defined(__unix__)
+#define MN_DETAIL_MAY_BE_SANITIZED
 // Both sanitizers define this. Asking at run time lets one build of the library serve every program.
 // NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
 extern "C" __attribute__((weak)) void __lsan_do_leak_check();
@@ -16,7 +18,7 @@ MN_DETAIL_DEFINE_PER_THREAD(FreeListArray, FreeLists);
 
 namespace {
 
-#if defined(__ELF__)
+#ifdef MN_DETAIL_MAY_BE_SANITIZED
 bool IsSanitized() { return &__lsan_do_leak_check != nullptr; }
 #else
 bool IsSanitized() { return false; }
@@ -131,7 +133,7 @@ void MakeRoom(std::size_t sizeClass) {
 void* AllocateBlockSlowly(std::size_t size, std::size_t alignment) {
   const std::size_t sizeClass = SizeClassOf(size, alignment);
   if (sizeClass >= kSizeClasses) return ::operator new(size, std::align_val_t{alignment});
-#if defined(__ELF__)
+#ifdef MN_DETAIL_MAY_BE_SANITIZED
   if (IsSanitized()) {
     void* block = nullptr;
     if (posix_memalign(&block, std::max(alignment, sizeof(void*)), size) == 0) return block;

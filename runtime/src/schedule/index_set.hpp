@@ -46,7 +46,7 @@ class IndexSet {
     const std::size_t at = word.first / kWordBits;
     words_[at] |= word.bits;
     summary_[at / kWordBits] |= std::uint64_t{1} << (at % kWordBits);
-    emptyBelow_ = std::min(emptyBelow_, at / kWordBits);
+    emptyBelow_ = std::min<std::size_t>(emptyBelow_, at / kWordBits);
   }
 
   void Erase(Index index) { Erase(WordOf(index)); }

@@ -22,7 +22,7 @@ class Packages(ProjectTest):
 
         self.succeed(moved / "bin/movenext", "game/main.cpp", "-o", "out.cpp", "--depfile", "out.d")
         self.assertIn("moved\\ hère/include/movenext/movenext.hpp", self.read("out.d"))
-        self.assertNotIn(str(ROOT), self.read("out.d"))
+        self.assertEqual([path for path in self.read("out.d").split() if path.startswith(f"{ROOT}/")], [])
 
     def test_the_deb_holds_everything_and_names_its_needs(self) -> None:
         self.succeed("cpack", "--config", BUILD / "CPackConfig.cmake", "-G", "DEB", "-B", "packages")

@@ -130,7 +130,8 @@ bool SchedulerReader::DropWithDependants(std::vector<std::uint32_t>& failed,
     values_.Blame(nullptr, "");
     values_.Refuse(index < reasons.size() ? reasons[index] : "it points into a coroutine that is dropped");
     if (!Drop(number)) return false;
-    for (auto each = std::lower_bound(pointedInto_.begin(), pointedInto_.end(), std::pair(number, std::uint32_t{0}));
+    for (auto each =
+             std::lower_bound(pointedInto_.begin(), pointedInto_.end(), std::pair(number, std::uint32_t{0}));
          each != pointedInto_.end() && each->first == number; ++each)
       failed.push_back(each->second);
   }

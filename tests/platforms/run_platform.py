@@ -7,9 +7,10 @@ import os
 import re
 import subprocess
 import sys
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Optional
+from typing import Iterator, Optional
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
 import toolbox  # noqa: E402
@@ -35,7 +36,7 @@ class Platform:
     configure: list[str]
     suites: list[str]
     lacks: str = ""  # A case that matches is left out.
-    has_dlls: bool = False
+    is_windows: bool = False
     kit: Optional[Path] = None  # A project to build first.
 
 
@@ -43,12 +44,13 @@ WEB = ["emcmake", "cmake", "-DCMAKE_CROSSCOMPILING_EMULATOR=node",
        "-DCMAKE_EXE_LINKER_FLAGS=-sALLOW_MEMORY_GROWTH -sWASM_ASYNC_COMPILATION=0 -sEXIT_RUNTIME"]
 JOBS = os.environ.get("JOBS", str(os.cpu_count()))
 FOLDER = toolbox.BUILD / "platforms"
+WINE_PREFIX = FOLDER / "wine"
 CLANG_CL = ["cmake", "--toolchain", str(HERE / "clang_cl/toolchain.cmake"), f"-DCLANG_MAJOR={toolbox.CLANG_MAJOR}",
             f"-DKIT={FOLDER / 'kit'}", "-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_CXX_FLAGS_DEBUG=/Od",
             "-DCMAKE_EXE_LINKER_FLAGS_DEBUG=", "-DCMAKE_SHARED_LINKER_FLAGS_DEBUG="]
 PLATFORMS = {
     "clang-cl": Platform(CLANG_CL, NATIVE_SUITES, f"{CXX20}|<pthread.h>", True, HERE / "clang_cl"),
-    "mingw": Platform(["cmake", "--toolchain", str(HERE / "mingw.cmake")], NATIVE_SUITES, has_dlls=True),
+    "mingw": Platform(["cmake", "--toolchain", str(HERE / "mingw.cmake")], NATIVE_SUITES, is_windows=True),
     "newest": Platform(["cmake", "-DCMAKE_CXX_COMPILER=x86_64-conda-linux-gnu-g++", "-DMOVENEXT_BUILD_RUNTIME=ON"],
                        NATIVE_SUITES),
     "x86": Platform(["cmake", "--toolchain", str(HERE / "x86.cmake")], NATIVE_SUITES),
@@ -66,9 +68,20 @@ def text_of(source: Path) -> str:
 
 
 def succeeds(*command: toolbox.Word) -> bool:
-    environment = {**os.environ, "WINEPREFIX": str(FOLDER / "wine"), "WINEDEBUG": "-all",
-                   "WINEDLLOVERRIDES": "winedbg.exe=d"}
-    return subprocess.run(command, env=environment, check=False).returncode == 0
+    return subprocess.run(command, check=False).returncode == 0
+
+
+@contextmanager
+def running_wine() -> Iterator[None]:
+    """Tests that run side by side would otherwise race to set Wine up."""
+    os.environ.update(WINEPREFIX=str(WINE_PREFIX), WINEDEBUG="-all", WINEDLLOVERRIDES="winedbg.exe=d")
+    WINE_PREFIX.mkdir(exist_ok=True)
+    try:
+        subprocess.run(["wineserver", "--persistent"], check=True)
+        subprocess.run(["wineboot"], check=True)
+        yield
+    finally:
+        subprocess.run(["wineserver", "--kill"], check=False)
 
 
 def builds(platform: Platform, source: Path, name: str, *settings: str) -> bool:
@@ -94,12 +107,13 @@ def main() -> int:
         return 1
     projects = {options.platform: [f"-DSUITES={';'.join(map(str, suites))}",
                                    f"-DCASES={';'.join(map(str, cases[::options.every]))}"]}
-    if platform.has_dlls and not options.no_suites:
+    if platform.is_windows and not options.no_suites:
         projects[f"{options.platform}-dll"] = ["-DDLL=ON"]
-    results = [builds(platform, HERE / "project", name, package, *settings) and
-               succeeds("ctest", "--test-dir", FOLDER / name, "--output-on-failure", "--no-tests=error", "-j", JOBS,
-                        "--timeout", "300")
-               for name, settings in projects.items()]
+    with running_wine() if platform.is_windows else nullcontext():
+        results = [builds(platform, HERE / "project", name, package, *settings) and
+                   succeeds("ctest", "--test-dir", FOLDER / name, "--output-on-failure", "--no-tests=error", "-j", JOBS,
+                            "--timeout", "300")
+                   for name, settings in projects.items()]
     return 0 if all(results) else 1
 
 

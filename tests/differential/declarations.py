@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from context import Capture, Context, Use, Variable
-from expressions import IMPLICIT_SHARE_IN_TEMPLATES, Expressions, Form, Freedom
+from expressions import Expressions, Form, Freedom
 
 
 @dataclass(frozen=True)
@@ -143,8 +143,7 @@ class Declarations:
     def _single(self) -> str:
         context, position = self.context, self.context.position
         name = context.new_name()
-        share = IMPLICIT_SHARE_IN_TEMPLATES if position.is_template else 1
-        kinds = [*KINDS, *((weight * share, chosen) for weight, chosen in IMPLICIT_KINDS)]
+        kinds = [*KINDS, *IMPLICIT_KINDS]
         for applies, more in [(context.has(Use.PLACE), PLACE_KINDS), (position.is_template, TEMPLATE_KINDS),
                               (position.has_pack, PACK_KINDS), (context.is_in_header, HEADER_KINDS)]:
             if applies:

@@ -86,8 +86,6 @@ IMPLICIT_FORMS = [
     (0.4, Form("int(Numbers(3).size())", Freedom.LOGS)),
     (0.3, Form("int(Letters(20, 'x').size())", Freedom.LOGS)),
 ]
-# The tool refuses many of those in a template, and a refusal tests nothing else in the function.
-IMPLICIT_SHARE_IN_TEMPLATES = 0.1
 TEMPLATE_FORMS = [
     (4, Form("Int(Made($))", Freedom.LOGS)),
     (1, Form("Sum(Int(Made($)), Length(\"literal\"), $)", Freedom.SUSPENDS)),
@@ -99,6 +97,7 @@ PACK_FORMS = [
     (1, Form("Total({$, Log(Int(pack))..., $})", Freedom.LOGS, is_sequenced=True)),
     (1, Form("int((Odd($) && ... && Odd(Log(Int(pack)))))", Freedom.LOGS)),
     (0.5, Form("(Chain(1), ..., Int(pack)).Get()", Freedom.LOGS)),
+    (1, Form("(Traced($) >> ... >> Log(Int(pack))).Get()", Freedom.LOGS)),
 ]
 PRVALUE_FORMS = [
     (6, Form("Traced($)")),
@@ -123,7 +122,9 @@ PACK_AWAITS = [
     (3, "(Int($) + ... + co_await Ask(Int(pack)))"),
     (1, "(co_await Ask(Int(pack)) - ... - Int($))"),
     (1, "Total({$, co_await Ask(Int(pack))...})"),
-    (1, "int((Odd(co_await Ask(Int(pack))) || ... || Odd(Log(1))))"),
+    (1, "int((Odd(co_await Ask(Int(pack))) || ... || Odd($)))"),
+    (2, "(Traced($) >> ... >> co_await Ask(Int(pack))).Get()"),
+    (1, "(Filler($), ..., co_await Ask(Int(pack))).total.Get()"),
 ]
 WAITS = [
     (5, "nullptr"),
@@ -225,8 +226,7 @@ class Expressions:
 
     def _int_forms(self) -> list[tuple[float, Form]]:
         context, position = self.context, self.context.position
-        share = IMPLICIT_SHARE_IN_TEMPLATES if position.is_template else 1
-        forms = [*INT_FORMS, *((weight * share, form) for weight, form in IMPLICIT_FORMS)]
+        forms = [*INT_FORMS, *IMPLICIT_FORMS]
         if position.is_template:
             forms += TEMPLATE_FORMS
         if position.has_pack and position.can_suspend:

@@ -91,6 +91,7 @@ int Traced::Get() const { return Self().value; }
 int Traced::Plus(int other) const { return Sum(Get(), other); }
 int Traced::operator+(const Traced& other) const { return Use(*this, other); }
 int Traced::operator<<(int other) const { return Plus(other); }
+Traced Traced::operator>>(int other) const { return Traced(Plus(other)); }
 Traced::operator bool() const { return Odd(Log(Get())); }
 
 const Traced& Traced::Self() const {

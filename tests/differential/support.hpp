@@ -49,6 +49,7 @@ class Traced {
   const Traced& Self() const;
   int operator+(const Traced& other) const;
   int operator<<(int other) const;
+  Traced operator>>(int other) const;
   explicit operator bool() const;
 
   int value;

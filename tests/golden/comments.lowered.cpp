@@ -25,7 +25,6 @@ mn::Enumerator<int> Explained() {
       state = 2;
       return true;
     resume_2:
-      state = -1;
       state = -2;
       return false;
     }

@@ -23,7 +23,6 @@ mn::Enumerator<int> Limits() {
       state = 2;
       return true;
     resume_2:
-      state = -1;
       state = -2;
       return false;
     }

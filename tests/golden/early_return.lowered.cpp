@@ -14,7 +14,6 @@ mn::Enumerator<int> Maybe(bool skip) {
       state = 1;
       return true;
     resume_1:
-      state = -1;
     done:
       state = -2;
       return false;

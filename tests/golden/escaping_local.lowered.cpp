@@ -16,7 +16,6 @@ mn::Enumerator<int> Watched() {
       state = 1;
       return true;
     resume_1:
-      state = -1;
       state = -2;
       return false;
     }

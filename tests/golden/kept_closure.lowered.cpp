@@ -33,7 +33,6 @@ mn::Enumerator<int> Scaled(int by) {
       state = 2;
       return true;
     resume_2:
-      state = -1;
       state = -2;
       return false;
     }

@@ -28,7 +28,6 @@ mn::Enumerator<int> Corner() {
       state = 2;
       return true;
     resume_2:
-      state = -1;
       state = -2;
       return false;
     }

@@ -65,7 +65,7 @@ mn::Enumerator<std::string> Greetings(std::vector<std::string> names) {
       enter_greeting:
         mn::detail::Guard greeting_guard(greeting_, state);
         if (state > 0) goto enter_name;
-        ::new (loop.Raw()) mn::detail::CursorOver<std::vector<std::string>>(names);
+        loop.Emplace(names);
         for (; loop->More(names); loop->Next()) {
           name_.Bind(loop->Get(names));
         enter_name:

@@ -13,7 +13,6 @@ mn::Enumerator<int> Given() {
       state = 1;
       return true;
     resume_1:
-      state = -1;
       state = -2;
       return false;
     }

@@ -14,7 +14,6 @@ struct Light {
         state = 1;
         return true;
       resume_1:
-        state = -1;
         state = -2;
         return false;
       }

@@ -12,7 +12,7 @@ mn::Enumerator<int> Primes() {
       switch (state) { case 0: break; case 1: goto resume_1; default: return false; }
       state = -1;
       ::new (primes_.Raw()) mn::detail::Array<int[3]>{{2, 3, 5}};
-      ::new (loop.Raw()) mn::detail::CursorOver<int[3]>(primes);
+      loop.Emplace(primes);
       for (; loop->More(primes); loop->Next()) {
         int prime;
         prime = loop->Get(primes);

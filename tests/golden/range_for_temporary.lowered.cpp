@@ -17,7 +17,7 @@ mn::Enumerator<char> Letters() {
       enter_range:
         mn::detail::Guard range_guard(range, state);
         if (state > 0) goto resume_1;
-        ::new (loop.Raw()) mn::detail::CursorOver<std::string>(*range);
+        loop.Emplace(*range);
         for (; loop->More(*range); loop->Next()) {
           char letter;
           letter = loop->Get(*range);

@@ -12,7 +12,7 @@ mn::Enumerator<int> Each(const std::vector<int>& all) {
       auto& all = *all_;
       switch (state) { case 0: break; case 1: goto resume_1; default: return false; }
       state = -1;
-      ::new (loop.Raw()) mn::detail::CursorOver<const std::vector<int>>(all);
+      loop.Emplace(all);
       for (; loop->More(all); loop->Next()) {
         int one;
         one = loop->Get(all);

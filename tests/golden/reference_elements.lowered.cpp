@@ -26,7 +26,6 @@ mn::Enumerator<int&> Both(int& first, int& second) {
       state = 2;
       return true;
     resume_2:
-      state = -1;
       state = -2;
       return false;
     }

@@ -12,7 +12,6 @@ mn::Routine<> Pause() {
       state = 1;
       return true;
     resume_1:
-      state = -1;
       state = -2;
       return false;
     }

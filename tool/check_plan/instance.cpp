@@ -22,14 +22,16 @@ void CheckInstantiatedMembers(const Instance& instance) {
 
 }  // namespace
 
-PlannedRanges::PlannedRanges(const TokenStream& tokens, llvm::ArrayRef<TokenRange> ranges, Brackets brackets)
-    : tokens_(tokens), brackets_(brackets) {
+PlannedRanges::PlannedRanges(const Instance& instance, llvm::ArrayRef<TokenRange> ranges, Brackets brackets)
+    : tokens_(instance.tokens), folds_(instance.folds), brackets_(brackets) {
   for (const TokenRange range : ranges) keys_.insert(KeyOf(range));
 }
 
 TokenRange PlannedRanges::TokensOf(const Expr& expression) const {
   // The plan leaves the arrow of an `operator->` with the member access.
   if (const CXXOperatorCallExpr* arrow = AsArrowCall(&expression)) return TokensOf(*arrow->getArg(0));
+  if (const std::optional<TokenIndex> ellipsis = folds_.EllipsisOf(expression))
+    return folds_.IsPartial(expression) ? TokenRange() : folds_.RangeAround(*ellipsis);
   const bool isWritten = tokens_.Find(expression.getBeginLoc()) && tokens_.Find(expression.getEndLoc());
   return isWritten ? tokens_.RangeOfExpression(expression) : TokenRange();
 }
@@ -50,7 +52,15 @@ std::pair<TokenIndex, TokenIndex> PlannedRanges::KeyOf(TokenRange range) const {
   return {range.first, range.last};
 }
 
-// An instantiated fold keeps no trace of its own tokens, so its parts go by where they lie.
+bool Instance::IsSteppedOperator(const Expr& expression) const {
+  return AsWritten(&expression) == &expression &&
+         llvm::is_contained(plan.steppedFolds, folds.EllipsisOf(expression));
+}
+
+bool Instance::IsHeld(const Expr& expression) const {
+  return held.Has(expression) || (folds.IsPartial(expression) && IsSteppedOperator(*AsWritten(&expression)));
+}
+
 bool Instance::IsInsideEarlierStep(const Expr& operation, const Expr& barrier) const {
   const TokenIndex part = tokens.Find(operation.getExprLoc()).value_or(0);
   const TokenIndex later = tokens.Find(barrier.getExprLoc()).value_or(0);
@@ -60,7 +70,7 @@ bool Instance::IsInsideEarlierStep(const Expr& operation, const Expr& barrier) c
 }
 
 bool Instance::HasRoom(const MaterializeTemporaryExpr& temporary) const {
-  return converted.Has(temporary) || (!IsConverted(temporary) && held.Has(temporary));
+  return converted.Has(temporary) || (!IsConverted(temporary) && IsHeld(temporary));
 }
 
 bool Instance::IsConverted(const MaterializeTemporaryExpr& temporary) const {

@@ -4,6 +4,7 @@
 
 #include "analysis/escape.hpp"
 #include "check/diagnostics.hpp"
+#include "check_plan/folds.hpp"
 #include "plan/plan.hpp"
 
 namespace clang {
@@ -12,12 +13,14 @@ class Sema;
 
 namespace mn::tool {
 
+struct Instance;
+
 /// Runs of tokens that the plan names. It may have taken their brackets along, or left them out.
 class PlannedRanges {
  public:
   enum class Brackets { Parentheses, BracesToo };
 
-  PlannedRanges(const TokenStream& tokens, llvm::ArrayRef<TokenRange> ranges,
+  PlannedRanges(const Instance& instance, llvm::ArrayRef<TokenRange> ranges,
                 Brackets brackets = Brackets::Parentheses);
 
   bool Has(TokenRange range) const { return !range.Empty() && keys_.contains(KeyOf(range)); }
@@ -25,11 +28,12 @@ class PlannedRanges {
   bool AreAlike(const clang::Expr& first, const clang::Expr& second) const;
 
  private:
-  /// Empty where the expression is not the user's.
+  /// Empty where the expression is not the user's, or is only a part of a fold.
   TokenRange TokensOf(const clang::Expr& expression) const;
   std::pair<TokenIndex, TokenIndex> KeyOf(TokenRange range) const;
 
   const TokenStream& tokens_;
+  const InstantiatedFolds& folds_;
   Brackets brackets_;
   llvm::DenseSet<std::pair<TokenIndex, TokenIndex>> keys_;
 };
@@ -44,10 +48,15 @@ struct Instance {
   const Escapes& escapes;
   clang::Sema& sema;
   Diagnostics& diagnostics;
-  PlannedRanges held{tokens, plan.heldTemporaries};
-  PlannedRanges converted{tokens, plan.convertedTemporaries};
-  PlannedRanges settled{tokens, plan.settledOperands};
+  InstantiatedFolds folds{index, tokens};
+  PlannedRanges held{*this, plan.heldTemporaries};
+  PlannedRanges converted{*this, plan.convertedTemporaries};
+  PlannedRanges settled{*this, plan.settledOperands};
 
+  /// Whether `expression` is an operator of a fold that is applied in steps, and not a conversion of one.
+  bool IsSteppedOperator(const clang::Expr& expression) const;
+  /// Whether the plan keeps the value of `expression` as it is written.
+  bool IsHeld(const clang::Expr& expression) const;
   /// Whether a step evaluates `operation` before `barrier`. If not, it is left to what remains afterwards.
   bool IsInsideEarlierStep(const clang::Expr& operation, const clang::Expr& barrier) const;
   /// Whether the plan keeps `temporary` to the end of its expression.

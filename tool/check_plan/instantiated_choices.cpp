@@ -31,7 +31,10 @@ QualType ListedBy(const Expr& braces) {
 
 void CheckTarget(const Instance& instance, const AssumedTarget& assumed, const Expr& user) {
   const auto require = [&](const Expr& operand) {
-    const QualType type = assumed.isList ? ListedBy(operand) : operand.getType();
+    // A built-in operator may widen the number that a conversion gives.
+    const QualType type = assumed.isList              ? ListedBy(operand)
+                          : isa<BinaryOperator>(user) ? operand.IgnoreImpCasts()->getType()
+                                                      : operand.getType();
     if (!type.isNull() && instance.function.getASTContext().hasSameUnqualifiedType(type, assumed.type))
       return;
     instance.Refuse(operand.getBeginLoc(), "this does not initialise a '" + assumed.type.getAsString() + "'",
@@ -41,7 +44,7 @@ void CheckTarget(const Instance& instance, const AssumedTarget& assumed, const E
   if (assumed.isList && construction != nullptr &&
       instance.tokens.Find(construction->getParenOrBraceRange().getBegin()) == assumed.operand.first)
     return require(user);
-  const PlannedRanges planned(instance.tokens, assumed.operand);
+  const PlannedRanges planned(instance, assumed.operand);
   for (const Expr* operand : OperandsOf(user)) {
     if (planned.Has(*operand) && !planned.Has(user)) require(*operand);
   }

@@ -81,8 +81,8 @@ class LocalCheck {
 
   static constexpr auto kBrackets = PlannedRanges::Brackets::BracesToo;
   const Instance& instance_;
-  const PlannedRanges extended_{instance_.tokens, instance_.plan.extendedTemporaries, kBrackets};
-  const PlannedRanges conversions_{instance_.tokens, instance_.plan.extendedConversions, kBrackets};
+  const PlannedRanges extended_{instance_, instance_.plan.extendedTemporaries, kBrackets};
+  const PlannedRanges conversions_{instance_, instance_.plan.extendedConversions, kBrackets};
 };
 
 }  // namespace

@@ -53,8 +53,7 @@ class LateWorkCheck {
   }
 
   bool IsEvaluatedByStep(const Expr& expression) const {
-    const std::optional<TokenIndex> token = instance_.tokens.Find(expression.getExprLoc());
-    if (token && instance_.tokens.Is(*token, tok::ellipsis)) return false;
+    if (instance_.folds.IsPartial(expression)) return instance_.IsSteppedOperator(expression);
     const auto* read = dyn_cast<ImplicitCastExpr>(&expression);
     const bool copies =
         isa<CXXConstructExpr>(expression)
@@ -198,7 +197,7 @@ class LateWorkCheck {
   /// The plan moves what it has kept into a parameter or an element, which C++20 builds in place.
   void CheckMove(const Expr& operand, const Expr& user) {
     const Expr* written = AsWritten(&operand);
-    if (!written->isPRValue() || !instance_.held.Has(operand) ||
+    if (!written->isPRValue() || !instance_.IsHeld(operand) ||
         !instance_.function.getASTContext().hasSameUnqualifiedType(written->getType(), operand.getType()) ||
         CanBeMovedInto(operand.getType(), user)) {
       return;
@@ -221,9 +220,9 @@ class LateWorkCheck {
   }
 
   const Instance& instance_;
-  const PlannedRanges converted_{instance_.tokens, instance_.plan.convertedOperands};
-  const PlannedRanges copied_{instance_.tokens, instance_.plan.copiedOperands};
-  const PlannedRanges copiedIfScalar_{instance_.tokens, instance_.plan.operandsCopiedIfScalar};
+  const PlannedRanges converted_{instance_, instance_.plan.convertedOperands};
+  const PlannedRanges copied_{instance_, instance_.plan.copiedOperands};
+  const PlannedRanges copiedIfScalar_{instance_, instance_.plan.operandsCopiedIfScalar};
   const Expr* root_ = nullptr;
   std::vector<LateWork> late_;
 };

@@ -18,10 +18,7 @@ class TemporaryCheck {
     pending_.clear();
     Walk(expression);
     for (const Unplanned& each : pending_) {
-      if (!EndsWithEarlierStep(each)) continue;
-      instance_.Refuse(each.location,
-                       instance_.Describe(*each.temporary) + " made here outlives the operand that makes it",
-                       "keep that operand in a local first");
+      if (EndsWithEarlierStep(each)) RefuseEarlyEnd(each);
     }
   }
 
@@ -34,6 +31,21 @@ class TemporaryCheck {
     bool isDefault = false;
     std::optional<TokenRange> laterWork{};
   };
+
+  void RefuseEarlyEnd(const Unplanned& unplanned) const {
+    instance_.Refuse(
+        unplanned.location,
+        instance_.Describe(*unplanned.temporary) + " made here outlives the operand that makes it",
+        "keep that operand in a local first");
+  }
+
+  /// What is converted for the operator of a fold in steps ends as soon as that returns.
+  void RefuseSince(unsigned first) {
+    llvm::erase_if(pending_, [&](const Unplanned& each) {
+      if (each.number >= first) RefuseEarlyEnd(each);
+      return each.number >= first;
+    });
+  }
 
   /// The operand of a suspension that is copied out at once, and so needs no room.
   const Expr* ConsumedBy(const Expr& suspension) {
@@ -56,6 +68,8 @@ class TemporaryCheck {
     const unsigned firstInside = made_;
     const auto* choice = dyn_cast<ConditionalOperator>(&expression);
     std::vector<Unplanned> otherBranch;
+    const bool isStepped = instance_.IsSteppedOperator(expression);
+    if (isStepped) instance_.analysis.FindTemporariesBehind(expression, instance_.function, pointedInto_);
     for (const Expr* operand : OperandsOf(expression)) {
       const unsigned firstInOperand = made_;
       if (instance_.held.Has(*operand) && AsTemporary(operand) == nullptr)
@@ -69,6 +83,7 @@ class TemporaryCheck {
       }
     }
     pending_.insert(pending_.end(), otherBranch.rbegin(), otherBranch.rend());
+    if (isStepped) RefuseSince(firstInside);
     NoteWork(expression);
     const auto* temporary = dyn_cast<MaterializeTemporaryExpr>(&expression);
     if (temporary != nullptr && !IsExtended(expression) &&
@@ -89,39 +104,49 @@ class TemporaryCheck {
     });
   }
 
+  std::optional<TokenRange> Between(SourceLocation begin, SourceLocation end) const {
+    const std::optional<TokenIndex> first = instance_.tokens.Find(begin);
+    const std::optional<TokenIndex> last = instance_.tokens.Find(end);
+    return first && last ? std::optional(TokenRange{*first, *last}) : std::nullopt;
+  }
+
+  /// An operator of a fold spans all of that.
+  std::optional<TokenRange> SpanOf(const Expr& part) const {
+    const std::optional<TokenIndex> ellipsis = instance_.folds.EllipsisOf(part);
+    return ellipsis ? instance_.folds.RangeAround(*ellipsis) : Between(part.getBeginLoc(), part.getEndLoc());
+  }
+
   /// Widens what runs after each pending temporary, unless `part` only names or wraps its operand.
   void NoteWork(const Expr& part) {
     const auto* cast = dyn_cast<CastExpr>(&part);
     const auto* binary = dyn_cast<BinaryOperator>(&part);
-    const std::optional<TokenIndex> first = instance_.tokens.Find(part.getBeginLoc());
-    const std::optional<TokenIndex> last = instance_.tokens.Find(part.getEndLoc());
-    if (isInDefault_ || !first || !last || (binary != nullptr && binary->isCommaOp()) ||
+    const std::optional<TokenRange> span = SpanOf(part);
+    if (isInDefault_ || !span || (binary != nullptr && binary->isCommaOp()) ||
         (cast != nullptr && cast->getCastKind() != CK_LValueToRValue) ||
         isa<ParenExpr, MemberExpr, FullExpr, MaterializeTemporaryExpr, CXXBindTemporaryExpr>(part)) {
       return;
     }
     for (Unplanned& each : pending_) {
-      const TokenRange known = each.laterWork.value_or(TokenRange{*first, *last});
-      each.laterWork = TokenRange{std::min(known.first, *first), std::max(known.last, *last)};
+      const TokenRange known = each.laterWork.value_or(*span);
+      each.laterWork = TokenRange{std::min(known.first, span->first), std::max(known.last, span->last)};
     }
   }
 
   /// Whether a step makes it, and so destroys it, while some of its expression is still to run.
   bool EndsWithEarlierStep(const Unplanned& unplanned) const {
-    const std::optional<TokenIndex> first = instance_.tokens.Find(unplanned.location);
-    const std::optional<TokenIndex> last =
-        unplanned.isDefault ? first : instance_.tokens.Find(unplanned.temporary->getEndLoc());
-    if (!first || !last || !unplanned.laterWork) return false;
+    const std::optional<TokenRange> span =
+        unplanned.isDefault ? Between(unplanned.location, unplanned.location) : SpanOf(*unplanned.temporary);
+    if (!span || !unplanned.laterWork) return false;
     const TokenRange later = *unplanned.laterWork;
     const auto isEarlier = [&](TokenRange step) {
-      return step.Contains(*first) && step.Contains(*last) &&
+      return step.Contains(span->first) && step.Contains(span->last) &&
              !(step.Contains(later.first) && step.Contains(later.last));
     };
     // The conversion of a settled operand is left to what remains.
     const bool isOfSettled = !unplanned.isDefault && instance_.settled.Has(*unplanned.temporary);
     return llvm::any_of(instance_.plan.convertedOperands, isEarlier) ||
            llvm::any_of(instance_.plan.settledOperands, [&](TokenRange step) {
-             return isEarlier(step) && (!isOfSettled || step.first < *first || step.last > *last);
+             return isEarlier(step) && (!isOfSettled || step.first < span->first || step.last > span->last);
            });
   }
 

@@ -99,7 +99,9 @@ void StepWriter::WriteSuspend(const Step& step) {
   code_.Write(plan_.stateName, " = ", std::to_string(step.id), ";");
   writer_.Break(indent);
   code_.Write("return true;");
-  WriteLabel(plan_.suspensions[step.id - 1].label);
+  const Suspension& suspension = plan_.suspensions[step.id - 1];
+  WriteLabel(suspension.label);
+  if (suspension.endsBody) return;
   writer_.Break(indent);
   code_.Write(plan_.stateName, " = -1;");
 }
@@ -138,6 +140,7 @@ Code StepWriter::Constructed(const Step& step, const Code& captures) const {
       return Code(Form::Yield, NameOf(plan_.current), Code(Form::List, storage, step.code));
     case Construction::Await:
       return Code(Form::Await, NameOf(plan_.current), Code(Form::List, storage, step.code));
+    case Construction::Emplace: built = Glue(storage, ".Emplace(", step.code, ")"); break;
     case Construction::Bind: built = Glue(storage, ".Bind(", step.code, ")"); break;
     case Construction::CopyArray:
       built = Glue(code_.detail, "CopyArray(", storage, ", ", step.code, ")");

@@ -61,6 +61,8 @@ struct Scope {
 struct Suspension {
   const clang::Expr* expression = nullptr;
   std::string label;
+  /// Nothing runs between its resume and the end.
+  bool endsBody = false;
 };
 
 enum class Construction {
@@ -68,6 +70,7 @@ enum class Construction {
   Place,        ///< `::new (x.Raw()) T code`, where code has its brackets
   PlaceOrBind,  ///< `::new (x.Raw()) Placed<T> code`, where T may be a reference
   PlaceArray,   ///< `::new (x.Raw()) Array<T>{code}`
+  Emplace,      ///< `x.Emplace(code)`, for a class of the runtime's that takes a reference
   Return,       ///< `x.Construct([&]() -> T { return code; })`
   Bind,         ///< `x.Bind(code)`
   CopyArray,    ///< `CopyArray(x, code)`
@@ -287,6 +290,8 @@ struct Plan {
   /// The unresolved `&&`, `||` and commas that are taken to be the built-in ones.
   std::vector<TokenIndex> builtInOperators;
   std::vector<TokenIndex> overloadedOperators;
+  /// The ellipses of the folds whose operators are applied element by element.
+  std::vector<TokenIndex> steppedFolds;
   /// The operands that are converted early, to what they are taken to initialise.
   std::vector<AssumedTarget> assumedTargets;
   /// The braces that a step evaluates with the members that they leave out.

@@ -3,6 +3,7 @@
 
 #include "copyable.hpp"
 #include "detail/generated/cursor.hpp"
+#include "detail/generated/fold.hpp"
 #include "detail/generated/naming.hpp"
 #include "detail/generated/pack.hpp"
 #include "detail/generated/storage.hpp"

@@ -67,11 +67,6 @@ MN_GENERATOR mn::Routine<int> Points(T object) {
   co_return std::max(object.Larger(shared + 1L), co_await Ask());  // error: outlives a suspension
 }
 
-template <class Stream, class... Values>
-MN_GENERATOR mn::Routine<> Streams(Stream& out, Values... /*values*/) {
-  (out << ... << co_await Fetch<Values>());  // error: operator runs before
-}
-
 template <class... Values>
 MN_GENERATOR mn::Routine<> Sums(Values... /*values*/) {
   int sums[] = {(shared += co_await Fetch<Values>())...};  // error: is read before
@@ -152,7 +147,6 @@ struct Object {
   void Take(Logged, int);
   const int& Larger(const int& value) const { return std::max(value, shared); }
   operator Longer() const;
-  Object& operator<<(int);
   void (*callback)(int);
   unsigned bits : 3;
 };
@@ -173,7 +167,6 @@ void Instantiate(Object& object, Greedy& greedy) {
   auto i = Converts(Object());
   auto j = Promotes(Object());
   auto k = Points(Object());
-  auto l = Streams(object, 1, 2);
   auto m = Sums(1, 2);
   auto n = CallsMember(object);
   auto o = BuildsInPlace<Logged>();
@@ -191,7 +184,6 @@ struct Tag {
 int Label(Tag, const char*);
 int Total(Tag, std::initializer_list<short>);
 struct Verdict {};
-bool operator&&(Verdict, int);
 }  // namespace other
 int Total(int, std::initializer_list<int>);
 
@@ -200,6 +192,9 @@ MN_GENERATOR mn::Routine<> FoundByArgument(T tag) {
   co_yield mn::WaitForFrames(Label(tag, "text"));  // error: does not initialise
   co_yield mn::WaitForFrames(Total(tag, {short(1)}));  // error: does not initialise
   other::Verdict() && tag && co_await Ask();       // error: the built-in one
+}
+namespace other {
+bool operator&&(Verdict, int);
 }
 auto foundByArgument = FoundByArgument(other::Tag());
 
@@ -217,3 +212,25 @@ MN_GENERATOR mn::Routine<> EndsEarly(T object) {
   Three(object.Get(co_await Ask()), 1, Three(1, 2, 3));  // error: outlives the operand that makes it
 }
 auto endsEarly = EndsEarly(Defaulted());
+
+struct Tally {
+  ~Tally();
+  int Get() const;
+  Tally& operator<<(const Logged&);
+};
+Tally operator+(int, const Tally&);
+Tally operator+(const Tally&, int);
+
+template <class T, class... Values>
+MN_GENERATOR mn::Enumerator<int> Folds(const T& start, Values... values) {
+  co_yield (values + ... + start).Get();  // error: outlives a suspension
+  co_yield (start + ... + values).Get();  // error: outlives a suspension
+}
+auto folds = Folds(Tally(), 1, 2);
+
+template <class T, class... Values>
+MN_GENERATOR mn::Routine<> FoldsConverting(T& out, Values... /*values*/) {
+  (out << ... << co_await Fetch<Values>());  // error: outlives the operand that makes it
+}
+Tally tally;
+auto foldsConverting = FoldsConverting(tally, 1);

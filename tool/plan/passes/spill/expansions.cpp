@@ -3,6 +3,7 @@
 #include "clang/Sema/Sema.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include "plan/passes/spill/expression_planner.hpp"
+#include "plan/passes/spill/likely_operators.hpp"
 
 namespace mn::tool {
 using namespace clang;
@@ -31,7 +32,7 @@ void SelectElement(Steps& steps, unsigned expansion) {
 }  // namespace
 
 void ExpressionPlanner::Expand(const Expr& pattern, const Code& proceed, Steps& steps,
-                               llvm::function_ref<void(Steps&)> planElement) {
+                               llvm::function_ref<void(Steps&)> planElement, const Code& foldedBy) {
   const NamedDecl* pack = FirstPackIn(pattern, planning_.sema);
   if (expansion_ || pack == nullptr) {
     planning_.diagnostics.Error(pattern.getExprLoc(),
@@ -73,7 +74,8 @@ void ExpressionPlanner::Expand(const Expr& pattern, const Code& proceed, Steps& 
   std::vector<Code> packs;
   packs.reserve(entity.members.size());
   for (const EntityId member : entity.members) packs.emplace_back(Form::SlotPack, TypeOf(member), witness);
-  entity.expression = Code(Form::ExpansionTemporaries, packs);
+  entity.expression = foldedBy.Empty() ? Code(Form::ExpansionTemporaries, packs)
+                                       : Code(Form::FoldTemporaries, foldedBy, Code(Form::List, packs));
   plan_.gates[gate].guards.push_back(storage);
 }
 
@@ -84,12 +86,51 @@ void ExpressionPlanner::HoldEach(const Expr& pattern, Steps& steps) {
   });
 }
 
+//     (first + ... + pattern)      for (each element) { value = pattern; FoldAt(temporaries, index, combine,
+//     first); }
+//                                  Folded(temporaries, combine, first)
+void ExpressionPlanner::FoldInSteps(const CXXFoldExpr& fold, Steps& steps) {
+  const TokenRange range = planning_.RangeOf(fold);
+  const TokenIndex ellipsis = planning_.tokens.IndexOf(fold.getEllipsisLoc());
+  plan_.steppedFolds.push_back(ellipsis);
+  if (fold.getOperator() == BO_Comma) plan_.overloadedOperators.push_back(ellipsis);
+
+  Code first(Form::NoOperand);
+  if (const Expr* init = fold.getInit()) {
+    Split(*init, true, steps);
+    if (!init->isTypeDependent() && init->isPRValue() && !IsSettled(*init)) {
+      KeepTemporary(*init, {init->getType()}, steps);
+    } else {
+      Spill(*init, fold, steps);
+    }
+    first = planning_.Source(*init);
+  }
+  const EntityId combine = planning_.AddEntity(Role::Closure, "combine", range.first);
+  planning_[combine].expression =
+      Code(Form::Combiner, Word(planning_.names.Fresh("left")), Word(planning_.names.Fresh("right")),
+           Word(BinaryOperator::getOpcodeStr(fold.getOperator())));
+  planning_.mustHoist.push_back(combine);
+
+  const auto planElement = [&](Steps& each) {
+    Split(*fold.getPattern(), true, each);
+    KeepTemporary(*fold.getPattern(), {}, each, "value");
+    const Expansion& expansion = plan_.expansions.back();
+    const Piece storage = FieldOf(expansion.storage);
+    each.push_back(
+        Step::Evaluate(Code(Form::FoldAt, storage, FieldOf(expansion.index), CallOf(combine), first)));
+    planning_.Replace(range, Code(Form::Folded, storage, CallOf(combine), first));
+  };
+  Expand(*fold.getPattern(), Code(), steps, planElement,
+         Code(Form::List, TypeOf(combine), Code(Form::ExactType, first)));
+}
+
 void ExpressionPlanner::SplitFold(const CXXFoldExpr& fold, Steps& steps) {
   const Expr& pattern = *fold.getPattern();
   const Expr* init = fold.getInit();
   const Expr* before = fold.isLeftFold() ? init : nullptr;
   const Expr* after = fold.isLeftFold() ? nullptr : init;
   const bool isAnd = fold.getOperator() == BO_LAnd;
+  if (!expansion_ && MustFoldInSteps(fold, rules_.Suspends(fold))) return FoldInSteps(fold, steps);
   if (!rules_.Suspends(fold)) return Split(*before, true, steps);
   if (BinaryOperator::isAssignmentOp(fold.getOperator())) {
     planning_.diagnostics.Error(
@@ -105,21 +146,22 @@ void ExpressionPlanner::SplitFold(const CXXFoldExpr& fold, Steps& steps) {
     if (after != nullptr) Split(*after, true, steps);
     return;
   }
-  if (after != nullptr && rules_.Suspends(*after)) {
-    planning_.diagnostics.Error(after->getExprLoc(),
-                                "the last operand of this fold cannot suspend; move it out of "
-                                "the fold");
-    return;
-  }
   AssumeBuiltIn(fold);
   plan_.convertedOperands.push_back(planning_.RangeOf(pattern));
   if (before != nullptr) plan_.convertedOperands.push_back(planning_.RangeOf(*before));
   const Code start = before != nullptr ? planning_.Source(*before) : Word(isAnd ? "true" : "false");
   const EntityId flag = HoldFlag(start, planning_.RangeOf(fold).first, steps);
-  Expand(pattern, isAnd ? FieldOf(flag) : Code(Form::Not, FieldOf(flag)), steps, [&](Steps& each) {
+  const Code isUndecided = isAnd ? FieldOf(flag) : Code(Form::Not, FieldOf(flag));
+  Expand(pattern, isUndecided, steps, [&](Steps& each) {
     Split(pattern, true, each);
     each.push_back(Step::Construct(flag, Construction::Assign, Code(Form::Truth, planning_.Source(pattern))));
   });
+  if (after != nullptr && SplitsAsBranch(after, fold, true)) {
+    const llvm::SaveAndRestore reserved(reserved_, std::optional(Reserve(steps)));
+    Steps body;
+    Split(*after, true, body);
+    steps.push_back(Step::Block(std::move(body), Code(Form::If, isUndecided)));
+  }
   const Code value = after != nullptr
                          ? Code(isAnd ? Form::And : Form::Or, FieldOf(flag), planning_.Source(*after))
                          : FieldOf(flag);

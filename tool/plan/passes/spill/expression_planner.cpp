@@ -5,6 +5,7 @@
 #include "analysis/initialisation.hpp"
 #include "clang/AST/ASTContext.h"
 #include "llvm/Support/SaveAndRestore.h"
+#include "plan/passes/spill/likely_operators.hpp"
 #include "plan/passes/spill/unresolved.hpp"
 
 namespace mn::tool {
@@ -114,7 +115,7 @@ void ExpressionPlanner::SplitSequence(const Expr& expression, const Sequence& se
     return SplitOperand(*sequence.second, expression, keep, steps);
   }
   if (SplitsAsBranch(sequence.second, expression, keep)) {
-    if (expression.isTypeDependent() && HasNoTruth(*sequence.first)) {
+    if (expression.isTypeDependent() && IsLikelyOverloaded(expression, sequence)) {
       plan_.overloadedOperators.push_back(planning_.tokens.IndexOf(expression.getExprLoc()));
       return SplitOperands(expression, keep, steps);
     }

@@ -131,10 +131,12 @@ class ExpressionPlanner {
 
   // In expansions.cpp.
   void SplitFold(const clang::CXXFoldExpr& fold, Steps& steps);
+  void FoldInSteps(const clang::CXXFoldExpr& fold, Steps& steps);
   void HoldEach(const clang::Expr& pattern, Steps& steps);
   /// Runs the steps that `planElement` makes once for each element, while `proceed`, if any, holds.
+  /// `foldedBy` gives the types of a fold's operator and first operand, if its results need room too.
   void Expand(const clang::Expr& pattern, const Code& proceed, Steps& steps,
-              llvm::function_ref<void(Steps&)> planElement);
+              llvm::function_ref<void(Steps&)> planElement, const Code& foldedBy = Code());
 
   Planning& planning_;
   Plan& plan_;

@@ -300,7 +300,7 @@ void ExpressionPlanner::Spill(const Expr& operand, const Expr& parent, Steps& st
   }
   if (operand.hasPlaceholderType(BuiltinType::Overload)) return;
   if (const QualType target = rules_.TargetOf(operand);
-      isa<InitListExpr, CallExpr>(parent) && IsUnresolved(parent) && !target.isNull() &&
+      isa<InitListExpr, CallExpr, BinaryOperator>(parent) && IsUnresolved(parent) && !target.isNull() &&
       ConvertsByCode(operand, target) && CanBeMovedInto(target, parent)) {
     return SpillConverted(operand, target, steps);
   }

@@ -175,7 +175,7 @@ EntityId StatementPlanner::AddCursor(const CXXForRangeStmt& loop, const Declarat
       llvm::any_of(std::array{loop.getBeginStmt(), loop.getEndStmt()}, [](const DeclStmt* iterator) {
         return iterator == nullptr || NeedsDestruction(cast<VarDecl>(iterator->getSingleDecl())->getType());
       });
-  steps.push_back(Step::Construct(id, Construction::Place, Code(Form::Parenthesised, range.object)));
+  steps.push_back(Step::Construct(id, Construction::Emplace, range.object));
   scopes_.Begin(id, steps);
   return id;
 }

@@ -53,6 +53,8 @@ void StatementPlanner::Run() {
   if (block != nullptr && !hasGate && llvm::none_of(index.locals, declares) &&
       (planning_.generator.lambda == nullptr || llvm::none_of(index.locals, hidesCapture))) {
     plan_.steps.push_back(InsideOf(*block));
+    if (!block->body_empty() && block->body_back() == endsSuspended_)
+      plan_.suspensions.back().endsBody = true;
   } else {
     plan_.steps.push_back(block != nullptr ? Step::Block({InsideOf(*block)}) : AsWrittenNow(*index.body));
   }
@@ -128,7 +130,10 @@ bool StatementPlanner::Plan(const Stmt& statement) {
     Steps steps;
     expressions_.NoteWhole(*expression);
     expressions_.Discard(*expression, false, steps);
-    return ReplaceScoped(statement, std::move(steps));
+    Steps scoped;
+    AppendScoped(scoped, std::move(steps), plan_);
+    if (!scoped.empty() && scoped.back().kind == Step::Kind::Suspend) endsSuspended_ = &statement;
+    return Replace(statement, std::move(scoped));
   } else {
     planning_.diagnostics.Error(statement.getBeginLoc(),
                                 "this kind of statement cannot hold a suspension; move "

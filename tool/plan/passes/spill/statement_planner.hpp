@@ -91,6 +91,8 @@ class StatementPlanner {
   ExpressionPlanner expressions_;
   DeclarationPlanner declarations_;
   unsigned done_ = 0;
+  /// The latest statement whose last step is a suspension.
+  const clang::Stmt* endsSuspended_ = nullptr;
 };
 
 }  // namespace mn::tool

@@ -3,6 +3,7 @@
 #include "analysis/expressions.hpp"
 #include "analysis/initialisation.hpp"
 #include "clang/Sema/Sema.h"
+#include "plan/passes/spill/likely_operators.hpp"
 #include "plan/passes/spill/unresolved.hpp"
 
 namespace mn::tool {
@@ -55,7 +56,10 @@ std::optional<TemporaryRules::Temporary> TemporaryRules::KeptInTemplate(const Ex
   if (const QualType element = ElementOfArrayBehind(operand, target); !element.isNull())
     return Temporary{element, true, target, true};
   const QualType parameter = ParameterFor(operand, parent);
-  if (!parameter.isNull() && !parameter->isReferenceType() && !CanHoldAddress(parameter)) return std::nullopt;
+  if (!parameter.isNull() && !parameter->isReferenceType() && !CanHoldAddress(parameter)) {
+    const bool isConverted = parameter->isScalarType() && IsClassValue(operand);
+    return isConverted ? std::optional(Temporary{operand.getType()}) : std::nullopt;
+  }
 
   if (operand.isTypeDependent()) {
     if (!parameter.isNull() && MayBindConversion(parameter)) return Temporary{{}, true, parameter};
@@ -127,11 +131,13 @@ TemporaryRules::Contents TemporaryRules::ContentsOf(const Expr& expression) {
     const auto* expansion = dyn_cast<PackExpansionExpr>(&expression);
     const auto* fold = dyn_cast<CXXFoldExpr>(&expression);
     contents = {};
-    contents.keeps =
-        fold != nullptr
-            ? fold->isLeftFold() && !BinaryOperator::isAssignmentOp(fold->getOperator()) &&
-                  fold->getInit() != nullptr && ContentsOf(*fold->getInit()).keeps
-            : planning_.plan.kind == GeneratorKind::Routine && CanHoldEach(*expansion->getPattern());
+    if (fold == nullptr) {
+      contents.keeps = planning_.plan.kind == GeneratorKind::Routine &&
+                       IsComputed(*expansion->getPattern()) && IsPlainPattern(*expansion->getPattern());
+    } else if (fold->isLeftFold() && fold->getInit() != nullptr &&
+               !BinaryOperator::isAssignmentOp(fold->getOperator())) {
+      contents.keeps = ContentsOf(*fold->getInit()).keeps || MustFoldInSteps(*fold, false);
+    }
   }
   return contents_[&expression] = contents;
 }

@@ -4,6 +4,7 @@
 #include "analysis/expressions.hpp"
 #include "analysis/types.hpp"
 #include "clang/AST/ASTContext.h"
+#include "plan/passes/spill/likely_operators.hpp"
 
 namespace mn::tool {
 using namespace clang;
@@ -15,16 +16,6 @@ llvm::SmallVector<const Expr*, 4> SourcesOfType(const Expr& expression) {
   if (const auto* choice = dyn_cast<ConditionalOperator>(&expression))
     return {choice->getTrueExpr(), choice->getFalseExpr()};
   return IsInfix(expression) ? OperandsOf(expression) : llvm::SmallVector<const Expr*, 4>();
-}
-
-bool IsSurelyNoClass(const Expr& expression) {
-  const Expr* inner = expression.IgnoreParens();
-  if (!inner->isTypeDependent()) return !inner->getType()->isRecordType();
-  if (const std::optional<Sequence> sequence = AsSequence(*inner))
-    return IsSurelyNoClass(*sequence->first) && IsSurelyNoClass(*sequence->second);
-  const std::optional<CallShape> call = ShapeOfCall(*inner);
-  const QualType result = call && call->callee != nullptr ? call->callee->getReturnType() : QualType();
-  return isa<CoyieldExpr>(inner) || (!result.isNull() && (result->isVoidType() || IsPlainScalar(result)));
 }
 
 const CXXRecordDecl* AggregateOf(QualType type) {
@@ -85,6 +76,16 @@ bool LooksLikeClass(const Expr& expression) {
          llvm::any_of(SourcesOfType(*inner), [](const Expr* each) { return LooksLikeClass(*each); });
 }
 
+bool IsSurelyNoClass(const Expr& expression) {
+  const Expr* inner = expression.IgnoreParens();
+  if (!inner->isTypeDependent()) return !inner->getType()->isRecordType();
+  if (const std::optional<Sequence> sequence = AsSequence(*inner))
+    return IsSurelyNoClass(*sequence->first) && IsSurelyNoClass(*sequence->second);
+  const std::optional<CallShape> call = ShapeOfCall(*inner);
+  const QualType result = call && call->callee != nullptr ? call->callee->getReturnType() : QualType();
+  return isa<CoyieldExpr>(inner) || (!result.isNull() && (result->isVoidType() || IsPlainScalar(result)));
+}
+
 bool MayBeOverloadedComma(const Expr& comma, const Sequence& sequence) {
   const Expr* second = sequence.second->IgnoreParens();
   return comma.isTypeDependent() && !IsSurelyNoClass(*sequence.first) && !isa<CoyieldExpr>(second) &&
@@ -94,13 +95,6 @@ bool MayBeOverloadedComma(const Expr& comma, const Sequence& sequence) {
 bool HasConversions(QualType type) {
   const CXXRecordDecl* record = type->getAsCXXRecordDecl();
   return record != nullptr && record->hasDefinition() && !record->getVisibleConversionFunctions().empty();
-}
-
-bool HasNoTruth(const Expr& operand) {
-  const Expr* inner = operand.IgnoreParens();
-  if (const std::optional<Sequence> sequence = AsSequence(*inner))
-    return sequence->kind != BO_Comma && HasNoTruth(*sequence->first);
-  return !inner->isTypeDependent() && inner->getType()->isRecordType() && !HasConversions(inner->getType());
 }
 
 bool MayBeHandedBack(const Expr& argument, const Expr& call) {
@@ -176,8 +170,8 @@ bool ConvertsByCode(const Expr& operand, QualType target) {
          ClassOf(operand.getType()) != ClassOf(target);
 }
 
-bool CanHoldEach(const Expr& pattern) {
-  bool isPlain = IsComputed(pattern);
+bool IsPlainPattern(const Expr& pattern) {
+  bool isPlain = true;
   ForEachEvaluated(
       pattern, [&](const Expr& part) { isPlain &= !isa<LambdaExpr, PackExpansionExpr, CXXFoldExpr>(part); });
   return isPlain;
@@ -187,7 +181,8 @@ QualType TargetOfOperand(const Expr& operand, const Expr& parent) {
   if (const auto* construction = dyn_cast<CXXUnresolvedConstructExpr>(&parent))
     return construction->isListInitialization() ? construction->getTypeAsWritten() : QualType();
   if (const auto* cast = dyn_cast<ExplicitCastExpr>(&parent)) return cast->getTypeAsWritten();
-  return ParameterFor(operand, parent);
+  return IsInfix(parent) && IsUnresolved(parent) ? ConversionForOperator(operand, parent)
+                                                 : ParameterFor(operand, parent);
 }
 
 bool CopiesElements(QualType target) {

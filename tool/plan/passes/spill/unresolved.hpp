@@ -14,6 +14,8 @@ bool IsComputed(const clang::Expr& expression);
 /// Whether the text hints that `expression` makes an object of a class.
 bool LooksLikeClass(const clang::Expr& expression);
 
+bool IsSurelyNoClass(const clang::Expr& expression);
+
 /// The type of the parameter that `argument` of `parent` goes to; null if the text does not say.
 clang::QualType ParameterFor(const clang::Expr& argument, const clang::Expr& parent);
 
@@ -34,9 +36,6 @@ bool MayBeOverloadedComma(const clang::Expr& comma, const Sequence& sequence);
 
 bool HasConversions(clang::QualType type);
 
-/// Whether an `&&` or `||` that has this on its left is likely to be overloaded.
-bool HasNoTruth(const clang::Expr& operand);
-
 // These two give the type that an operand initialises, or null if the text does not say.
 clang::QualType TargetOfOperand(const clang::Expr& operand, const clang::Expr& parent);
 clang::QualType TargetInList(const clang::Expr& element, const clang::InitListExpr& list,
@@ -54,7 +53,7 @@ bool CopiesElements(clang::QualType target);
 /// Where `operand` is braces that give a `target` an initializer_list, the element of its array; else null.
 clang::QualType ElementOfArrayBehind(const clang::Expr& operand, clang::QualType target);
 
-/// Whether the elements of a pack expansion may be temporaries, and are simple enough to be kept one by one.
-bool CanHoldEach(const clang::Expr& pattern);
+/// Whether the elements of a pack expansion are simple enough to be kept one by one.
+bool IsPlainPattern(const clang::Expr& pattern);
 
 }  // namespace mn::tool

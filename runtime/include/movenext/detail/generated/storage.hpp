@@ -71,6 +71,10 @@ struct Slot {
   MN_DETAIL_INLINE T&& Forward() noexcept { return static_cast<T&&>(**this); }
   MN_DETAIL_INLINE Taken<T> Take() noexcept { return {this}; }
 
+  template <class Source>
+  MN_DETAIL_INLINE void Emplace(Source& source) {
+    ::new (Raw()) T(source);
+  }
   /// Builds the content from `make()`: copy-initialisation, which placement new cannot spell.
   template <class Make>
   MN_DETAIL_INLINE void* Construct(Make make) {

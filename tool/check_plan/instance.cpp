@@ -30,10 +30,7 @@ PlannedRanges::PlannedRanges(const Instance& instance, llvm::ArrayRef<TokenRange
 TokenRange PlannedRanges::TokensOf(const Expr& expression) const {
   // The plan leaves the arrow of an `operator->` with the member access.
   if (const CXXOperatorCallExpr* arrow = AsArrowCall(&expression)) return TokensOf(*arrow->getArg(0));
-  if (const std::optional<TokenIndex> ellipsis = folds_.EllipsisOf(expression))
-    return folds_.IsPartial(expression) ? TokenRange() : folds_.RangeAround(*ellipsis);
-  const bool isWritten = tokens_.Find(expression.getBeginLoc()) && tokens_.Find(expression.getEndLoc());
-  return isWritten ? tokens_.RangeOfExpression(expression) : TokenRange();
+  return folds_.IsPartial(expression) ? TokenRange() : folds_.SpanOf(expression);
 }
 
 bool PlannedRanges::Has(const Expr& expression) const { return !keys_.empty() && Has(TokensOf(expression)); }
@@ -96,7 +93,8 @@ void CheckUnwrittenWork(const Plan& plan, const BodyIndex& index, const TokenStr
   EarlyWork early{{}, plan.wholeLists};
   llvm::append_range(early.steps,
                      llvm::concat<const TokenRange>(plan.heldTemporaries, plan.convertedTemporaries,
-                                                    plan.extendedTemporaries, plan.defaultedCalls));
+                                                    plan.extendedTemporaries));
+  for (const KeptDefault& kept : plan.keptDefaults) early.steps.push_back(kept.call);
   for (const TokenIndex suspension : index.suspensions) early.steps.push_back({suspension, suspension});
   CheckOmittedMembers(index.body, early, tokens, diagnostics);
 }

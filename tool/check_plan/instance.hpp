@@ -48,7 +48,7 @@ struct Instance {
   const Escapes& escapes;
   clang::Sema& sema;
   Diagnostics& diagnostics;
-  InstantiatedFolds folds{index, tokens};
+  InstantiatedFolds folds{pattern, index, tokens};
   PlannedRanges held{*this, plan.heldTemporaries};
   PlannedRanges converted{*this, plan.convertedTemporaries};
   PlannedRanges settled{*this, plan.settledOperands};

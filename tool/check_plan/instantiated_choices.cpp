@@ -50,11 +50,24 @@ void CheckTarget(const Instance& instance, const AssumedTarget& assumed, const E
   }
 }
 
+void CheckCallee(const Instance& instance, const CallExpr& call) {
+  for (const KeptDefault& kept : instance.plan.keptDefaults) {
+    const auto* assumed = cast<FunctionDecl>(kept.parameter->getDeclContext());
+    if (isa<CXXOperatorCallExpr>(call) || AsWritten(&call) != &call ||
+        instance.tokens.Find(call.getRParenLoc()) != kept.call.last ||
+        declaresSameEntity(call.getDirectCallee(), assumed))
+      continue;
+    return instance.Refuse(call.getExprLoc(), "this calls another overload",
+                           "evaluate it into a local first");
+  }
+}
+
 }  // namespace
 
 void CheckInstantiatedChoices(const Instance& instance) {
   ForEachEvaluatedIn(instance.index.body, [&](const Expr& part) {
     if (isa<CXXOperatorCallExpr, BinaryOperator>(part)) CheckOperator(instance, part);
+    if (const auto* call = dyn_cast<CallExpr>(&part)) CheckCallee(instance, *call);
     for (const AssumedTarget& assumed : instance.plan.assumedTargets) CheckTarget(instance, assumed, part);
   });
 }

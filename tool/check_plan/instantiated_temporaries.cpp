@@ -74,7 +74,7 @@ class TemporaryCheck {
       const unsigned firstInOperand = made_;
       if (instance_.held.Has(*operand) && AsTemporary(operand) == nullptr)
         instance_.analysis.FindTemporariesBehind(*operand, instance_.function, pointedInto_);
-      Walk(*operand);
+      if (!IsKeptDefault(*operand, expression)) Walk(*operand);
       // What one branch makes never meets a suspension in the other.
       while (choice != nullptr && operand == choice->getTrueExpr() && !pending_.empty() &&
              pending_.back().number >= firstInOperand) {
@@ -104,49 +104,39 @@ class TemporaryCheck {
     });
   }
 
-  std::optional<TokenRange> Between(SourceLocation begin, SourceLocation end) const {
-    const std::optional<TokenIndex> first = instance_.tokens.Find(begin);
-    const std::optional<TokenIndex> last = instance_.tokens.Find(end);
-    return first && last ? std::optional(TokenRange{*first, *last}) : std::nullopt;
-  }
-
-  /// An operator of a fold spans all of that.
-  std::optional<TokenRange> SpanOf(const Expr& part) const {
-    const std::optional<TokenIndex> ellipsis = instance_.folds.EllipsisOf(part);
-    return ellipsis ? instance_.folds.RangeAround(*ellipsis) : Between(part.getBeginLoc(), part.getEndLoc());
-  }
-
   /// Widens what runs after each pending temporary, unless `part` only names or wraps its operand.
   void NoteWork(const Expr& part) {
     const auto* cast = dyn_cast<CastExpr>(&part);
     const auto* binary = dyn_cast<BinaryOperator>(&part);
-    const std::optional<TokenRange> span = SpanOf(part);
-    if (isInDefault_ || !span || (binary != nullptr && binary->isCommaOp()) ||
+    const TokenRange span = instance_.folds.SpanOf(part);
+    if (isInDefault_ || span.Empty() || (binary != nullptr && binary->isCommaOp()) ||
         (cast != nullptr && cast->getCastKind() != CK_LValueToRValue) ||
         isa<ParenExpr, MemberExpr, FullExpr, MaterializeTemporaryExpr, CXXBindTemporaryExpr>(part)) {
       return;
     }
     for (Unplanned& each : pending_) {
-      const TokenRange known = each.laterWork.value_or(*span);
-      each.laterWork = TokenRange{std::min(known.first, span->first), std::max(known.last, span->last)};
+      const TokenRange known = each.laterWork.value_or(span);
+      each.laterWork = TokenRange{std::min(known.first, span.first), std::max(known.last, span.last)};
     }
   }
 
   /// Whether a step makes it, and so destroys it, while some of its expression is still to run.
   bool EndsWithEarlierStep(const Unplanned& unplanned) const {
-    const std::optional<TokenRange> span =
-        unplanned.isDefault ? Between(unplanned.location, unplanned.location) : SpanOf(*unplanned.temporary);
-    if (!span || !unplanned.laterWork) return false;
+    const std::optional<TokenIndex> place = instance_.tokens.Find(unplanned.location);
+    if (!place || !unplanned.laterWork) return false;
+    const TokenRange span =
+        unplanned.isDefault ? TokenRange{*place, *place} : instance_.folds.SpanOf(*unplanned.temporary);
+    if (span.Empty()) return false;
     const TokenRange later = *unplanned.laterWork;
     const auto isEarlier = [&](TokenRange step) {
-      return step.Contains(span->first) && step.Contains(span->last) &&
+      return step.Contains(span.first) && step.Contains(span.last) &&
              !(step.Contains(later.first) && step.Contains(later.last));
     };
     // The conversion of a settled operand is left to what remains.
     const bool isOfSettled = !unplanned.isDefault && instance_.settled.Has(*unplanned.temporary);
     return llvm::any_of(instance_.plan.convertedOperands, isEarlier) ||
            llvm::any_of(instance_.plan.settledOperands, [&](TokenRange step) {
-             return isEarlier(step) && (!isOfSettled || step.first < span->first || step.last > span->last);
+             return isEarlier(step) && (!isOfSettled || step.first < span.first || step.last > span.last);
            });
   }
 
@@ -159,10 +149,15 @@ class TemporaryCheck {
            !instance_.IsInsideEarlierStep(temporary, suspension);
   }
 
+  bool IsKeptDefault(const Expr& operand, const Expr& call) const {
+    const auto* argument = dyn_cast<CXXDefaultArgExpr>(&operand);
+    return argument != nullptr && llvm::any_of(instance_.plan.keptDefaults, [&](const KeptDefault& kept) {
+             return kept.call.last == instance_.folds.SpanOf(call).last &&
+                    kept.parameter->getFunctionScopeIndex() == argument->getParam()->getFunctionScopeIndex();
+           });
+  }
+
   void WalkDefault(const CXXDefaultArgExpr& argument) {
-    const TokenIndex call = instance_.tokens.Find(argument.getUsedLocation()).value_or(0);
-    if (llvm::any_of(instance_.plan.defaultedCalls, [&](TokenRange range) { return range.Contains(call); }))
-      return;
     const std::size_t known = pending_.size();
     const llvm::SaveAndRestore inDefault(isInDefault_, true);
     Walk(*argument.getExpr());

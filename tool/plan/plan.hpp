@@ -197,6 +197,12 @@ struct AssumedTarget {
   bool isList = false;
 };
 
+/// A default argument that is written out, so that its temporary can be kept.
+struct KeptDefault {
+  TokenRange call;
+  const clang::ParmVarDecl* parameter = nullptr;
+};
+
 struct PlanOptions {
   /// Puts printable names before plain code.
   bool forDebugger = false;
@@ -281,7 +287,7 @@ struct Plan {
   std::vector<TokenRange> convertedTemporaries;
   std::vector<TokenRange> extendedTemporaries;
   std::vector<TokenRange> extendedConversions;
-  std::vector<TokenRange> defaultedCalls;
+  std::vector<KeptDefault> keptDefaults;
   /// The operands that steps evaluate: as they are written, with their implicit conversions, or into a copy.
   std::vector<TokenRange> settledOperands;
   std::vector<TokenRange> convertedOperands;

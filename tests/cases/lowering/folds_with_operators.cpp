@@ -1,4 +1,5 @@
 // What a fold's operator returns lasts to the end of the statement, and each runs before the next element.
+#include <algorithm>
 #include <cstdio>
 #include <movenext/movenext.hpp>
 #include <sstream>
@@ -19,6 +20,7 @@ template <class... Values>
 MN_GENERATOR mn::Enumerator<int> Yields(const Total& start, Values... values) {
   co_yield (start + ... + values).Get();
   co_yield (Total(2), ..., values).Get();
+  co_yield std::max(1, (Total(3) + ... + values).Get());
 }
 
 MN_GENERATOR mn::Routine<int> Ask(int answer) {

@@ -1,4 +1,4 @@
-// Operators whose operands depend on a template argument, where the text shows enough to tell which is meant.
+// Operators and calls whose operands depend on a template argument, where the text shows enough to tell which is meant.
 #include <cstdio>
 #include <movenext/movenext.hpp>
 
@@ -29,6 +29,9 @@ MN_GENERATOR mn::Routine<int> Ask(int answer) {
   co_yield nullptr;
   co_return Log("answer", answer);
 }
+int Defaulted(int value, int more = Log("default", 2), const Check& check = Check(3)) {
+  return value + more + check.value;
+}
 long Widened(int value) { return value; }
 
 template <class T>
@@ -40,6 +43,8 @@ MN_GENERATOR mn::Routine<> Operators(T zero, T one) {
   Log("converted", Metres(5) - co_await Ask(one));
   Log("converted", Metres(one) - co_await Ask(one));
   Log("widened", int(Metres(6) * Widened(co_await Ask(one))));
+  Log("defaults", Defaulted(one) + co_await Ask(Defaulted(co_await Ask(one), zero)));
+  Log("unknown", Check(zero) && T(co_await Ask(one)));
   Log("arguments", Sum(Metres(co_await Ask(1)), one, Metres(co_await Ask(2))) + Log("last", one));
 }
 

@@ -234,3 +234,15 @@ MN_GENERATOR mn::Routine<> FoldsConverting(T& out, Values... /*values*/) {
 }
 Tally tally;
 auto foldsConverting = FoldsConverting(tally, 1);
+
+int Watched(int, const Noisy& = Noisy());
+namespace other {
+int Watched(Tag);
+}
+
+template <class T, class Tag>
+MN_GENERATOR mn::Enumerator<int> KeepsOneDefault(T object, Tag tag) {
+  co_yield Watched(int(object.Get(1)));  // error: outlives a suspension
+  co_yield Watched(tag);                 // error: another overload
+}
+auto keepsOneDefault = KeepsOneDefault(Defaulted(), other::Tag());

@@ -174,7 +174,7 @@ void ExpressionPlanner::SplitOperand(const Expr& operand, const Expr& parent, bo
 }
 
 void ExpressionPlanner::SplitOperands(const Expr& expression, bool keep, Steps& steps) {
-  const llvm::SmallVector<const Expr*, 4> operands = OperandsOf(expression);
+  const llvm::SmallVector<const Expr*, 4> operands = rules_.OperandsAndDefaultsOf(expression);
   std::size_t last = 0;
   for (const auto [position, operand] : llvm::enumerate(operands)) {
     if (rules_.NeedsSplitting(*operand, keep) || IsExtended(*operand) ||
@@ -310,14 +310,20 @@ void ExpressionPlanner::SplitDefaultArguments(const Expr& call, llvm::ArrayRef<c
     }
     const std::optional<TemporaryRules::Temporary> kept =
         temporary ? rules_.Kept(*temporary, call) : std::nullopt;
-    if (!kept) {
+    // One that stayed in the call would run after those that follow it.
+    const bool runsFirst = operand != defaults.back() && !IsTimeless(value) &&
+                           (value.isGLValue() || CanBeMovedInto(value.getType(), call));
+    if (!kept && !runsFirst) {
       arguments.emplace_back(Word(*text));
       continue;
     }
-    Holding holding = ObjectFrom(nullptr, kept->type, Word(*text), closer);
-    const std::optional<GateId> owner = IsExtended(*temporary) ? extendedOwner_ : std::nullopt;
+    const QualType type = kept                ? kept->type
+                          : value.isGLValue() ? planning_.Ast().getReferenceQualifiedType(&value)
+                                              : value.getType().getUnqualifiedType();
+    Holding holding = ObjectFrom(nullptr, type, Word(*text), closer);
+    const std::optional<GateId> owner = kept && IsExtended(*temporary) ? extendedOwner_ : std::nullopt;
     arguments.push_back(Held(Hold(std::move(holding), steps, owner)));
-    plan_.defaultedCalls.push_back(planning_.RangeOf(call));
+    plan_.keptDefaults.push_back({planning_.RangeOf(call), argument.getParam()});
   }
   planning_.Replace({closer, closer}, Code(Form::List, arguments) + planning_.Source({closer, closer}));
 }

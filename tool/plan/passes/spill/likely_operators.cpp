@@ -135,9 +135,9 @@ QualType LikelyResultOf(const CallExpr& call) {
 }
 
 /// The only type that the class `type` converts to, if that is a number and no operator in sight takes it.
-QualType NumberBehind(QualType type, const Expr& infix) {
-  const auto family = FamilyOf(type, infix);
-  if (family.size() != 1 || !OperatorsFor(type, KindOf(infix), infix).empty()) return {};
+QualType NumberBehind(QualType type, BinaryOperatorKind kind, const Expr& operation) {
+  const auto family = FamilyOf(type, operation);
+  if (family.size() != 1 || !OperatorsFor(type, kind, operation).empty()) return {};
   const auto conversions = family.front()->getDefinition()->getVisibleConversionFunctions();
   const auto* only =
       llvm::hasSingleElement(conversions) ? dyn_cast<CXXConversionDecl>(*conversions.begin()) : nullptr;
@@ -146,16 +146,14 @@ QualType NumberBehind(QualType type, const Expr& infix) {
              : QualType();
 }
 
-QualType LikelyResultOfInfix(const Expr& infix) {
-  const BinaryOperatorKind kind = KindOf(infix);
+QualType LikelyResultOf(BinaryOperatorKind kind, const Expr& first, const Expr& second,
+                        const Expr& operation) {
   if (BinaryOperator::isAssignmentOp(kind)) return {};
-  const llvm::SmallVector<const Expr*, 4> operands = OperandsOf(infix);
-  const QualType left = LikelyTypeOf(*operands.front());
-  if (const Functions overloads = OperatorsFor(left, kind, infix); !overloads.empty())
+  const QualType left = LikelyTypeOf(first);
+  if (const Functions overloads = OperatorsFor(left, kind, operation); !overloads.empty())
     return SharedResultOf(overloads);
-  const bool isBuiltInComma = kind == BO_Comma && (!left.isNull() || IsSurelyNoClass(*operands.front()));
-  if (isBuiltInComma) return LikelyTypeOf(*operands.back());
-  return Shared(IsNumber(left) ? left : NumberBehind(left, infix), LikelyTypeOf(*operands.back()));
+  if (kind == BO_Comma && (!left.isNull() || IsSurelyNoClass(first))) return LikelyTypeOf(second);
+  return Shared(IsNumber(left) ? left : NumberBehind(left, kind, operation), LikelyTypeOf(second));
 }
 
 /// Null where the text does not say.
@@ -166,7 +164,11 @@ QualType LikelyTypeOf(const Expr& expression) {
   if (const auto* choice = dyn_cast<ConditionalOperator>(inner)) {
     type = Shared(LikelyTypeOf(*choice->getTrueExpr()), LikelyTypeOf(*choice->getFalseExpr()));
   } else if (IsInfix(*inner)) {
-    type = LikelyResultOfInfix(*inner);
+    const llvm::SmallVector<const Expr*, 4> operands = OperandsOf(*inner);
+    type = LikelyResultOf(KindOf(*inner), *operands.front(), *operands.back(), *inner);
+  } else if (const auto* fold = dyn_cast<CXXFoldExpr>(inner)) {
+    const llvm::SmallVector<const Expr*, 4> operands = OperandsOf(*fold);
+    type = LikelyResultOf(fold->getOperator(), *operands.front(), *operands.back(), *fold);
   } else if (const auto* call = dyn_cast<CallExpr>(inner)) {
     type = isa<CXXOperatorCallExpr>(call) ? QualType() : LikelyResultOf(*call);
   } else if (isa<DependentCoawaitExpr>(inner)) {
@@ -191,7 +193,7 @@ bool HasNoTruth(const Expr& operand) {
   });
 }
 
-/// Whether `function` surely accepts a right operand of type `right`.
+/// Whether `function` is likely to accept a right operand of type `right`, which is null if unknown.
 bool Accepts(const FunctionDecl& function, QualType right) {
   const auto takesAnyValue = [](const ParmVarDecl* parameter) {
     const QualType type = parameter->getType();
@@ -199,7 +201,7 @@ bool Accepts(const FunctionDecl& function, QualType right) {
            (!type->isReferenceType() || type.getNonReferenceType().isConstQualified());
   };
   return llvm::all_of(function.parameters(), takesAnyValue) &&
-         !Shared(function.parameters().back()->getType(), right).isNull();
+         (right.isNull() || !Shared(function.parameters().back()->getType(), right).isNull());
 }
 
 }  // namespace
@@ -217,7 +219,7 @@ QualType ConversionForOperator(const Expr& operand, const Expr& operation) {
     return {};
   const llvm::SmallVector<const Expr*, 4> operands = OperandsOf(operation);
   return &operand == operands.front() && IsNumber(LikelyTypeOf(*operands.back()))
-             ? NumberBehind(LikelyTypeOf(operand), operation)
+             ? NumberBehind(LikelyTypeOf(operand), KindOf(operation), operation)
              : QualType();
 }
 

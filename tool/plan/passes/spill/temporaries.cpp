@@ -88,7 +88,8 @@ std::optional<TemporaryRules::Temporary> TemporaryRules::Kept(const Expr& operan
     if (temporary->getType()->isArrayType()) return Temporary{temporary->getType()};
     return Temporary{same && !written->isScalarType() ? written : temporary->getType().getUnqualifiedType()};
   }
-  if (!IsUnresolved(parent) || IsSuspension(&parent) || isa<PackExpansionExpr, ParenListExpr>(operand) ||
+  if (!IsUnresolved(parent) || IsSuspension(&parent) ||
+      isa<PackExpansionExpr, ParenListExpr, CXXDefaultArgExpr>(operand) ||
       isa<PackExpansionExpr, CXXFoldExpr>(parent)) {
     return std::nullopt;
   }
@@ -112,12 +113,27 @@ std::optional<TemporaryRules::Temporary> TemporaryRules::KeptByYield(const Expr&
   return kept && !isa<InitListExpr>(operand) ? std::optional(Temporary{operand.getType()}) : std::nullopt;
 }
 
+llvm::SmallVector<const Expr*, 4> TemporaryRules::OperandsAndDefaultsOf(const Expr& expression) const {
+  llvm::SmallVector<const Expr*, 4> operands = OperandsOf(expression);
+  const llvm::ArrayRef<ParmVarDecl*> defaulted = LikelyDefaultsOf(expression);
+  const auto isKept = [this](const ParmVarDecl* parameter) {
+    const MaterializeTemporaryExpr* temporary = AsTemporary(parameter->getDefaultArg());
+    return temporary != nullptr && planning_.escapes.MustKeep(*temporary);
+  };
+  if (llvm::none_of(defaulted, isKept)) return operands;
+  for (ParmVarDecl* parameter : defaulted) {
+    operands.push_back(CXXDefaultArgExpr::Create(planning_.Ast(), expression.getBeginLoc(), parameter,
+                                                 nullptr, parameter->getDeclContext()));
+  }
+  return operands;
+}
+
 TemporaryRules::Contents TemporaryRules::ContentsOf(const Expr& expression) {
   if (const auto known = contents_.find(&expression); known != contents_.end()) return known->second;
   Contents contents;
   contents.suspends = IsSuspension(&expression) ||
                       (isa<StmtExpr>(expression) && planning_.index.Suspends(planning_.RangeOf(expression)));
-  llvm::SmallVector<const Expr*, 4> operands = OperandsOf(expression);
+  llvm::SmallVector<const Expr*, 4> operands = OperandsAndDefaultsOf(expression);
   if (const auto* defaulted = dyn_cast<CXXDefaultArgExpr>(&expression)) operands = {defaulted->getExpr()};
   for (const Expr* operand : operands) {
     parents_[operand] = &expression;

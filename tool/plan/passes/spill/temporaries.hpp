@@ -35,6 +35,9 @@ class TemporaryRules {
   /// To be called on an operand that will be evaluated by a step of its own, before it is split.
   void KeepWhatItPointsInto(const clang::Expr& operand);
 
+  /// As OperandsOf(), with the default arguments of an unresolved call where one has a temporary to keep.
+  llvm::SmallVector<const clang::Expr*, 4> OperandsAndDefaultsOf(const clang::Expr& expression) const;
+
   bool Suspends(const clang::Expr& expression);
   /// Whether a part of `expression` must be evaluated ahead of it. `keep` says that a suspension follows.
   bool NeedsSplitting(const clang::Expr& expression, bool keep);

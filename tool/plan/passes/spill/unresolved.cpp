@@ -220,6 +220,21 @@ bool MayHaveTimedDefault(const Expr& call) {
   return overloads != nullptr ? llvm::any_of(overloads->decls(), hasOne) : hasOne(written->getDirectCallee());
 }
 
+llvm::ArrayRef<ParmVarDecl*> LikelyDefaultsOf(const Expr& call) {
+  if (!IsUnresolved(call) || !isa<CallExpr>(call) || isa<CXXOperatorCallExpr>(call)) return {};
+  const CallShape shape = *ShapeOfCall(call);
+  if (shape.callee == nullptr || shape.callee->isTemplated() ||
+      shape.callee->hasCXXExplicitFunctionObjectParameter() ||
+      shape.arguments.size() >= shape.callee->getNumParams() ||
+      llvm::any_of(shape.arguments, llvm::IsaPred<PackExpansionExpr>))
+    return {};
+  const llvm::ArrayRef<ParmVarDecl*> rest = shape.callee->parameters().drop_front(shape.arguments.size());
+  const auto isKnown = [](const ParmVarDecl* each) {
+    return each->hasDefaultArg() && !each->hasUninstantiatedDefaultArg() && !each->hasUnparsedDefaultArg();
+  };
+  return llvm::all_of(rest, isKnown) ? rest : llvm::ArrayRef<ParmVarDecl*>();
+}
+
 bool IsPassedByValue(const Expr& argument, const Expr& call) {
   const auto* written = dyn_cast<CallExpr>(&call);
   if (written == nullptr || isa<CXXOperatorCallExpr>(written)) return false;

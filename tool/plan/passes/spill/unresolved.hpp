@@ -25,6 +25,10 @@ bool IsPassedByValue(const clang::Expr& argument, const clang::Expr& call);
 /// Whether a function that the unresolved `call` may call has a default argument that is not timeless.
 bool MayHaveTimedDefault(const clang::Expr& call);
 
+/// The parameters that the unresolved `call` leaves to their defaults, where the text shows one plain
+/// function.
+llvm::ArrayRef<clang::ParmVarDecl*> LikelyDefaultsOf(const clang::Expr& call);
+
 /// Whether `call` may return a reference to `argument`, as `std::max(x, 0)` may.
 bool MayBeHandedBack(const clang::Expr& argument, const clang::Expr& call);
 

@@ -1,0 +1,37 @@
+// Default arguments run from left to right, though only the last has a temporary that must be kept.
+#include <cstdio>
+#include <movenext/movenext.hpp>
+#include <string>
+
+int Log(const char* what, int value) {
+  std::printf("%s %d\n", what, value);
+  return value;
+}
+
+struct Noisy {
+  explicit Noisy(int initial) : value(Log("make", initial)) {}
+  ~Noisy() { Log("drop", value); }
+  int value;
+};
+
+int counter = 0;
+int& Counter() { return counter += Log("counter", 1); }
+std::string Name() { return std::string(std::size_t(Log("name", 2)), 'x'); }
+
+int Use(int number = Log("number", 3), int& count = Counter(), const std::string& name = Name(),
+        const Noisy& noisy = Noisy(4)) {
+  return number + count++ + int(name.size()) + noisy.value;
+}
+
+MN_GENERATOR mn::Enumerator<int> Plain() { co_yield Use(); }
+
+template <class T>
+MN_GENERATOR mn::Enumerator<int> InTemplate(T number) {
+  co_yield Use(number);
+}
+
+int main() {
+  for (const int each : Plain()) Log("yield", each);
+  for (const int each : InTemplate(5)) Log("yield", each);
+  Log("count", counter);
+}

@@ -27,6 +27,7 @@ class TemporaryCheck {
   struct Unplanned {
     const MaterializeTemporaryExpr* temporary = nullptr;
     SourceLocation location;  ///< Where to blame it.
+    TokenRange span;          ///< What makes it: its own tokens, or the call whose default argument it is.
     unsigned number = 0;
     bool isDefault = false;
     std::optional<TokenRange> laterWork{};
@@ -64,7 +65,6 @@ class TemporaryCheck {
   }
 
   void Walk(const Expr& expression) {
-    if (const auto* defaulted = dyn_cast<CXXDefaultArgExpr>(&expression)) return WalkDefault(*defaulted);
     const unsigned firstInside = made_;
     const auto* choice = dyn_cast<ConditionalOperator>(&expression);
     std::vector<Unplanned> otherBranch;
@@ -74,7 +74,8 @@ class TemporaryCheck {
       const unsigned firstInOperand = made_;
       if (instance_.held.Has(*operand) && AsTemporary(operand) == nullptr)
         instance_.analysis.FindTemporariesBehind(*operand, instance_.function, pointedInto_);
-      if (!IsKeptDefault(*operand, expression)) Walk(*operand);
+      const auto* defaulted = dyn_cast<CXXDefaultArgExpr>(operand);
+      defaulted != nullptr ? WalkDefault(*defaulted, instance_.folds.SpanOf(expression)) : Walk(*operand);
       // What one branch makes never meets a suspension in the other.
       while (choice != nullptr && operand == choice->getTrueExpr() && !pending_.empty() &&
              pending_.back().number >= firstInOperand) {
@@ -89,7 +90,7 @@ class TemporaryCheck {
     if (temporary != nullptr && !IsExtended(expression) &&
         (instance_.escapes.MustKeep(*temporary) || pointedInto_.contains(temporary)) &&
         !instance_.HasRoom(*temporary)) {
-      pending_.push_back({temporary, temporary->getBeginLoc(), made_++});
+      pending_.push_back({temporary, temporary->getBeginLoc(), instance_.folds.SpanOf(expression), made_++});
     }
     if (!IsSuspension(&expression)) return;
     const Expr* consumed = ConsumedBy(expression);
@@ -122,11 +123,8 @@ class TemporaryCheck {
 
   /// Whether a step makes it, and so destroys it, while some of its expression is still to run.
   bool EndsWithEarlierStep(const Unplanned& unplanned) const {
-    const std::optional<TokenIndex> place = instance_.tokens.Find(unplanned.location);
-    if (!place || !unplanned.laterWork) return false;
-    const TokenRange span =
-        unplanned.isDefault ? TokenRange{*place, *place} : instance_.folds.SpanOf(*unplanned.temporary);
-    if (span.Empty()) return false;
+    const TokenRange span = unplanned.span;
+    if (span.Empty() || !unplanned.laterWork) return false;
     const TokenRange later = *unplanned.laterWork;
     const auto isEarlier = [&](TokenRange step) {
       return step.Contains(span.first) && step.Contains(span.last) &&
@@ -149,20 +147,18 @@ class TemporaryCheck {
            !instance_.IsInsideEarlierStep(temporary, suspension);
   }
 
-  bool IsKeptDefault(const Expr& operand, const Expr& call) const {
-    const auto* argument = dyn_cast<CXXDefaultArgExpr>(&operand);
-    return argument != nullptr && llvm::any_of(instance_.plan.keptDefaults, [&](const KeptDefault& kept) {
-             return kept.call.last == instance_.folds.SpanOf(call).last &&
-                    kept.parameter->getFunctionScopeIndex() == argument->getParam()->getFunctionScopeIndex();
-           });
-  }
-
-  void WalkDefault(const CXXDefaultArgExpr& argument) {
+  void WalkDefault(const CXXDefaultArgExpr& argument, TokenRange call) {
+    const auto isThis = [&](const KeptDefault& kept) {
+      return kept.call.last == call.last &&
+             kept.parameter->getFunctionScopeIndex() == argument.getParam()->getFunctionScopeIndex();
+    };
+    if (llvm::any_of(instance_.plan.keptDefaults, isThis)) return;
     const std::size_t known = pending_.size();
     const llvm::SaveAndRestore inDefault(isInDefault_, true);
     Walk(*argument.getExpr());
     for (Unplanned& each : llvm::drop_begin(pending_, known)) {
       each.location = argument.getUsedLocation();
+      each.span = call;
       each.isDefault = true;
     }
   }

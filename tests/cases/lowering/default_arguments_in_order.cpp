@@ -23,6 +23,8 @@ int Use(int number = Log("number", 3), int& count = Counter(), const std::string
   return number + count++ + int(name.size()) + noisy.value;
 }
 
+int Watched(int number, const Noisy& noisy = Noisy(8)) { return number + noisy.value; }
+
 MN_GENERATOR mn::Enumerator<int> Plain() { co_yield Use(); }
 
 template <class T>
@@ -30,8 +32,14 @@ MN_GENERATOR mn::Enumerator<int> InTemplate(T number) {
   co_yield Use(number);
 }
 
+template <int kNumber>
+MN_GENERATOR mn::Enumerator<int> AfterSuspension() {
+  Log("after", Watched(((co_yield kNumber), Log("argument", 7))));
+}
+
 int main() {
   for (const int each : Plain()) Log("yield", each);
   for (const int each : InTemplate(5)) Log("yield", each);
+  for (const int each : AfterSuspension<6>()) Log("yield", each);
   Log("count", counter);
 }

@@ -43,6 +43,8 @@ INT_FORMS = [
     (1, Form("Int(Pair{$, $}.second)", is_sequenced=True)),
     (1, Form("Total({$, $})", is_sequenced=True)),
     (2, Form("(Note($), Int($))", Freedom.LOGS, is_sequenced=True)),
+    (0.7, Form("(Traced($), Int($))", Freedom.LOGS, is_sequenced=True)),
+    (0.7, Form("(static_cast<void>(@), Int($))", Freedom.LOGS, is_sequenced=True)),
     (5, Form("Log($)", Freedom.LOGS)),
     (4, Form("@.Get()", Freedom.LOGS)),
     (2, Form("Use(@, @)", Freedom.SUSPENDS)),

@@ -40,7 +40,9 @@ mn::Enumerator<int> Open() {
       MN_DETAIL_BEGIN_OFFSETS
       return table::Frame<2, 2, 0>{
         "Open", "finally.cpp", {4, 6}, {
-          table::Local<table::Closure<closure_type, 1, 0>>("closer", "mn::Finally<(lambda)>", MN_DETAIL_FIELD(Open_Machine, closer_), 1, 1),
+          table::Local<
+            table::Closure<closure_type, 1, 0>
+          >("closer", "mn::Finally<(lambda)>", MN_DETAIL_FIELD(Open_Machine, closer_), 1, 1),
           table::Current("int", MN_DETAIL_FIELD(Open_Machine, current)),
         }};
       MN_DETAIL_END_OFFSETS

@@ -42,7 +42,9 @@ mn::Enumerator<int> Scaled(int by) {
       MN_DETAIL_BEGIN_OFFSETS
       return table::Frame<3, 3, 0>{
         "Scaled", "kept_closure.cpp", {3, 5, 6}, {
-          table::Local<table::Closure<closure_type, 4, 0>>("scale", "(lambda)", MN_DETAIL_FIELD(Scaled_Machine, scale_), 1, 2),
+          table::Local<
+            table::Closure<closure_type, 4, 0>
+          >("scale", "(lambda)", MN_DETAIL_FIELD(Scaled_Machine, scale_), 1, 2),
           table::Parameter("by", "int", MN_DETAIL_FIELD(Scaled_Machine, by_)),
           table::Current("int", MN_DETAIL_FIELD(Scaled_Machine, current)),
         }};

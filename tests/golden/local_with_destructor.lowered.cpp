@@ -37,7 +37,9 @@ mn::Enumerator<int> Locked() {
       MN_DETAIL_BEGIN_OFFSETS
       return table::Frame<2, 2, 0>{
         "Locked", "local_with_destructor.cpp", {7, 9}, {
-          table::Local<table::Plain<Lock, table::kWritten>>("lock", "Lock", MN_DETAIL_FIELD(Locked_Machine, lock_), 1, 1),
+          table::Local<
+            table::Plain<Lock, table::kWritten>
+          >("lock", "Lock", MN_DETAIL_FIELD(Locked_Machine, lock_), 1, 1),
           table::Current("int", MN_DETAIL_FIELD(Locked_Machine, current)),
         }};
       MN_DETAIL_END_OFFSETS

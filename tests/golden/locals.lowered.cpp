@@ -94,9 +94,13 @@ mn::Enumerator<std::string> Greetings(std::vector<std::string> names) {
       return table::Frame<2, 5, 0>{
         "Greetings", "locals.cpp", {18, 22}, {
           table::Local("name", "const std::string &", MN_DETAIL_FIELD(Greetings_Machine, name_), 1, 1),
-          table::Local<table::Class<__gnu_cxx::__normal_iterator<std::basic_string<char>*, std::vector<std::basic_string<char>>>, 8, 0, table::At<0, table::Pointer>>>("(loop)", "", MN_DETAIL_FIELD(Greetings_Machine, loop), 1, 1, table::kFromLocal),
+          table::Local<
+            table::Class<__gnu_cxx::__normal_iterator<std::basic_string<char>*, std::vector<std::basic_string<char>>>, 8, 0, table::At<0, table::Pointer>>
+          >("(loop)", "", MN_DETAIL_FIELD(Greetings_Machine, loop), 1, 1, table::kFromLocal),
           table::Local("greeting", "std::string", MN_DETAIL_FIELD(Greetings_Machine, greeting_), 1, 1),
-          table::Parameter<table::Standard<table::kVector, std::vector<std::basic_string<char>>>>("names", "std::vector<std::string>", MN_DETAIL_FIELD(Greetings_Machine, names)),
+          table::Parameter<
+            table::Standard<table::kVector, std::vector<std::basic_string<char>>>
+          >("names", "std::vector<std::string>", MN_DETAIL_FIELD(Greetings_Machine, names)),
           table::Current("std::string", MN_DETAIL_FIELD(Greetings_Machine, current)),
         }, {}, /*pointsInside=*/true};
       MN_DETAIL_END_OFFSETS
@@ -209,7 +213,9 @@ mn::Enumerator<int> Guarded(int (*read)()) {
       MN_DETAIL_BEGIN_OFFSETS
       return table::Frame<3, 3, 0>{
         "Guarded", "locals.cpp", {32, 35, 36}, {
-          table::Local<table::Closure<closure_type, 1, 0>>("done", "mn::Finally<(lambda)>", MN_DETAIL_FIELD(Guarded_Machine, done_), 1, 2),
+          table::Local<
+            table::Closure<closure_type, 1, 0>
+          >("done", "mn::Finally<(lambda)>", MN_DETAIL_FIELD(Guarded_Machine, done_), 1, 2),
           table::Parameter("read", "int (*)()", MN_DETAIL_FIELD(Guarded_Machine, read)),
           table::Current("int", MN_DETAIL_FIELD(Guarded_Machine, current)),
         }};

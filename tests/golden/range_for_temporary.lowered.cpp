@@ -41,7 +41,9 @@ mn::Enumerator<char> Letters() {
       MN_DETAIL_BEGIN_OFFSETS
       return table::Frame<2, 3, 0>{
         "Letters", "range_for_temporary.cpp", {5, 6}, {
-          table::Local<table::Class<__gnu_cxx::__normal_iterator<char*, std::basic_string<char>>, 8, 0, table::At<0, table::Pointer>>>("(loop)", "", MN_DETAIL_FIELD(Letters_Machine, loop), 1, 1, table::kFromLocal),
+          table::Local<
+            table::Class<__gnu_cxx::__normal_iterator<char*, std::basic_string<char>>, 8, 0, table::At<0, table::Pointer>>
+          >("(loop)", "", MN_DETAIL_FIELD(Letters_Machine, loop), 1, 1, table::kFromLocal),
           table::Local("(range)", "", MN_DETAIL_FIELD(Letters_Machine, range), 1, 1, table::kFromLocal),
           table::Current("char", MN_DETAIL_FIELD(Letters_Machine, current)),
         }, {}, /*pointsInside=*/true};

@@ -31,7 +31,9 @@ mn::Enumerator<int> Each(const std::vector<int>& all) {
       MN_DETAIL_BEGIN_OFFSETS
       return table::Frame<2, 3, 1>{
         "Each", "range_for_vector.cpp", {4, 5}, {
-          table::Local<table::Class<__gnu_cxx::__normal_iterator<const int*, std::vector<int>>, 8, 0, table::At<0, table::Pointer>>>("(loop)", "", MN_DETAIL_FIELD(Each_Machine, loop), 1, 1, table::kFromParameter),
+          table::Local<
+            table::Class<__gnu_cxx::__normal_iterator<const int*, std::vector<int>>, 8, 0, table::At<0, table::Pointer>>
+          >("(loop)", "", MN_DETAIL_FIELD(Each_Machine, loop), 1, 1, table::kFromParameter),
           table::Parameter("all", "const std::vector<int> &", MN_DETAIL_FIELD(Each_Machine, all_)),
           table::Current("int", MN_DETAIL_FIELD(Each_Machine, current)),
         }, {{

@@ -78,7 +78,9 @@ mn::Routine<bool> Door::Open() {
       MN_DETAIL_BEGIN_OFFSETS
       return table::Frame<5, 3, 0>{
         "Door::Open", "routines.cpp", {15, 16, 17, 19, 22}, {
-          table::Local<table::Captures<closure_type, table::Pointer>>("(wait)", "", MN_DETAIL_FIELD(Open_Machine, wait), 3, 3, table::kFromParameter),
+          table::Local<
+            table::Captures<closure_type, table::Pointer>
+          >("(wait)", "", MN_DETAIL_FIELD(Open_Machine, wait), 3, 3, table::kFromParameter),
           table::Self("this", "Door *", MN_DETAIL_FIELD(Open_Machine, self_)),
           table::Result(MN_DETAIL_FIELD(Open_Machine, current)),
         }};

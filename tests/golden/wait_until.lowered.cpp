@@ -32,7 +32,9 @@ mn::Routine<> Until(const bool& ready) {
       MN_DETAIL_BEGIN_OFFSETS
       return table::Frame<2, 3, 0>{
         "Until", "wait_until.cpp", {3, 4}, {
-          table::Local<table::Captures<closure_type, table::Reference>>("(wait)", "", MN_DETAIL_FIELD(Until_Machine, wait), 1, 1, table::kFromParameter),
+          table::Local<
+            table::Captures<closure_type, table::Reference>
+          >("(wait)", "", MN_DETAIL_FIELD(Until_Machine, wait), 1, 1, table::kFromParameter),
           table::Parameter("ready", "const bool &", MN_DETAIL_FIELD(Until_Machine, ready_)),
           table::Result(MN_DETAIL_FIELD(Until_Machine, current)),
         }};

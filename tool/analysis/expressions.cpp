@@ -185,6 +185,21 @@ std::optional<Sequence> AsSequence(const Expr& expression) {
   return sequences ? std::optional(sequence) : std::nullopt;
 }
 
+const Expr* DiscardedBy(const Expr& expression) {
+  if (const auto* cast = dyn_cast<ExplicitCastExpr>(&expression))
+    return cast->getType()->isVoidType() ? cast->getSubExpr() : nullptr;
+  const auto* binary = dyn_cast<BinaryOperator>(&expression);
+  return binary != nullptr && binary->isCommaOp() && !binary->isTypeDependent() ? binary->getLHS() : nullptr;
+}
+
+bool LeavesTemporary(const Expr& value) {
+  const Expr* inner = value.IgnoreImplicit()->IgnoreParens();
+  if (inner->isTypeDependent()) return isa<CallExpr, CXXUnresolvedConstructExpr>(inner);
+  // A constructor may have handed out its address.
+  const QualType type = inner->getType();
+  return inner->isPRValue() && (DestructionIsObservable(type) || (type->isRecordType() && !IsInert(type)));
+}
+
 bool IsBareComma(const Expr& expression) {
   const Expr* written = AsWritten(&expression);
   const auto* builtIn = dyn_cast<BinaryOperator>(written);

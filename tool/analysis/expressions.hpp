@@ -50,6 +50,13 @@ struct Sequence {
 };
 std::optional<Sequence> AsSequence(const clang::Expr& expression);
 
+/// The operand whose value `expression` throws away: the first of a built-in comma, or that of a cast to
+/// void.
+const clang::Expr* DiscardedBy(const clang::Expr& expression);
+
+/// Whether throwing `value` away may leave an object whose end matters. Clang marks no temporary there.
+bool LeavesTemporary(const clang::Expr& value);
+
 /// Whether `expression` is `a, b` with no parentheses, so that it cannot be an argument as it stands.
 bool IsBareComma(const clang::Expr& expression);
 

@@ -40,6 +40,15 @@ bool ExtraMoveIsInvisible(QualType type) {
   return llvm::none_of(record->methods(), isOwn) && llvm::all_of(PartsOf(*record), ExtraMoveIsInvisible);
 }
 
+bool IsMovable(QualType type) {
+  const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  return record == nullptr || record->needsImplicitMoveConstructor() ||
+         record->needsImplicitCopyConstructor() ||
+         llvm::any_of(record->ctors(), [](const CXXConstructorDecl* constructor) {
+           return constructor->isCopyOrMoveConstructor() && !constructor->isDeleted();
+         });
+}
+
 }  // namespace
 
 bool IsExtended(const Expr& expression) {
@@ -65,15 +74,11 @@ bool DirectInitIsSame(Sema& sema, QualType type, const Expr& init) {
   });
 }
 
+bool CanBeMovedUnnoticed(QualType type) { return IsMovable(type) && ExtraMoveIsInvisible(type); }
+
 bool CanBeMovedInto(QualType type, const Expr& user) {
-  const CXXRecordDecl* record = type->getAsCXXRecordDecl();
-  const bool movable = record == nullptr || record->needsImplicitMoveConstructor() ||
-                       record->needsImplicitCopyConstructor() ||
-                       llvm::any_of(record->ctors(), [](const CXXConstructorDecl* constructor) {
-                         return constructor->isCopyOrMoveConstructor() && !constructor->isDeleted();
-                       });
   // A parameter may be moved once more, but an aggregate's element is built in place.
-  return movable && (ShapeOfCall(user) || ExtraMoveIsInvisible(type));
+  return ShapeOfCall(user) ? IsMovable(type) : CanBeMovedUnnoticed(type);
 }
 
 std::optional<std::string> PrintDefaultArgument(const Expr& argument, const ASTContext& context) {

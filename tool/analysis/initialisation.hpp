@@ -17,6 +17,8 @@ bool IsExtended(const clang::Expr& expression);
 
 /// Whether an object of `type` that should be built as an operand of `user` may be built elsewhere and moved.
 bool CanBeMovedInto(clang::QualType type, const clang::Expr& user);
+/// The same, where C++20 builds it in place.
+bool CanBeMovedUnnoticed(clang::QualType type);
 
 /// Whether `T(source)` does what `T x = source;` does. `init` is the latter, as Clang resolved it.
 bool DirectInitIsSame(clang::Sema& sema, clang::QualType type, const clang::Expr& init);

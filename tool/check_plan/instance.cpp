@@ -35,6 +35,17 @@ TokenRange PlannedRanges::TokensOf(const Expr& expression) const {
 
 bool PlannedRanges::Has(const Expr& expression) const { return !keys_.empty() && Has(TokensOf(expression)); }
 
+bool PlannedRanges::IsAt(const Expr& expression, TokenRange range) const {
+  return KeyOf(TokensOf(expression)) == KeyOf(range);
+}
+
+std::vector<TokenRange> RangesOf(llvm::ArrayRef<AssumedTarget> targets) {
+  std::vector<TokenRange> ranges;
+  ranges.reserve(targets.size());
+  for (const AssumedTarget& target : targets) ranges.push_back(target.operand);
+  return ranges;
+}
+
 bool PlannedRanges::AreAlike(const Expr& first, const Expr& second) const {
   return KeyOf(TokensOf(first)) == KeyOf(TokensOf(second));
 }
@@ -66,17 +77,23 @@ bool Instance::IsInsideEarlierStep(const Expr& operation, const Expr& barrier) c
          (!settled.Has(operation) && llvm::any_of(plan.settledOperands, covers));
 }
 
-bool Instance::HasRoom(const MaterializeTemporaryExpr& temporary) const {
-  return converted.Has(temporary) || (!IsConverted(temporary) && IsHeld(temporary));
+bool Instance::HasRoom(const Expr& temporary) const {
+  const auto fits = [&](const AssumedTarget& room) {
+    return (room.type.isNull() || room.type->isDependentType() ||
+            function.getASTContext().hasSameUnqualifiedType(room.type, temporary.getType())) &&
+           converted.IsAt(temporary, room.operand);
+  };
+  return (!IsConverted(temporary) && IsHeld(temporary)) ||
+         (converted.Has(temporary) && llvm::any_of(plan.convertedTemporaries, fits));
 }
 
-bool Instance::IsConverted(const MaterializeTemporaryExpr& temporary) const {
+bool Instance::IsConverted(const Expr& temporary) const {
   const Expr* written = AsWritten(&temporary);
   return !written->isPRValue() ||
          !function.getASTContext().hasSameUnqualifiedType(written->getType(), temporary.getType());
 }
 
-std::string Instance::Describe(const MaterializeTemporaryExpr& temporary) const {
+std::string Instance::Describe(const Expr& temporary) const {
   return "a temporary '" + temporary.getType().getAsString(function.getASTContext().getPrintingPolicy()) +
          "'";
 }
@@ -90,10 +107,9 @@ void Instance::Refuse(SourceLocation location, llvm::StringRef cause, llvm::Stri
 
 void CheckUnwrittenWork(const Plan& plan, const BodyIndex& index, const TokenStream& tokens,
                         Diagnostics& diagnostics) {
-  EarlyWork early{{}, plan.wholeLists};
+  EarlyWork early{RangesOf(plan.convertedTemporaries), plan.wholeLists};
   llvm::append_range(early.steps,
-                     llvm::concat<const TokenRange>(plan.heldTemporaries, plan.convertedTemporaries,
-                                                    plan.extendedTemporaries));
+                     llvm::concat<const TokenRange>(plan.heldTemporaries, plan.extendedTemporaries));
   for (const KeptDefault& kept : plan.keptDefaults) early.steps.push_back(kept.call);
   for (const TokenIndex suspension : index.suspensions) early.steps.push_back({suspension, suspension});
   CheckOmittedMembers(index.body, early, tokens, diagnostics);

@@ -25,6 +25,7 @@ class PlannedRanges {
 
   bool Has(TokenRange range) const { return !range.Empty() && keys_.contains(KeyOf(range)); }
   bool Has(const clang::Expr& expression) const;
+  bool IsAt(const clang::Expr& expression, TokenRange range) const;
   bool AreAlike(const clang::Expr& first, const clang::Expr& second) const;
 
  private:
@@ -38,6 +39,8 @@ class PlannedRanges {
   llvm::DenseSet<std::pair<TokenIndex, TokenIndex>> keys_;
 };
 
+std::vector<TokenRange> RangesOf(llvm::ArrayRef<AssumedTarget> targets);
+
 struct Instance {
   const Plan& plan;
   const BodyIndex& pattern;
@@ -50,7 +53,7 @@ struct Instance {
   Diagnostics& diagnostics;
   InstantiatedFolds folds{pattern, index, tokens};
   PlannedRanges held{*this, plan.heldTemporaries};
-  PlannedRanges converted{*this, plan.convertedTemporaries};
+  PlannedRanges converted{*this, RangesOf(plan.convertedTemporaries)};
   PlannedRanges settled{*this, plan.settledOperands};
 
   /// Whether `expression` is an operator of a fold that is applied in steps, and not a conversion of one.
@@ -60,10 +63,10 @@ struct Instance {
   /// Whether a step evaluates `operation` before `barrier`. If not, it is left to what remains afterwards.
   bool IsInsideEarlierStep(const clang::Expr& operation, const clang::Expr& barrier) const;
   /// Whether the plan keeps `temporary` to the end of its expression.
-  bool HasRoom(const clang::MaterializeTemporaryExpr& temporary) const;
+  bool HasRoom(const clang::Expr& temporary) const;
   /// Whether it is not the very object that its text makes.
-  bool IsConverted(const clang::MaterializeTemporaryExpr& temporary) const;
-  std::string Describe(const clang::MaterializeTemporaryExpr& temporary) const;
+  bool IsConverted(const clang::Expr& temporary) const;
+  std::string Describe(const clang::Expr& temporary) const;
   void Refuse(clang::SourceLocation location, llvm::StringRef cause, llvm::StringRef remedy) const;
 };
 

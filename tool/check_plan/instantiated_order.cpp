@@ -32,6 +32,26 @@ class LateWorkCheck {
     Walk(expression);
   }
 
+  /// The plan moves what it has kept into an object that C++20 builds in place. `list` is the call or the
+  /// braces that it goes to, if any.
+  void CheckMove(const Expr& operand, const Expr* list) const {
+    const Expr* written = AsWritten(&operand);
+    const QualType type = operand.getType();
+    if (!operand.isPRValue() || !written->isPRValue() ||
+        !instance_.function.getASTContext().hasSameUnqualifiedType(written->getType(), type))
+      return;
+    if (!instance_.IsHeld(operand)) {
+      const auto* comma = dyn_cast<BinaryOperator>(written->IgnoreParens());
+      return comma != nullptr && comma->isCommaOp() ? CheckMove(*comma->getRHS(), list) : void();
+    }
+    // A result may be moved once more.
+    if (list != nullptr ? CanBeMovedInto(type, *list)
+                        : CanBeMovedUnnoticed(type) || IsSuspension(written->IgnoreParens()))
+      return;
+    instance_.Refuse(operand.getBeginLoc(), "this is built in place",
+                     "evaluate the whole into a local first");
+  }
+
  private:
   /// Something that C++20 has done by now, but the plan has not.
   struct LateWork {
@@ -176,7 +196,8 @@ class LateWorkCheck {
         isa<CallExpr, InitListExpr>(user) || (isa<CXXConstructExpr>(user) && AsWritten(&user) == &user);
     for (const Expr* operand : OperandsOf(user)) {
       if (binds && operand->isGLValue()) CheckReference(*operand);
-      if (binds && operand->isPRValue()) CheckMove(*operand, user);
+      if (binds) CheckMove(*operand, &user);
+      if (!binds && Initialises(user, *operand)) CheckMove(*operand, nullptr);
       if (isa<BinaryOperator>(user)) CheckPromotion(*operand);
     }
     if (user.refersToBitField() && instance_.held.Has(user) && !IsCopiedEarly(user))
@@ -194,16 +215,11 @@ class LateWorkCheck {
                      "await into a local first");
   }
 
-  /// The plan moves what it has kept into a parameter or an element, which C++20 builds in place.
-  void CheckMove(const Expr& operand, const Expr& user) {
-    const Expr* written = AsWritten(&operand);
-    if (!written->isPRValue() || !instance_.IsHeld(operand) ||
-        !instance_.function.getASTContext().hasSameUnqualifiedType(written->getType(), operand.getType()) ||
-        CanBeMovedInto(operand.getType(), user)) {
-      return;
-    }
-    instance_.Refuse(operand.getBeginLoc(), "this is built in place",
-                     "evaluate the whole into a local first");
+  /// Whether `user` builds its own object, or a part of it, from `operand`.
+  bool Initialises(const Expr& user, const Expr& operand) const {
+    return isa<ExplicitCastExpr, ConditionalOperator, LambdaExpr, CXXNewExpr, CXXThrowExpr,
+               CXXParenListInitExpr>(user) &&
+           DiscardedBy(user) == nullptr && !instance_.held.AreAlike(user, operand);
   }
 
   /// A narrow unsigned bit-field is promoted to `int`, which a copy of it is not.
@@ -232,6 +248,10 @@ class LateWorkCheck {
 void CheckInstantiatedOrder(const Instance& instance) {
   LateWorkCheck check(instance);
   for (const Expr* expression : instance.index.suspendingExpressions) check.Check(*expression);
+  for (const LocalDeclaration& local : instance.index.locals) {
+    const auto* variable = dyn_cast<VarDecl>(local.declaration);
+    if (variable != nullptr && variable->hasInit()) check.CheckMove(*variable->getInit(), nullptr);
+  }
 }
 
 }  // namespace mn::tool

@@ -25,7 +25,7 @@ class TemporaryCheck {
  private:
   /// A temporary without room.
   struct Unplanned {
-    const MaterializeTemporaryExpr* temporary = nullptr;
+    const Expr* temporary = nullptr;
     SourceLocation location;  ///< Where to blame it.
     TokenRange span;          ///< What makes it: its own tokens, or the call whose default argument it is.
     unsigned number = 0;
@@ -76,6 +76,7 @@ class TemporaryCheck {
         instance_.analysis.FindTemporariesBehind(*operand, instance_.function, pointedInto_);
       const auto* defaulted = dyn_cast<CXXDefaultArgExpr>(operand);
       defaulted != nullptr ? WalkDefault(*defaulted, instance_.folds.SpanOf(expression)) : Walk(*operand);
+      if (operand == DiscardedBy(expression)) NoteDiscarded(*operand);
       // What one branch makes never meets a suspension in the other.
       while (choice != nullptr && operand == choice->getTrueExpr() && !pending_.empty() &&
              pending_.back().number >= firstInOperand) {
@@ -103,6 +104,13 @@ class TemporaryCheck {
       }
       return true;
     });
+  }
+
+  void NoteDiscarded(const Expr& value) {
+    const Expr& inner = *value.IgnoreImplicit()->IgnoreParens();
+    if (!LeavesTemporary(inner) || instance_.HasRoom(inner)) return;
+    if (const auto* comma = dyn_cast<BinaryOperator>(&inner)) return NoteDiscarded(*comma->getRHS());
+    pending_.push_back({&inner, inner.getBeginLoc(), instance_.folds.SpanOf(inner), made_++});
   }
 
   /// Widens what runs after each pending temporary, unless `part` only names or wraps its operand.
@@ -141,7 +149,7 @@ class TemporaryCheck {
   /// Whether the plan makes it only after `suspension`, so that it needs no room. That nothing could tell
   /// when it is made is for the check of order to say.
   bool IsMadeAfterwards(const Unplanned& unplanned, const Expr& suspension) const {
-    const MaterializeTemporaryExpr& temporary = *unplanned.temporary;
+    const Expr& temporary = *unplanned.temporary;
     return !unplanned.isDefault && instance_.IsConverted(temporary) &&
            !DestructionIsObservable(temporary.getType()) &&
            !instance_.IsInsideEarlierStep(temporary, suspension);

@@ -47,7 +47,7 @@ class TableWriter {
                      facts_.loans.size()));
     Line(2, Quoted(QualifiedName()), ", ", Quoted(code_.copier.PositionOf(plan_.body.first).file), ", {",
          Lines(), "}, {");
-    for (const EntityId id : fields_) Line(3, RowOf(id), ",");
+    for (const EntityId id : fields_) WriteRow(id);
     if (!facts_.loans.empty()) Line(2, "}, {{");
     for (const Loan& loan : facts_.loans) Line(3, RowOf(loan), ",");
     Line(2, facts_.loans.empty() ? (facts_.pointsInside ? "}, {}" : "}") : "}}",
@@ -123,7 +123,8 @@ class TableWriter {
     return entity.IsArgument() ? "Parameter" : "Local";
   }
 
-  Code RowOf(EntityId id) const {
+  /// What is said of the classes in a field is long, so each has a line.
+  void WriteRow(EntityId id) {
     const Entity& entity = plan_.entities[id];
     const FieldFacts& field = facts_.fields.at(id);
     std::vector<Code> classes = field.classes;
@@ -131,18 +132,24 @@ class TableWriter {
       classes.insert(classes.begin(), Number(facts_.closureSize));
     if (field.isDependent && entity.role != Role::Self)
       classes.emplace_back(Form::TableWord, Word("Dependent"));
-    const Code facts = classes.empty() ? Code() : Glue("<", Code(Form::List, classes), ">");
-    if (id == plan_.current) {
-      const bool isResult = plan_.kind == GeneratorKind::Routine;
-      return Glue(table_, isResult ? "Result" : "Current", facts, "(",
-                  isResult ? "" : Shown(field.typeName) + ", ", FieldArgumentsOf(plan_, id),
-                  isResult ? "" : OriginOf(field, false), ")");
+    const bool isCurrent = id == plan_.current;
+    const bool isResult = isCurrent && plan_.kind == GeneratorKind::Routine;
+    Line(3, table_, isResult ? "Result" : isCurrent ? "Current" : MakerOfRow(entity, field));
+    const bool wraps = !field.classes.empty();
+    for (const auto [index, each] : llvm::enumerate(classes)) {
+      code_.Write(index == 0 ? "<" : wraps ? "," : ", ");
+      wraps ? Line(4, each) : code_.Write(each);
     }
-    const bool isSelf = entity.role == Role::Self;
-    return Glue(table_, MakerOfRow(entity, field), facts, "(", Shown(ShownNameOf(entity)), ", ",
-                Shown(field.typeName), ", ", FieldArgumentsOf(plan_, id),
-                entity.IsArgument() ? "" : fmt::format(", {}, {}", entity.firstState, entity.lastState),
-                isSelf ? "" : OriginOf(field, entity.IsArgument()), ")");
+    if (wraps) Line(3, "");
+    code_.Write(classes.empty() ? "(" : ">(");
+    if (!isCurrent) code_.Write(Shown(ShownNameOf(entity)), ", ");
+    if (!isResult) code_.Write(Shown(field.typeName), ", ");
+    code_.Write(FieldArgumentsOf(plan_, id));
+    if (!isCurrent && !entity.IsArgument())
+      code_.Write(fmt::format(", {}, {}", entity.firstState, entity.lastState));
+    if (!isResult && entity.role != Role::Self)
+      code_.Write(OriginOf(field, !isCurrent && entity.IsArgument()));
+    code_.Write("),");
   }
 
   std::string RowOf(const Loan& loan) const {

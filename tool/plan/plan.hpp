@@ -284,7 +284,8 @@ struct Plan {
   /// What a template's instantiations are checked against: the temporaries and the `ElementsOf` that the
   /// text alone gave room for.
   std::vector<TokenRange> heldTemporaries;
-  std::vector<TokenRange> convertedTemporaries;
+  /// Each has room for an object of its type alone, if that is known, and not for what that is made from.
+  std::vector<AssumedTarget> convertedTemporaries;
   std::vector<TokenRange> extendedTemporaries;
   std::vector<TokenRange> extendedConversions;
   std::vector<KeptDefault> keptDefaults;

@@ -246,3 +246,30 @@ MN_GENERATOR mn::Enumerator<int> KeepsOneDefault(T object, Tag tag) {
   co_yield Watched(tag);                 // error: another overload
 }
 auto keepsOneDefault = KeepsOneDefault(Defaulted(), other::Tag());
+
+struct Pointing {
+  Pointing(const long& number);
+  ~Pointing();
+};
+int Follow(const Pointing&);
+struct Moved {
+  explicit Moved(int);
+  Moved(Moved&&);
+  Moved Copy() const;
+  int value;
+};
+Moved operator+(const Moved&, int);
+
+template <class T, class... Values>
+MN_GENERATOR mn::Enumerator<int> Unmarked(T moved, Values... values) {
+  co_yield Follow(moved.value);      // error: 'const long' made here outlives a suspension
+  co_yield (Moved(values), ..., 1);  // error: 'Moved' made here outlives a suspension
+  co_yield T(moved.Copy()).value;    // error: built in place
+}
+auto unmarked = Unmarked(Moved(1), 2);
+
+template <class... Values>
+MN_GENERATOR mn::Routine<> FoldsNothing() {
+  const Moved alone = (Moved(1) + ... + co_await Fetch<Values>());  // error: built in place
+}
+auto foldsNothing = FoldsNothing<>();

@@ -75,6 +75,9 @@ void ExpressionPlanner::Split(const Expr& expression, bool keep, Steps& steps) {
     SplitBranches(expression, *choice->getCond(), choice->getTrueExpr(), choice->getFalseExpr(), keep, steps);
   } else if (const std::optional<Sequence> sequence = AsSequence(expression)) {
     SplitSequence(expression, *sequence, keep, steps);
+  } else if (const Expr* discarded = DiscardedBy(expression);
+             discarded && keep && LeavesTemporary(*discarded)) {
+    DiscardOperand(expression, steps);
   } else if (const auto* fold = dyn_cast<CXXFoldExpr>(&expression)) {
     SplitFold(*fold, steps);
   } else if (const auto* expansion = dyn_cast<PackExpansionExpr>(&expression)) {
@@ -103,15 +106,18 @@ void ExpressionPlanner::AssumeBuiltIn(const Expr& operation) {
       planning_.tokens.IndexOf(fold != nullptr ? fold->getEllipsisLoc() : operation.getExprLoc()));
 }
 
+void ExpressionPlanner::DiscardOperand(const Expr& operand, Steps& steps) {
+  Discard(operand, true, steps);
+  // In a template, GCC 12 crashes on a cast to void among braces.
+  Settle(operand, Code(planning_.Function().isDependentContext() ? Form::NothingCalled : Form::Nothing));
+}
+
 void ExpressionPlanner::SplitSequence(const Expr& expression, const Sequence& sequence, bool keep,
                                       Steps& steps) {
   if (sequence.kind == BO_Comma) {
     if (MayBeOverloadedComma(expression, sequence)) return SplitOperands(expression, keep, steps);
     AssumeBuiltIn(expression);
-    Discard(*sequence.first, true, steps);
-    // In a template, GCC 12 crashes on a cast to void among braces.
-    Settle(*sequence.first,
-           Code(planning_.Function().isDependentContext() ? Form::NothingCalled : Form::Nothing));
+    DiscardOperand(*sequence.first, steps);
     return SplitOperand(*sequence.second, expression, keep, steps);
   }
   if (SplitsAsBranch(sequence.second, expression, keep)) {
@@ -148,11 +154,7 @@ void ExpressionPlanner::Discard(const Expr& expression, bool keep, Steps& steps,
                   [&](Steps& each) { Discard(*fold->getPattern(), true, each); });
   }
 
-  // A value that is thrown away is a temporary like any other.
-  const bool isTemporary = inner->isTypeDependent()
-                               ? isa<CallExpr, CXXUnresolvedConstructExpr>(inner)
-                               : inner->isPRValue() && DestructionIsObservable(inner->getType());
-  if (keep && isTemporary) {
+  if (keep && LeavesTemporary(*inner)) {
     Split(*inner, true, steps);
     return KeepTemporary(*inner, {inner->isTypeDependent() ? QualType() : inner->getType()}, steps);
   }

@@ -105,6 +105,8 @@ class ExpressionPlanner {
   void SplitOperands(const clang::Expr& expression, bool keep, Steps& steps);
   /// Evaluates all of an operand that comes before one that is split.
   void SplitAndSpill(const clang::Expr& operand, const clang::Expr& parent, Steps& steps);
+  /// Evaluates an operand whose value is not used, keeps its temporaries, and leaves nothing of it.
+  void DiscardOperand(const clang::Expr& operand, Steps& steps);
   void SplitSequence(const clang::Expr& expression, const Sequence& sequence, bool keep, Steps& steps);
   /// Has each instantiation checked, where `operation` is unresolved, for an overload of its operator.
   void AssumeBuiltIn(const clang::Expr& operation);

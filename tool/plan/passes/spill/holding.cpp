@@ -206,8 +206,11 @@ void ExpressionPlanner::KeepTemporary(const Expr& operand, const TemporaryRules:
     Holding holding = ObjectFrom(init, temporary.type, source, range.last);
     holding.label = label;
     id = Hold(std::move(holding), steps);
-    (materialised || temporary.isHiddenConversion ? plan_.convertedTemporaries : plan_.heldTemporaries)
-        .push_back(range);
+    if (materialised != nullptr || temporary.isHiddenConversion) {
+      plan_.convertedTemporaries.push_back({range, temporary.type});
+    } else {
+      plan_.heldTemporaries.push_back(range);
+    }
   }
   Settle(operand, Held(id));
 }

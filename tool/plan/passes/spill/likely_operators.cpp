@@ -232,10 +232,14 @@ bool MustFoldInSteps(const CXXFoldExpr& fold, bool suspends) {
   if (suspends && kind != BO_Comma) return !IsPlainScalar(first);
   const Functions overloads = init != nullptr ? OperatorsFor(first, kind, fold) : Functions();
   if (suspends) return !overloads.empty();
-  const auto makesObject = [](const FunctionDecl* function) {
-    return !function->getDeclaredReturnType()->isReferenceType();
+  // An inline operator of a plain class is likely to be seen to keep no address.
+  const auto makesObjectToKeep = [](const FunctionDecl* function) {
+    const QualType result = function->getDeclaredReturnType();
+    return !result->isReferenceType() &&
+           (function->isTemplated() || !function->getCanonicalDecl()->isInlined() ||
+            result->isUndeducedType() || DestructionIsObservable(result));
   };
-  return llvm::any_of(overloads, makesObject) && !IsStandardValue(first) &&
+  return llvm::any_of(overloads, makesObjectToKeep) && !IsStandardValue(first) &&
          IsPlainPattern(*fold.getPattern());
 }
 

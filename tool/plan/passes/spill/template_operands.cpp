@@ -55,8 +55,8 @@ void ExpressionPlanner::SpillConverted(const Expr& operand, QualType target, Ste
     holding.rule = TypeRule::GivenAlias;
     holding.givenType = Code(Form::BoundBy, TypeOf(TypeOnly(target, range.last)), source);
   }
-  plan_.convertedTemporaries.push_back(range);
-  plan_.assumedTargets.push_back({range, target.getNonReferenceType()});
+  plan_.convertedTemporaries.push_back({range, target.getNonReferenceType()});
+  plan_.assumedTargets.push_back(plan_.convertedTemporaries.back());
   Settle(operand, Held(Hold(std::move(holding), steps)));
 }
 
@@ -73,7 +73,7 @@ void ExpressionPlanner::KeepArrayBehind(const InitListExpr& list, const Temporar
     holding.rule = TypeRule::GivenAlias;
     holding.givenType = Code(Form::ArrayForList, TypeOf(TypeOnly(array.target, range.last)), source);
   }
-  plan_.convertedTemporaries.push_back(range);
+  plan_.convertedTemporaries.push_back({range, QualType()});
   plan_.assumedTargets.push_back({range, array.type, true});
   const Code over(Form::ListOver, Code(Form::Content, FieldOf(Hold(std::move(holding), steps))));
   // The parentheses stand in for braces that were a constructor's.

@@ -39,7 +39,7 @@ std::optional<TemporaryRules::Temporary> TemporaryRules::KeptInTemplate(const Ex
                             CanBeMovedInto(operand.getType(), parent);
     return mayConvert ? std::optional(Temporary{operand.getType()}) : std::nullopt;
   }
-  if (isa<ParenExpr, ParenListExpr>(parent)) return std::nullopt;
+  if (isa<ParenExpr, ParenListExpr, LambdaExpr>(parent)) return std::nullopt;
   // An element is built in place, unless it is only converted.
   if (isa<InitListExpr>(parent)) {
     const bool isConverted = !target.isNull() && target->isScalarType() && IsClassValue(operand);
@@ -47,8 +47,7 @@ std::optional<TemporaryRules::Temporary> TemporaryRules::KeptInTemplate(const Ex
   }
   // `T(MakeT())` makes one object, not two.
   if (isa<ExplicitCastExpr, CXXUnresolvedConstructExpr>(parent) && parent.isPRValue() &&
-      operand.isPRValue() && ClassOf(operand.getType()) != nullptr &&
-      planning_.Ast().hasSameUnqualifiedType(parent.getType(), operand.getType())) {
+      operand.isPRValue() && planning_.Ast().hasSameUnqualifiedType(parent.getType(), operand.getType())) {
     return std::nullopt;
   }
   if (operand.isPRValue() && IsPlainScalar(operand.getType()) && MayBeHandedBack(operand, parent))
@@ -142,6 +141,7 @@ TemporaryRules::Contents TemporaryRules::ContentsOf(const Expr& expression) {
     contents.extends |= inner.extends || IsExtended(*operand);
     contents.keeps |= inner.keeps || Kept(*operand, expression).has_value();
   }
+  if (const Expr* discarded = DiscardedBy(expression)) contents.keeps |= LeavesTemporary(*discarded);
   // The elements of an expansion get storage only by a loop, which is worth it for the arguments of a wait.
   if (isa<PackExpansionExpr, CXXFoldExpr>(expression) && !contents.suspends) {
     const auto* expansion = dyn_cast<PackExpansionExpr>(&expression);

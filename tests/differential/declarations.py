@@ -50,7 +50,7 @@ KINDS: Kinds = [
     (2, pinned("const Traced& ~ = %%;")),
     (1, pinned("auto&& ~ = %%;")),
     (1, kind("SCOPED($);", Capture.IMPOSSIBLE)),
-    (0.7, kind("UnwindWatch ~;")),
+    (0.7, kind("UnwindWatch ~;", Capture.BY_REFERENCE)),
     (1, kind("const int& ~ = Traced($).value;", read="~")),
     (1, kind("const long& ~ = Int($);", read="Int(~)")),
     (1, kind("int&& ~ = Int($);", place="~")),

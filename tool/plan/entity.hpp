@@ -103,6 +103,8 @@ struct Entity {
   bool stackable = false;
   /// A closure that is made once for each element of a pack.
   bool expandsWithPack = false;
+  /// Its initialiser names a static local that code initialises, or something else that does.
+  bool refersToStatic = false;
   bool escapes = false;
   bool used = false;
   /// It is used other than as the operand of `decltype` or the like.

@@ -32,6 +32,15 @@ MN_GENERATOR mn::Enumerator<int> InTemplate(T number) {
   co_yield Use(number);
 }
 
+int Logged(int number, int more = Log("default", 1)) { return number + more; }
+int Both(int first, int second) { return first + second; }
+
+template <class T>
+MN_GENERATOR mn::Enumerator<int> BeforeLaterArguments(T number) {
+  Log("both", Both(Logged(((co_yield 1), number)), Log("later", number)));
+  Log("both", Both(Watched(((co_yield 2), number)), Log("later", number)));
+}
+
 template <int kNumber>
 MN_GENERATOR mn::Enumerator<int> AfterSuspension() {
   Log("after", Watched(((co_yield kNumber), Log("argument", 7))));
@@ -41,5 +50,6 @@ int main() {
   for (const int each : Plain()) Log("yield", each);
   for (const int each : InTemplate(5)) Log("yield", each);
   for (const int each : AfterSuspension<6>()) Log("yield", each);
+  for (const int each : BeforeLaterArguments(9)) Log("yield", each);
   Log("count", counter);
 }

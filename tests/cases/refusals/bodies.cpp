@@ -53,3 +53,17 @@ class Private {
     co_yield 1;
   }
 };
+
+int Next();
+template <int* kAddress>
+struct Pointing {
+  int value;
+};
+
+MN_GENERATOR mn::Enumerator<int> PointsAtStatic() {
+  static int total = Next();
+  constexpr int* address = &total;  // error: past the static variable
+  Pointing<address> pointing{};
+  co_yield 1;
+  co_yield pointing.value;
+}

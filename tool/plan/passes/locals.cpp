@@ -93,13 +93,26 @@ class LocalCollector {
     planning_.declarators[&variable] = parts;
 
     const bool spansSuspension = planning_.index.Suspends({entity.position + 1, local.scopeEnd});
+    // A constant may move in front of the class, where the address of a static local is not known yet.
+    entity.refersToStatic = RefersToStatic(variable);
+    const bool mayBeConstant = !entity.refersToStatic || neededConstants_.contains(&variable);
     if (variable.isStaticLocal()) {
-      entity.role = NeedsNoCode(variable) ? Role::Constant : Role::StaticLocal;
-    } else if (spansSuspension && IsConstant(variable)) {
+      entity.role = mayBeConstant && NeedsNoCode(variable) ? Role::Constant : Role::StaticLocal;
+    } else if (spansSuspension && mayBeConstant && IsConstant(variable)) {
       entity.role = Role::Constant;
     } else if (spansSuspension) {
       ChooseStorage(local, variable, entity);
     }
+  }
+
+  bool RefersToStatic(const VarDecl& variable) const {
+    bool refers = false;
+    ForEachEvaluatedIn(variable.getInit(), [&](const Expr& part) {
+      const auto* name = dyn_cast<DeclRefExpr>(&part);
+      const std::optional<EntityId> id = name != nullptr ? planning_.Find(name->getDecl()) : std::nullopt;
+      refers |= id && (planning_[*id].role == Role::StaticLocal || planning_[*id].refersToStatic);
+    });
+    return refers;
   }
 
   bool NeedsNoCode(const VarDecl& variable) const {

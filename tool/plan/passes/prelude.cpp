@@ -169,6 +169,11 @@ class PreludePlanner {
       Add(PreludeItem::Kind::Declaration, id,
           Code(isStatic ? Form::Static : Form::ThreadLocal,
                Code(Form::PointerToStatic, TypeOf(id), FieldOf(id))));
+    } else if (entity.refersToStatic) {
+      planning_.diagnostics.Error(
+          entity.declaration->getLocation(),
+          "a local that outlives a suspension needs this constant, which cannot be moved "
+          "past the static variable that it refers to; declare that outside the function");
     } else if (ContextsAt(entity.position).empty()) {
       Add(PreludeItem::Kind::Declaration, id, entity.statement);
     } else {

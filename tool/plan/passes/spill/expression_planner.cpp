@@ -26,15 +26,6 @@ bool HasEffectAfterSuspending(const Expr& expression) {
                       [](const Expr* each) { return HasEffectAfterSuspending(*each); });
 }
 
-/// In a template, the temporary of a default argument cannot be held, so it ends with the statement of its
-/// call.
-bool MayHideTemporary(const Expr& operand) {
-  bool may = false;
-  ForEachEvaluated(operand,
-                   [&](const Expr& part) { may |= IsUnresolved(part) && MayHaveTimedDefault(part); });
-  return may;
-}
-
 }  // namespace
 
 ExpressionPlanner::ExpressionPlanner(Planning& planning, ScopeRecorder& scopes,
@@ -184,8 +175,7 @@ void ExpressionPlanner::SplitOperands(const Expr& expression, bool keep, Steps& 
       last = position;
     }
   }
-  // C++ leaves the order to the compiler, but not the life of a temporary.
-  const bool fixesOrder = OrderIsOpen(expression) && (keep || !MayHideTemporary(*operands[last]));
+  const bool fixesOrder = OrderIsOpen(expression);
   // What comes after could otherwise run ahead of this operand's residue.
   for (std::size_t later = last + 1; later < operands.size() && fixesOrder; later++) {
     if (IsWritten(*operands[later]) && operands[later]->HasSideEffects(planning_.Ast())) last = later;

@@ -164,7 +164,9 @@ class Expressions:
         return self.fill(Form(text, is_sequenced=True), Freedom.MAY_SUSPEND, self.context.pick([0, 0, 1, 1, 2]))
 
     def condition(self) -> str:
-        return self.full(self.context.pick(["Odd($)", "Odd($)", "!Odd($)", "Odd($) || Again()", "@"]))
+        text = self.full(self.context.pick(["Odd($)", "Odd($)", "!Odd($)", "Odd($) || Again()", "@"]))
+        # In any function, g++ 12 reads this as a declaration.
+        return f"({text})" if re.fullmatch(r"Traced\(Int\(\w+\(.*\)", text) else text
 
     def yield_operand(self) -> str:
         """Gives a form."""

@@ -113,6 +113,12 @@ Code StepWriter::CapturesOf(const Step& step) const {
   return Glue(captures, "]");
 }
 
+/// Whether it is an array of objects in a template, which the compiler could build before any instantiation.
+bool StepWriter::IsResolvedEarly(const Entity& entity) const {
+  return plan_.function->isDependentContext() && !entity.type.isNull() && !entity.type->isDependentType() &&
+         entity.type->isArrayType() && ElementOf(entity.type)->isRecordType();
+}
+
 Code StepWriter::Constructed(const Step& step, const Code& captures) const {
   const Entity& entity = plan_.entities[step.id];
   const Piece storage = FieldOf(step.id);
@@ -130,7 +136,8 @@ Code StepWriter::Constructed(const Step& step, const Code& captures) const {
       built = Glue("::new (", storage, ".Raw()) ", code_.detail, "Placed<", type, ">", step.code);
       break;
     case Construction::PlaceArray:
-      built = Glue("::new (", storage, ".Raw()) ", code_.detail, "Array<", TypeOf(step.id), ">");
+      built = Glue("::new (", storage, IsResolvedEarly(entity) ? ".Raw(__func__)) " : ".Raw()) ",
+                   code_.detail, "Array<", TypeOf(step.id), ">");
       if (!step.code.Empty()) built += Glue("{", step.code, "}");
       break;
     case Construction::Return:

@@ -23,6 +23,7 @@ class StepWriter {
   void WriteSuspend(const Step& step);
   void WriteStatement(const Step& step);
   Code CapturesOf(const Step& step) const;
+  bool IsResolvedEarly(const Entity& entity) const;
   Code Constructed(const Step& step, const Code& captures) const;
   void WriteLabel(llvm::StringRef label, bool mayBeUnused = false);
 

@@ -61,6 +61,9 @@ struct Slot {
 
   // Not `bytes`, which GCC mixes up with those of a smaller slot in the same union, and warns of an overflow.
   MN_DETAIL_INLINE void* Raw() noexcept { return this; }
+  /// `function` is `__func__`, which makes a `new` in a template wait for an instantiation. GCC 12 crashes if
+  /// it resolves one early that leaves out elements of an array.
+  MN_DETAIL_INLINE void* Raw(const char* /*function*/) noexcept { return this; }
   MN_DETAIL_INLINE T& operator*() noexcept { return *static_cast<T*>(Raw()); }
   MN_DETAIL_INLINE const T& operator*() const noexcept {
     const void* raw = this;

@@ -194,6 +194,8 @@ const Expr* DiscardedBy(const Expr& expression) {
 
 bool LeavesTemporary(const Expr& value) {
   const Expr* inner = value.IgnoreImplicit()->IgnoreParens();
+  if (const auto* choice = dyn_cast<ConditionalOperator>(inner); choice && choice->isTypeDependent())
+    return LeavesTemporary(*choice->getTrueExpr()) || LeavesTemporary(*choice->getFalseExpr());
   if (inner->isTypeDependent()) return isa<CallExpr, CXXUnresolvedConstructExpr>(inner);
   // A constructor may have handed out its address.
   const QualType type = inner->getType();

@@ -35,7 +35,8 @@ template <class T>
 MN_GENERATOR mn::Enumerator<int> InTemplate(T number, Door door) {
   co_yield (Lock(number), 50);
   co_yield (static_cast<void>(door.Hold()), 60);
-  // Neither is moved.
+  co_yield (static_cast<void>(number > 0 ? Lock(number) : door.Hold()), 70);
+  // A capture is built in place.
   co_yield [lock = Lock(number)] { return lock.value; }();
 }
 

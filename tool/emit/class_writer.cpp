@@ -166,8 +166,10 @@ class ClassWriter {
   void WriteBody() {
     const TokenIndex open = plan_.body.first;
     for (const EntityId id : plan_.stackStorage) {
-      Statement(open, 3, plan_.discardsBranches ? "[[maybe_unused]] " : "", Get(id).alignment,
-                code_.StorageTypeOf(id), " ", FieldOf(id), Get(id).storage == Storage::Slot ? ";" : "{};");
+      const bool mayBeUnused =
+          plan_.discardsBranches || (Get(id).storage == Storage::Plain && MayBeUnused(Get(id)));
+      Statement(open, 3, mayBeUnused ? "[[maybe_unused]] " : "", Get(id).alignment, code_.StorageTypeOf(id),
+                " ", FieldOf(id), Get(id).storage == Storage::Slot ? ";" : "{};");
     }
     for (const Entity& entity : plan_.entities) {
       if (!entity.bound) continue;

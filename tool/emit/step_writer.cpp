@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "clang/AST/Attr.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace mn::tool {
@@ -43,8 +42,7 @@ void StepWriter::WriteStep(const Step& step) {
     case Step::Kind::Construct: return WriteStatement(step);
     case Step::Kind::Declare: {
       const Entity& entity = plan_.entities[step.id];
-      const bool mayBeUnused = entity.declaration->hasAttr<clang::UnusedAttr>() || !entity.evaluated;
-      return code_.Write(mayBeUnused ? "[[maybe_unused]] " : "", entity.alignment,
+      return code_.Write(MayBeUnused(entity) ? "[[maybe_unused]] " : "", entity.alignment,
                          code_.StorageTypeOf(step.id), " ", entity.field, ";");
     }
     case Step::Kind::Block: return WriteBlock(step);

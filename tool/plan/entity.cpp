@@ -1,5 +1,6 @@
 #include "plan/entity.hpp"
 
+#include "clang/AST/Attr.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace mn::tool {
@@ -8,6 +9,10 @@ using namespace clang;
 bool IsField(const Entity& entity) {
   return entity.storage != Storage::Native && entity.storage != Storage::PackMember &&
          (entity.inFrame || entity.IsArgument());
+}
+
+bool MayBeUnused(const Entity& entity) {
+  return entity.declaration != nullptr && (entity.declaration->hasAttr<UnusedAttr>() || !entity.evaluated);
 }
 
 std::string ShownNameOf(const Entity& entity) {

@@ -146,6 +146,9 @@ struct Entity {
 
 bool IsField(const Entity& entity);
 
+/// Whether it is a variable of the user's that is marked as unused, or is never evaluated.
+bool MayBeUnused(const Entity& entity);
+
 /// What Describe() and NotCopyable call an entity: the user's name for it, or else a hint in brackets.
 std::string ShownNameOf(const Entity& entity);
 

@@ -308,6 +308,7 @@ struct Plan {
   /// Whether `step` has turned out not to be needed.
   bool Omits(const Step& step) const {
     if (step.ifHoisted) return *step.ifHoisted != entities[step.id].hoisted;
+    if (step.kind == Step::Kind::Declare) return !entities[step.id].declaredInPlace;
     return step.kind == Step::Kind::Enter && !gates[step.id].IsNeeded();
   }
 };

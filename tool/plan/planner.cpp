@@ -22,7 +22,7 @@ Plan PlanGenerator(const Generator& generator, const BodyIndex& index, const Tok
   const unsigned errors = diagnostics.ErrorCount();
   for (void (*pass)(Planning&) :
        {NameClass, CollectArguments, CollectLocals, PlanReferences, Spill, Hoist, FindResumePaths,
-        PlanCopying, PlanSaving, PlanPrelude, PlanFrame, FindStepCaptures, AssignNames}) {
+        PlanCopying, PlanSaving, PlanPrelude, LiftScalars, PlanFrame, FindStepCaptures, AssignNames}) {
     pass(planning);
     if (diagnostics.ErrorCount() != errors) break;
   }

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "analysis/escape.hpp"
-#include "verify/trace.hpp"
+#include "plan/trace.hpp"
 
 namespace mn::tool {
 

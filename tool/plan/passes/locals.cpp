@@ -189,10 +189,10 @@ class LocalCollector {
                                 construction->getConstructor()->isTrivial());
     const bool vacuous = doesNothing && planning_.declarators[&variable].form == InitForm::None &&
                          !variable.isCXXForRangeDecl();
-    if (vacuous) {
-      entity.storage = Storage::Native;
-    } else if (plain) {
+    if (plain) {
       entity.declaredInPlace = true;
+    } else if (vacuous) {
+      entity.storage = Storage::Native;
     } else {
       entity.reason = "a resume must jump past its declaration";
     }

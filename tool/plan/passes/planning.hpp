@@ -128,6 +128,8 @@ void PlanCopying(Planning& planning);
 void PlanSaving(Planning& planning);
 /// Finds a spelling for every type that the class needs, and hoists what those depend on.
 void PlanPrelude(Planning& planning);
+/// Moves to the top of MoveNext() each scalar that a compiler would think a resume could read unset.
+void LiftScalars(Planning& planning);
 /// Orders the fields, and lets those that never live together share storage.
 void PlanFrame(Planning& planning);
 void FindStepCaptures(Planning& planning);

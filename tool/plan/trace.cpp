@@ -1,4 +1,4 @@
-#include "verify/trace.hpp"
+#include "plan/trace.hpp"
 
 #include "plan/code_walker.hpp"
 

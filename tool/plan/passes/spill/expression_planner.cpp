@@ -26,6 +26,14 @@ bool HasEffectAfterSuspending(const Expr& expression) {
                       [](const Expr* each) { return HasEffectAfterSuspending(*each); });
 }
 
+/// Whether it fetches the result of a wait, which may throw.
+bool Awaits(const Expr& expression) {
+  bool awaits = false;
+  ForEachEvaluated(expression,
+                   [&](const Expr& part) { awaits |= IsSuspension(&part) && !isa<CoyieldExpr>(part); });
+  return awaits;
+}
+
 }  // namespace
 
 ExpressionPlanner::ExpressionPlanner(Planning& planning, ScopeRecorder& scopes,
@@ -181,14 +189,16 @@ void ExpressionPlanner::SplitOperands(const Expr& expression, bool keep, Steps& 
     if (IsWritten(*operands[later]) && operands[later]->HasSideEffects(planning_.Ast())) last = later;
   }
 
-  // So could a default argument, which stays in the residue, or a read of what this operand changes.
-  const bool isReadAfter =
-      HasEffectAfterSuspending(*operands[last]) &&
-      llvm::any_of(llvm::drop_begin(operands, last + 1), [this](const Expr* later) {
-        return IsWritten(*later) && (later->isValueDependent() || !later->isEvaluatable(planning_.Ast()));
-      });
+  // So could a default argument, which stays in the residue, a read of what this operand changes, or a
+  // conversion that only an instantiation shows.
+  const bool hasEffect = HasEffectAfterSuspending(*operands[last]);
+  const bool mayBeOvertaken = llvm::any_of(llvm::drop_begin(operands, last + 1), [&](const Expr* later) {
+    if (!IsWritten(*later)) return false;
+    if (IsUnresolved(expression)) return hasEffect || Awaits(*operands[last]);
+    return hasEffect && (later->isValueDependent() || !later->isEvaluatable(planning_.Ast()));
+  });
   const bool spillsLast =
-      fixesOrder && (isReadAfter || HasTimedDefault(expression) || MayHaveTimedDefault(expression)) &&
+      fixesOrder && (mayBeOvertaken || HasTimedDefault(expression) || MayHaveTimedDefault(expression)) &&
       (operands[last]->isGLValue() || CanBeMovedInto(operands[last]->getType(), expression));
 
   for (std::size_t position = 0; position <= last; position++) {

@@ -13,6 +13,8 @@ from functions import Function
 from sides import Side, collect_logs, lower
 
 ADVICE = re.compile(r"; (?!did you mean)")
+# g++ 12 says this while it tries to read `T x(T(a[0]).f())` as a function. Clang would report a real one.
+GCC_MISREADING = re.compile(r"ISO C\+\+ forbids zero-size array")
 
 
 class Outcome(Enum):
@@ -84,6 +86,7 @@ class Batch:
             for slot, log in self._run(subject, Outcome.CRASH).items():
                 if log != expected[slot]:
                     self._judge(slot, Verdict(Outcome.MISMATCH, "", first_difference(expected[slot], log)))
+            warnings = [warning for warning in warnings if not GCC_MISREADING.match(warning.message)]
             # The random source shadows on purpose, so only a kind of warning that it did not have counts.
             self._judge_warnings([warning for warning in warnings if (warning.slot, warning.flag) not in own_warnings])
         for slot in list(self.pending):

@@ -22,6 +22,40 @@ bool IsOutOfReach(const Expr& object) {
           IsOutOfReach(*cast<MemberExpr>(whole)->getBase()));
 }
 
+bool IsCopy(const Expr& expression) {
+  const auto* construction = dyn_cast<CXXConstructExpr>(&expression);
+  return construction != nullptr && construction->getConstructor()->isCopyOrMoveConstructor();
+}
+
+/// Whether `operation` itself, apart from its operands, may do more than read them.
+bool Acts(const Expr& operation) {
+  if (const auto* binary = dyn_cast<BinaryOperator>(&operation)) return binary->isAssignmentOp();
+  const std::optional<CallShape> call = ShapeOfCall(operation);
+  if (!call) return false;
+  // A proxy reads what it stands for.
+  const bool convertsProxy = isa_and_nonnull<CXXConversionDecl>(call->callee) &&
+                             CanHoldAddress(call->object->getType()) && !operation.getType()->isPointerType();
+  return convertsProxy || (!IsCopy(operation) && !AppliesTimelessly(operation));
+}
+
+bool ActsAnywhere(const Expr& expression) {
+  bool acts = false;
+  ForEachEvaluated(expression, [&](const Expr& part) { acts = acts || Acts(part); });
+  return acts;
+}
+
+/// Whether it is an operator, built in or not, whose operands every compiler evaluates from left to right.
+bool IsSequencedOperator(const Expr& expression) {
+  const auto* call = dyn_cast<CXXOperatorCallExpr>(&expression);
+  const auto* binary = dyn_cast<BinaryOperator>(&expression);
+  const OverloadedOperatorKind kind = call != nullptr ? call->getOperator()
+                                      : binary != nullptr
+                                          ? BinaryOperator::getOverloadedOperator(binary->getOpcode())
+                                          : OO_None;
+  return llvm::is_contained({OO_GreaterGreater, OO_Subscript, OO_Comma, OO_AmpAmp, OO_PipePipe, OO_ArrowStar},
+                            kind);
+}
+
 class LateWorkCheck {
  public:
   explicit LateWorkCheck(const Instance& instance) : instance_(instance) {}
@@ -83,11 +117,6 @@ class LateWorkCheck {
            IsSettledAsWritten(expression);
   }
 
-  static bool IsCopy(const Expr& expression) {
-    const auto* construction = dyn_cast<CXXConstructExpr>(&expression);
-    return construction != nullptr && construction->getConstructor()->isCopyOrMoveConstructor();
-  }
-
   void NoteRead(const Expr& operation, const Expr& object) {
     if (!IsOutOfReach(object) && !IsCopiedEarly(object) && !instance_.escapes.IsSteady(object, *root_))
       late_.push_back({&operation, &object});
@@ -95,18 +124,11 @@ class LateWorkCheck {
 
   void NoteWork(const Expr& expression) {
     const auto* conversion = dyn_cast<ImplicitCastExpr>(&expression);
-    const auto* binary = dyn_cast<BinaryOperator>(&expression);
     if (conversion != nullptr && conversion->getCastKind() == CK_LValueToRValue) {
       NoteRead(expression, *conversion->getSubExpr());
-    } else if (binary != nullptr && binary->isAssignmentOp()) {
+    } else if (Acts(expression)) {
       late_.push_back({&expression, nullptr});
     } else if (const std::optional<CallShape> call = ShapeOfCall(expression)) {
-      // A proxy reads what it stands for.
-      const bool convertsProxy = isa_and_nonnull<CXXConversionDecl>(call->callee) &&
-                                 CanHoldAddress(call->object->getType()) &&
-                                 !expression.getType()->isPointerType();
-      if (convertsProxy || (!IsCopy(expression) && !AppliesTimelessly(expression)))
-        return late_.push_back({&expression, nullptr});
       if (call->object != nullptr) NoteRead(expression, *call->object);
       for (const Expr* argument : call->arguments) {
         if (argument->isGLValue() && IsWritten(*argument)) NoteRead(expression, *argument);
@@ -168,15 +190,26 @@ class LateWorkCheck {
         otherBranch.assign(late_.begin() + static_cast<std::ptrdiff_t>(before), late_.end());
         late_.resize(before);
       }
-      if (!isEarly || choice != nullptr || start == before ||
-          !operand->HasSideEffects(instance_.function.getASTContext()))
-        continue;
-      RefuseLate(start, before, *operand, [&](const LateWork& work) {
-        return !OrderIsOpen(expression) || (work.object != nullptr && NamesForChange(*operand, *work.object));
-      });
+      if (hasSteps && choice == nullptr && start != before)
+        CheckOvertaking(start, before, *operand, isEarly, expression);
     }
     llvm::append_range(late_, otherBranch);
     return hasSteps;
+  }
+
+  /// Refuses the late work in `[first, end)` that the later `operand` of `parent` may noticeably run ahead
+  /// of.
+  void CheckOvertaking(std::size_t first, std::size_t end, const Expr& operand, bool isEarly,
+                       const Expr& parent) {
+    const bool isOpen = OrderIsOpen(parent);
+    // A compiler may also take what is left of two operands from right to left.
+    const bool mayRunAhead = isEarly || (isOpen && !IsSequencedOperator(parent) && IsWritten(operand));
+    if (!mayRunAhead || !operand.HasSideEffects(instance_.function.getASTContext())) return;
+    RefuseLate(first, end, operand, [&](const LateWork& work) {
+      if (!isOpen) return true;
+      if (work.object == nullptr) return ActsAnywhere(operand);
+      return (isEarly || NamedBy(work.object) != nullptr) && NamesForChange(operand, *work.object);
+    });
   }
 
   /// GCC would evaluate the default argument of `call` before what is left of the written ones.

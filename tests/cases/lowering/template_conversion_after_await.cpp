@@ -46,10 +46,28 @@ MN_GENERATOR mn::Routine<T> Caller(T pair, bool fails) {
   co_return T(Logged(co_await Ask(false)), 5);
 }
 
+struct Stream {
+  Stream operator>>(Converted) const { return {}; }
+  void Put(int, int, int) const {}
+};
+
+Stream Open(int number) {
+  Logged(number);
+  return {};
+}
+
+template <class T, class... Rest>
+MN_GENERATOR mn::Routine<T> InOrder(T stream, Rest... rest) {
+  stream.Put(co_await Ask(false), Logged(rest)...);
+  co_return Open(co_await Ask(false)) >> 8;
+}
+
 int main() {
   mn::Scheduler scheduler;
   for (const bool fails : {false, true}) {
     scheduler.StartCoroutine(Caller(Pair(0, 0), fails));
     for (int frame = 0; frame < 8; frame++) scheduler.Tick(0.1);
   }
+  scheduler.StartCoroutine(InOrder(Stream(), 6, 7));
+  for (int frame = 0; frame < 4; frame++) scheduler.Tick(0.1);
 }

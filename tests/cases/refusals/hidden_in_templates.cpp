@@ -273,3 +273,24 @@ MN_GENERATOR mn::Routine<> FoldsNothing() {
   const Moved alone = (Moved(1) + ... + co_await Fetch<Values>());  // error: built in place
 }
 auto foldsNothing = FoldsNothing<>();
+
+struct Entry {
+  Entry(int);
+};
+struct Sink {
+  void Put(Entry, int, int = 0) const;
+  void Join(Entry, Entry) const;
+  void Add(int, int, int) const;
+};
+int Next();
+
+template <class T>
+MN_GENERATOR mn::Routine<T> Overtakes(T sink) {
+  sink.Put(co_await Ask(), Next());          // error: runs before another
+  sink.Put(co_await Ask(), Next(), Next());  // error: runs before another
+  sink.Join(co_await Ask(), 2);              // error: runs before another
+  sink.Add(co_await Ask(), shared, ++shared);  // error: is read before another
+  sink.Put(co_await Ask(), 2);
+  co_return sink;
+}
+auto overtakes = Overtakes(Sink());

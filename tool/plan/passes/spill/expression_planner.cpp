@@ -197,8 +197,13 @@ void ExpressionPlanner::SplitOperands(const Expr& expression, bool keep, Steps& 
     if (IsUnresolved(expression)) return hasEffect || Awaits(*operands[last]);
     return hasEffect && (later->isValueDependent() || !later->isEvaluatable(planning_.Ast()));
   });
+  // The elements of an expansion are operands too.
+  const auto* pack = dyn_cast<PackExpansionExpr>(operands[last]);
+  const bool ordersElements = pack != nullptr && !expansion_ && IsComputed(*pack->getPattern()) &&
+                              IsPlainPattern(*pack->getPattern());
   const bool spillsLast =
-      fixesOrder && (mayBeOvertaken || HasTimedDefault(expression) || MayHaveTimedDefault(expression)) &&
+      fixesOrder &&
+      (mayBeOvertaken || ordersElements || HasTimedDefault(expression) || MayHaveTimedDefault(expression)) &&
       (operands[last]->isGLValue() || CanBeMovedInto(operands[last]->getType(), expression));
 
   for (std::size_t position = 0; position <= last; position++) {

@@ -74,7 +74,7 @@ void CodeWriter::WriteObject(EntityId id, bool storage) {
     return Write("(*", entity.field, ")");
   }
   if (!entity.IsPerCall() || site == Site::Body || site == Site::Maker) {
-    if (id == plan.current) return WriteGlue(entity.name);
+    if (id == plan.current) return WriteGlue(site == Site::Maker ? plan.currentParameterName : entity.name);
     return writer.Text(storage ? entity.field : entity.name);
   }
   if (entity.role == Role::Parameter && site == Site::Outside) return writer.Text(entity.label);

@@ -84,7 +84,8 @@ class PreludeWriter {
       const bool mayBeUnused = item_.kind == Kind::Probe || !item_.contexts.empty() || parameter.IsPack() ||
                                plan_.function->isDependentContext();
       code_.Write(id == item_.parameters.front() ? "" : ", ", mayBeUnused ? "[[maybe_unused]] " : "",
-                  code_.ReferenceTo(id), parameter.IsPack() ? "... " : " ", parameter.name);
+                  code_.ReferenceTo(id), parameter.IsPack() ? "... " : " ",
+                  id == plan_.current ? plan_.currentParameterName : parameter.name);
     }
     code_.Write(") const {");
   }

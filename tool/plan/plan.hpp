@@ -274,6 +274,8 @@ struct Plan {
   std::string unpackerName;
   std::string stateName = "state";
   std::string currentName = "current";
+  /// What a probe or a factory calls it.
+  std::string currentParameterName;
   std::string selectorName;
   std::string tableName;
   std::string disposedStateName;

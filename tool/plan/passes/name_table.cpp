@@ -102,6 +102,10 @@ std::string NameTable::Widen(llvm::StringRef name, TokenRange scope,
   return name.str();
 }
 
+std::string NameTable::Unshadowing(llvm::StringRef name) {
+  return WouldShadowVariable(*tokens_.Preprocessor().getIdentifierInfo(name)) ? Fresh(name) : name.str();
+}
+
 std::string NameTable::Fresh(llvm::StringRef hint) {
   std::string name = hint.str();
   unsigned& suffix = lastSuffix_.try_emplace(hint, 1).first->second;

@@ -30,6 +30,8 @@ class NameTable {
   std::string Widen(llvm::StringRef name, TokenRange scope, llvm::function_ref<bool(TokenIndex)> isRenamed);
   /// `hint`, or `hint_2` and so on: the first that means nothing here.
   std::string Fresh(llvm::StringRef hint);
+  /// `name`, which is taken already, or a fresh one if a parameter of that name would draw -Wshadow.
+  std::string Unshadowing(llvm::StringRef name);
 
  private:
   bool IsFree(llvm::StringRef name) const;

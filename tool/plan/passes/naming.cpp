@@ -119,6 +119,7 @@ void AssignNames(Planning& planning) {
   plan.selectorName = names.Fresh("element");
   plan.disposedStateName = names.Fresh("at");
   plan.tableName = names.Fresh("table");
+  plan.currentParameterName = names.Unshadowing(plan.currentName);
 }
 
 }  // namespace mn::tool

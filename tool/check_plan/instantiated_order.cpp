@@ -197,13 +197,20 @@ class LateWorkCheck {
     return hasSteps;
   }
 
+  /// Clang instantiates a `T{a, b}` that it had resolved as if it were `T(a, b)`.
+  bool IsBraced(const Expr& expression) const {
+    return isa<CXXTemporaryObjectExpr>(expression) &&
+           instance_.tokens.Is(instance_.tokens.RangeOfExpression(expression).last, tok::r_brace);
+  }
+
   /// Refuses the late work in `[first, end)` that the later `operand` of `parent` may noticeably run ahead
   /// of.
   void CheckOvertaking(std::size_t first, std::size_t end, const Expr& operand, bool isEarly,
                        const Expr& parent) {
     const bool isOpen = OrderIsOpen(parent);
     // A compiler may also take what is left of two operands from right to left.
-    const bool mayRunAhead = isEarly || (isOpen && !IsSequencedOperator(parent) && IsWritten(operand));
+    const bool mayRunAhead =
+        isEarly || (isOpen && !IsSequencedOperator(parent) && !IsBraced(parent) && IsWritten(operand));
     if (!mayRunAhead || !operand.HasSideEffects(instance_.function.getASTContext())) return;
     RefuseLate(first, end, operand, [&](const LateWork& work) {
       if (!isOpen) return true;

@@ -1,6 +1,7 @@
 // Only an instantiation shows that an argument is converted. That still follows the await to its left.
 #include <cstdio>
 #include <movenext/movenext.hpp>
+#include <utility>
 
 struct Converted {
   Converted(int number) { std::printf("converted %d\n", number); }
@@ -62,7 +63,14 @@ MN_GENERATOR mn::Routine<T> InOrder(T stream, Rest... rest) {
   co_return Open(co_await Ask(false)) >> 8;
 }
 
+template <int kNumber>
+MN_GENERATOR mn::Enumerator<int> InBraces() {
+  const auto [first, second] = std::pair<int, int>{((co_yield kNumber), Logged(9)), Logged(10)};
+  co_yield first + second;
+}
+
 int main() {
+  for (const int each : InBraces<1>()) Logged(each);
   mn::Scheduler scheduler;
   for (const bool fails : {false, true}) {
     scheduler.StartCoroutine(Caller(Pair(0, 0), fails));

@@ -5,7 +5,7 @@ namespace mn::tool {
 void SpellForm(const Piece& form, llvm::function_ref<void(llvm::StringRef)> onText,
                llvm::function_ref<void(const Code&)> onOperand) {
   static constexpr llvm::StringRef kSpellings[] = {
-#define FORM(name, spelling) spelling,
+#define FORM(name, spelling) llvm::StringLiteral(spelling),
 #include "plan/forms.def"
 #undef FORM
   };

@@ -30,6 +30,7 @@ bool IsCopy(const Expr& expression) {
 /// Whether `operation` itself, apart from its operands, may do more than read them.
 bool Acts(const Expr& operation) {
   if (const auto* binary = dyn_cast<BinaryOperator>(&operation)) return binary->isAssignmentOp();
+  if (const auto* unary = dyn_cast<UnaryOperator>(&operation)) return unary->isIncrementDecrementOp();
   const std::optional<CallShape> call = ShapeOfCall(operation);
   if (!call) return false;
   // A proxy reads what it stands for.

@@ -12,7 +12,8 @@ bool IsField(const Entity& entity) {
 }
 
 bool MayBeUnused(const Entity& entity) {
-  return entity.declaration != nullptr && (entity.declaration->hasAttr<UnusedAttr>() || !entity.evaluated);
+  return entity.declaration != nullptr &&
+         (entity.declaration->hasAttr<UnusedAttr>() || !entity.evaluated || entity.lostUse);
 }
 
 std::string ShownNameOf(const Entity& entity) {

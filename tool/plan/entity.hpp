@@ -109,6 +109,8 @@ struct Entity {
   bool used = false;
   /// It is used other than as the operand of `decltype` or the like.
   bool evaluated = false;
+  /// A use of it was in a type that the body no longer spells.
+  bool lostUse = false;
   bool hoisted = false;
   bool inFrame = false;
   std::string reason;
@@ -146,7 +148,7 @@ struct Entity {
 
 bool IsField(const Entity& entity);
 
-/// Whether it is a variable of the user's that is marked as unused, or is never evaluated.
+/// Whether it is a variable of the user's that is marked as unused, is never evaluated, or lost a use.
 bool MayBeUnused(const Entity& entity);
 
 /// What Describe() and NotCopyable call an entity: the user's name for it, or else a hint in brackets.

@@ -42,6 +42,7 @@ class MentionFinder : public CodeWalker {
   }
 
   void OnRun(TokenRange run) override {
+    mentions_.runs.push_back(run);
     for (TokenIndex token = run.first; token <= run.last; token++) {
       const auto edit = GetPlan().tokenEdits.find(token);
       if (edit == GetPlan().tokenEdits.end()) continue;

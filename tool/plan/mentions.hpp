@@ -13,6 +13,8 @@ struct Mentions {
   llvm::SetVector<EntityId> unused;
   llvm::SetVector<EntityId> types;
   llvm::SetVector<EntityId> factories;
+  /// The user's tokens that it copies.
+  std::vector<TokenRange> runs;
 };
 
 enum class Closures {

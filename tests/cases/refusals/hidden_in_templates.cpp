@@ -290,6 +290,7 @@ MN_GENERATOR mn::Routine<T> Overtakes(T sink) {
   sink.Put(co_await Ask(), Next(), Next());  // error: runs before another
   sink.Join(co_await Ask(), 2);              // error: runs before another
   sink.Add(co_await Ask(), shared, ++shared);  // error: is read before another
+  sink.Put(co_await Ask(), shared++);  // error: runs before another
   sink.Put(co_await Ask(), 2);
   co_return sink;
 }

@@ -72,15 +72,28 @@ bool NameTable::IsDeclaredInEnclosingScope(llvm::StringRef name, bool typesOnly)
   return false;
 }
 
+bool NameTable::HasValueTemplateParameter() const {
+  return llvm::any_of(templateParameters_,
+                      [](const auto& entry) { return isa<NonTypeTemplateParmDecl>(entry.second); });
+}
+
 bool NameTable::WouldShadowVariable(const IdentifierInfo& name) const {
   // A later declaration must not count, or two units that include one header could choose differently.
   const auto isVisible = [this](const NamedDecl* found) {
-    return isa<FieldDecl>(found) || (isa<VarDecl>(found) && tokens_.Find(found->getLocation()) < start_);
+    return isa<FieldDecl>(found) ||
+           (isa<VarDecl, BindingDecl>(found) && tokens_.Find(found->getLocation()) < start_);
+  };
+  // Of the locals of a function round the class, Clang warns only of these.
+  const auto isBinding = [&](const Decl* local) {
+    const auto* binding = dyn_cast<BindingDecl>(local);
+    return binding != nullptr && binding->getIdentifier() == &name && isVisible(binding);
   };
   for (const DeclContext* context = function_.getParent(); context != nullptr;
        context = context->getLookupParent()) {
-    if (context->isFunctionOrMethod() || context->isTransparentContext()) continue;
-    if (llvm::any_of(context->lookup(&name), isVisible)) return true;
+    if (context->isTransparentContext()) continue;
+    if (context->isFunctionOrMethod() ? llvm::any_of(context->decls(), isBinding)
+                                      : llvm::any_of(context->lookup(&name), isVisible))
+      return true;
   }
   return false;
 }

@@ -22,6 +22,7 @@ class NameTable {
     return parameter.getIdentifier() != nullptr &&
            templateParameters_.lookup(parameter.getName()) == &parameter;
   }
+  bool HasValueTemplateParameter() const;
 
   /// Keeps `name` from being handed out.
   void Reserve(llvm::StringRef name) { taken_.insert(name); }

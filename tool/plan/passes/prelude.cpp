@@ -8,7 +8,7 @@
 // The local types, constants and closures that a spelling needs are hoisted in front of the class.
 #include "analysis/initialisation.hpp"
 #include "clang/Basic/OperatorPrecedence.h"
-#include "plan/code_walker.hpp"
+#include "llvm/ADT/Sequence.h"
 #include "plan/mentions.hpp"
 #include "plan/passes/declaration_text.hpp"
 #include "plan/passes/type_printer.hpp"
@@ -18,27 +18,12 @@ using namespace clang;
 
 namespace {
 
-/// Finds the operators that Clang warns of in the operand of `decltype`.
-class EffectFinder : public CodeWalker {
- public:
-  EffectFinder(const Plan& plan, const TokenStream& tokens) : CodeWalker(plan), tokens_(tokens) {}
-
-  bool found = false;
-
- private:
-  void OnPiece(const Piece& /*piece*/) override {}
-
-  void OnRun(TokenRange run) override {
-    for (TokenIndex token = run.first; token <= run.last; token++) {
-      const tok::TokenKind kind = tokens_[token].kind;
-      found |= getBinOpPrecedence(kind, true, true) == prec::Assignment ||
-               llvm::is_contained(
-                   {tok::plusplus, tok::minusminus, tok::kw_throw, tok::kw_new, tok::kw_delete}, kind);
-    }
-  }
-
-  const TokenStream& tokens_;
-};
+/// Whether Clang warns of the operator in the operand of `decltype`.
+bool IsEffect(tok::TokenKind kind) {
+  return getBinOpPrecedence(kind, true, true) == prec::Assignment ||
+         llvm::is_contained({tok::plusplus, tok::minusminus, tok::kw_throw, tok::kw_new, tok::kw_delete},
+                            kind);
+}
 
 class PreludePlanner {
  public:
@@ -123,6 +108,29 @@ class PreludePlanner {
     return perCall;
   }
 
+  bool HasToken(const Code& code, llvm::function_ref<bool(tok::TokenKind)> matches) const {
+    const auto isMatch = [&](TokenRange run) {
+      return llvm::any_of(llvm::seq_inclusive(run.first, run.last),
+                          [&](TokenIndex token) { return matches(planning_.tokens[token].kind); });
+    };
+    return llvm::any_of(MentionsOf(plan_, code).runs, isMatch);
+  }
+
+  /// GCC 12 crashes if it resolves `decltype(f({kSize}))` before `kSize` has a value.
+  Code WithLateLists(const Code& type) const {
+    const auto isBrace = [](tok::TokenKind kind) { return kind == tok::l_brace; };
+    Code late;
+    for (Piece piece : type.Pieces()) {
+      if ((piece.Is(Form::Decltype) || piece.Is(Form::ExactType)) && HasToken(piece, isBrace)) {
+        late += Code(Form::LateType, piece.operands.front());
+        continue;
+      }
+      for (Code& operand : piece.operands) operand = WithLateLists(operand);
+      late += piece;
+    }
+    return late;
+  }
+
   void Add(PreludeItem::Kind kind, EntityId id, Code code, Code result = Code()) {
     PreludeItem item{kind, id, std::move(code), std::move(result), {}, {}, {}, {}};
     if (const auto* record = dyn_cast_or_null<RecordDecl>(planning_[id].declaration);
@@ -134,9 +142,9 @@ class PreludePlanner {
     Code all;
     for (const PreludeItem::Wrapper& context : item.contexts) all += context.code;
     item.parameters = Provide(all + item.code + item.result);
-    EffectFinder effects(plan_, planning_.tokens);
-    effects.Walk(kind == PreludeItem::Kind::Alias ? item.code : item.result);
-    plan_.preludeNamesEffects |= effects.found;
+    Code& type = kind == PreludeItem::Kind::Alias ? item.code : item.result;
+    plan_.preludeNamesEffects |= HasToken(type, IsEffect);
+    if (planning_.names.HasValueTemplateParameter()) type = WithLateLists(type);
     if (kind == PreludeItem::Kind::Factory) {
       planning_[id].members = item.parameters;
     } else if (kind != PreludeItem::Kind::Probe) {
@@ -234,11 +242,20 @@ class PreludePlanner {
     SpellByRule(id);
   }
 
-  /// A type may now be spelled another way, and it may have held the only use of a local alias or variable.
+  /// A type may now be spelled another way, and it may have held the only use of a local alias or variable,
+  /// or the only one that does not set it.
   void ExcuseWhatLostItsUses() {
-    for (const EntityId id : MentionsOf(plan_, plan_.steps).unused) {
-      const Entity& entity = planning_[id];
-      if (entity.used && isa<TypedefNameDecl, VarDecl>(entity.declaration) &&
+    Mentions mentions = MentionsOf(plan_, plan_.steps);
+    for (const NameUse& use : planning_.index.names) {
+      const std::optional<EntityId> id = use.unevaluated ? planning_.Find(use.declaration) : std::nullopt;
+      const auto holdsUse = [&](TokenRange run) { return run.Contains(use.token); };
+      if (id && planning_[*id].role == Role::Local && llvm::none_of(mentions.runs, holdsUse))
+        mentions.unused.insert(*id);
+    }
+    for (const EntityId id : mentions.unused) {
+      Entity& entity = planning_[id];
+      entity.lostUse = entity.used;
+      if (entity.lostUse && isa<TypedefNameDecl, VarDecl>(entity.declaration) &&
           entity.storage == Storage::Native)
         plan_.tokenEdits[entity.scope.first].suffix = Code(Form::UnusedSuffix);
     }

@@ -10,7 +10,7 @@
 namespace mn::tool {
 namespace {
 
-std::optional<EntityId> NamedBy(const Event& event, const Plan& plan) {
+std::optional<EntityId> EntityOf(const Event& event, const Plan& plan) {
   if (event.kind == Event::Kind::Construct || event.kind == Event::Kind::Mention) return event.id;
   if (event.kind != Event::Kind::Token) return std::nullopt;
   const auto edit = plan.tokenEdits.find(event.id);
@@ -26,7 +26,7 @@ void LiftScalars(Planning& planning) {
   llvm::DenseMap<EntityId, unsigned> gatesAtFirstUse;
   for (const Event& event : TraceOf(plan, planning.tokens)) {
     if (event.kind == Event::Kind::Enter && !plan.gates[event.id].hops.empty()) gates++;
-    const std::optional<EntityId> id = NamedBy(event, plan);
+    const std::optional<EntityId> id = EntityOf(event, plan);
     if (id && gatesAtFirstUse.try_emplace(*id, gates).first->second != gates)
       planning[*id].declaredInPlace = false;
   }

@@ -199,8 +199,7 @@ void ExpressionPlanner::SplitOperands(const Expr& expression, bool keep, Steps& 
   });
   // The elements of an expansion are operands too.
   const auto* pack = dyn_cast<PackExpansionExpr>(operands[last]);
-  const bool ordersElements = pack != nullptr && !expansion_ && IsComputed(*pack->getPattern()) &&
-                              IsPlainPattern(*pack->getPattern());
+  const bool ordersElements = pack != nullptr && !expansion_ && HasComputedElements(*pack);
   const bool spillsLast =
       fixesOrder &&
       (mayBeOvertaken || ordersElements || HasTimedDefault(expression) || MayHaveTimedDefault(expression)) &&

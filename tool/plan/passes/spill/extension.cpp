@@ -87,9 +87,9 @@ Code DeclarationPlanner::ExtendList(EntityId id, const Initialiser& init, GateId
     return expressions_.HoldExtendedAs(owner, type, Construction::PlaceArray, source, entity.position, steps);
   };
   plan_.extendedConversions.push_back(init.tokens);
-  const EntityId array = hold(
-      isDeduced ? Code(Form::DeducedArray, CodeOf(init)) : Code(Form::ArrayForList, TypeOf(id), CodeOf(init)),
-      CodeOf(init));
+  const Code tag = isDeduced ? Code(Form::DeducedArrayTag, CodeOf(init))
+                             : Code(Form::ArrayTagForList, TypeOf(id), CodeOf(init));
+  const EntityId array = hold(Code(Form::Tagged, Code(Form::Decltype, tag)), CodeOf(init));
   const Code list(Form::ListOver, Code(Form::Content, FieldOf(array)));
   return entity.isReference ? Held(hold(Code(Form::Decltype, list), list)) : list;
 }
@@ -107,8 +107,8 @@ Code DeclarationPlanner::ExtendReferent(EntityId id, const Initialiser& init, Ga
   }
   plan_.extendedConversions.push_back(tokens);
   const bool isAlwaysTemporary = operand == nullptr && !init.tokens.Empty();
-  const Code type =
-      isAlwaysTemporary ? Code(Form::RemoveReference, TypeOf(id)) : Code(Form::BoundBy, TypeOf(id), source);
+  const Code type = isAlwaysTemporary ? Code(Form::RemoveReference, TypeOf(id))
+                                      : Code(Form::BoundBy, TypeOf(id), Code(Form::ExactType, source));
   return Held(
       expressions_.HoldExtendedAs(owner, type, Construction::Return, CodeOf(init), entity.position, steps));
 }

@@ -171,7 +171,7 @@ Code ExpressionPlanner::ResultOfChild(const Expr& child) {
   const EntityId result = TypeOfExpression(child, "result");
   planning_[result].type = type;
   planning_[result].typeRule = TypeRule::GivenAlias;
-  planning_[result].expression = Code(Form::AwaitResult, planning_.Source(child));
+  planning_[result].expression = Code(Form::AwaitResult, Code(Form::Decltype, planning_.Source(child)));
   return Code(planning_.Function().isDependentContext() ? Form::DependentChildResult : Form::ChildResult,
               NameOf(plan_.current), TypeOf(result));
 }

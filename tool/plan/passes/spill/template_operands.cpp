@@ -53,7 +53,8 @@ void ExpressionPlanner::SpillConverted(const Expr& operand, QualType target, Ste
   if (target->isReferenceType() && isDependent) {
     holding.type = QualType();
     holding.rule = TypeRule::GivenAlias;
-    holding.givenType = Code(Form::BoundBy, TypeOf(TypeOnly(target, range.last)), source);
+    holding.givenType =
+        Code(Form::BoundBy, TypeOf(TypeOnly(target, range.last)), Code(Form::ExactType, source));
   }
   plan_.convertedTemporaries.push_back({range, target.getNonReferenceType()});
   plan_.assumedTargets.push_back(plan_.convertedTemporaries.back());
@@ -71,7 +72,8 @@ void ExpressionPlanner::KeepArrayBehind(const InitListExpr& list, const Temporar
   if (llvm::any_of(list.inits(), llvm::IsaPred<PackExpansionExpr>)) {
     holding.type = QualType();
     holding.rule = TypeRule::GivenAlias;
-    holding.givenType = Code(Form::ArrayForList, TypeOf(TypeOnly(array.target, range.last)), source);
+    const Code tag(Form::ArrayTagForList, TypeOf(TypeOnly(array.target, range.last)), source);
+    holding.givenType = Code(Form::Tagged, Code(Form::Decltype, tag));
   }
   plan_.convertedTemporaries.push_back({range, QualType()});
   plan_.assumedTargets.push_back({range, array.type, true});

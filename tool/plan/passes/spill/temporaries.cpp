@@ -148,8 +148,7 @@ TemporaryRules::Contents TemporaryRules::ContentsOf(const Expr& expression) {
     const auto* fold = dyn_cast<CXXFoldExpr>(&expression);
     contents = {};
     if (fold == nullptr) {
-      contents.keeps = planning_.plan.kind == GeneratorKind::Routine &&
-                       IsComputed(*expansion->getPattern()) && IsPlainPattern(*expansion->getPattern());
+      contents.keeps = planning_.plan.kind == GeneratorKind::Routine && HasComputedElements(*expansion);
     } else if (fold->isLeftFold() && fold->getInit() != nullptr &&
                !BinaryOperator::isAssignmentOp(fold->getOperator())) {
       contents.keeps = ContentsOf(*fold->getInit()).keeps || MustFoldInSteps(*fold, false);

@@ -177,6 +177,10 @@ bool IsPlainPattern(const Expr& pattern) {
   return isPlain;
 }
 
+bool HasComputedElements(const PackExpansionExpr& expansion) {
+  return IsComputed(*expansion.getPattern()) && IsPlainPattern(*expansion.getPattern());
+}
+
 QualType TargetOfOperand(const Expr& operand, const Expr& parent) {
   if (const auto* construction = dyn_cast<CXXUnresolvedConstructExpr>(&parent))
     return construction->isListInitialization() ? construction->getTypeAsWritten() : QualType();

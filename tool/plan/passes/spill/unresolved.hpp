@@ -60,4 +60,7 @@ clang::QualType ElementOfArrayBehind(const clang::Expr& operand, clang::QualType
 /// Whether the elements of a pack expansion are simple enough to be kept one by one.
 bool IsPlainPattern(const clang::Expr& pattern);
 
+/// Whether the elements of `expansion` are computed, and a loop can evaluate them one by one.
+bool HasComputedElements(const clang::PackExpansionExpr& expansion);
+
 }  // namespace mn::tool

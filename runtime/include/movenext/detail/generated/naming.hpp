@@ -74,12 +74,11 @@ using BoundBy = std::conditional_t<kIsOrDerivesFrom<Target, Source>, Source,
                                    std::conditional_t<std::is_convertible_v<Source, const volatile Target&>,
                                                       Reference, std::remove_cv_t<Target>>>;
 
-/// The array behind a braced list in a template. `function` is `__func__`, which makes the call wait for an
-/// instantiation: GCC 12 crashes if it resolves one early whose list holds a template parameter.
+/// The array behind a braced list in a template.
 template <class T, std::size_t kSize>
-TypeTag<T[kSize]> ArrayTag(T (&&elements)[kSize], const char* function);
+TypeTag<T[kSize]> ArrayTag(T (&&elements)[kSize]);
 template <class T>
-TypeTag<NoElements<T>> ArrayTag(NoElements<T> elements, const char* function);
+TypeTag<NoElements<T>> ArrayTag(NoElements<T> elements);
 
 /// `self` as the value that `this` is. `Mentioned` lets the expression name a pack.
 template <class... Mentioned, class Object>
@@ -88,6 +87,8 @@ MN_DETAIL_INLINE constexpr Object* Rvalue(Object* self) noexcept {
 }
 
 MN_DETAIL_INLINE void Nothing() noexcept {}
+/// `function` is `__func__`, which makes the expression round the call wait for an instantiation.
+void Nothing(const char* function) noexcept;
 
 /// The pointer that `object->` leads to.
 template <class Object>

@@ -1,0 +1,40 @@
+// The source draws no warning, so the generated code must not.
+#include <movenext/movenext.hpp>
+#include <type_traits>
+#include <utility>
+
+#include "trace.hpp"
+
+// The only use of `kept` and `passing` that does not set them is in a type, which the class spells otherwise.
+MN_GENERATOR mn::Enumerator<int> OnlySet() {
+  int kept = 6;
+  kept++;
+  decltype(kept) first = 1;
+  co_yield 0;
+  {
+    int passing = 6;
+    passing++;
+    std::decay_t<decltype(passing)> second = 2;
+    co_yield first;
+    co_yield second;
+  }
+}
+
+#ifdef __clang__
+#pragma clang diagnostic error "-Wshadow"
+#endif
+
+struct Names {
+  static constexpr int MoveNext = 4;
+
+  // A body that needs `MoveNext` goes in a function whose parameters would be `state` and `current`.
+  static void BesideBindings() {
+    const auto [state, current] = std::pair(1, 2);
+    Drain([](int sum) MN_GENERATOR -> mn::Enumerator<int> { co_yield sum + MoveNext; }(state + current));
+  }
+};
+
+int main() {
+  Drain(OnlySet());
+  Names::BesideBindings();
+}

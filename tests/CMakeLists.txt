@@ -13,6 +13,7 @@ file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/test-settings.txt" CONTENT
 runtime=$<TARGET_FILE:movenext_static>
 sanitized_runtime=${MOVENEXT_RUNTIME_sanitized}
 sanitizer_flags=${sanitizer_flags}
+core_batch=${MOVENEXT_CORE_BATCH}
 saving_batch=${MOVENEXT_SAVING_BATCH}
 clang=${MOVENEXT_TEST_CLANG}
 clang_major=${MOVENEXT_CLANG_MAJOR}

@@ -37,7 +37,7 @@ def parse_flags(entry: dict[str, str]) -> list[str]:
 def tidy_commands(build: Path) -> list[Command]:
     """A batch that includes sources is checked whole, since HeaderFilterRegex takes in every file of ours."""
     entries = {Path(entry["file"]): entry for entry in json.loads((build / "compile_commands.json").read_text())}
-    batches = {file: entry for file, entry in entries.items() if file.parent.name == "Unity"}
+    batches = [*(file for file in entries if file.parent.name == "Unity"), build / "tests" / "runtime_core.cpp"]
     batched_text = "".join(batch.read_text() for batch in batches)
     sources = [file for file in cpp_files("*.cpp") if f'"{file}"' not in batched_text]
 

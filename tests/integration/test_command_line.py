@@ -4,7 +4,7 @@ import os
 import unittest
 
 from projects import COUNTER, WINDOWS_HEADERS
-from toolbox import CLANG, GCC, INCLUDE, RUNTIME_SOURCES, TOOL, ScratchTest, Word, run
+from toolbox import CLANG, GCC, INCLUDE, RUNTIME_BATCHES, TOOL, ScratchTest, Word, run
 
 NEEDS_FLAGS = '#include "limit.hpp"\n#if !defined(FAST) || __cplusplus != 202002L\n#error flags\n#endif\n' + COUNTER
 
@@ -226,8 +226,7 @@ class Flags(ScratchTest):
     def test_libcxx(self) -> None:
         self.write("main.cpp", COUNTER + "#ifndef _LIBCPP_VERSION\n#error not libc++\n#endif\n")
         lowered = self.lower("main.cpp", "-stdlib=libc++")
-        runtime = RUNTIME_SOURCES
-        self.assertEqual(self.build_and_run(lowered, *runtime, "-stdlib=libc++", compiler=CLANG), "0 1 2 ")
+        self.assertEqual(self.build_and_run(lowered, *RUNTIME_BATCHES, "-stdlib=libc++", compiler=CLANG), "0 1 2 ")
 
 
 class WithoutTheTool(ScratchTest):

@@ -6,7 +6,7 @@ import unittest
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from toolbox import CLANG, GCC, INCLUDE, RUNTIME, RUNTIME_SOURCES, TOOL, WARNINGS, ScratchTest, Word, run
+from toolbox import CLANG, GCC, INCLUDE, RUNTIME, RUNTIME_BATCHES, TOOL, WARNINGS, ScratchTest, Word, run
 
 HERE = Path(__file__).resolve().parent
 BUILDS: dict[str, tuple[list[str], list[Path]]] = {
@@ -16,7 +16,7 @@ BUILDS: dict[str, tuple[list[str], list[Path]]] = {
 if platform.machine() == "x86_64":
     # The kernel's headers serve both widths. The package that links them there excludes cross compilers.
     BUILDS["narrow"] = ([CLANG, "-std=c++17", "-m32", "-msse2", "-idirafter/usr/include/x86_64-linux-gnu"],
-                        RUNTIME_SOURCES)
+                        RUNTIME_BATCHES)
 
 # Reads a save with nothing but a CBOR library and docs/save-format.md.
 DECODER = """

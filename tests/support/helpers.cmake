@@ -49,10 +49,17 @@ function(_movenext_compile_with_clang folder objects_result)
 endfunction()
 
 set(MOVENEXT_SAVING_BATCH "${PROJECT_BINARY_DIR}/runtime/CMakeFiles/movenext_objects.dir/Unity/unity_saving_cxx.cxx")
+# The rest of the runtime. It is many small files so that a program links only what it uses, but in one piece it
+# builds several times as fast.
+set(MOVENEXT_CORE_BATCH "${CMAKE_CURRENT_BINARY_DIR}/runtime_core.cpp")
+get_target_property(sources movenext_objects SOURCES)
+list(FILTER sources EXCLUDE REGEX /src/save/)
+list(JOIN sources "\"\n#include \"" included)
+file(GENERATE OUTPUT "${MOVENEXT_CORE_BATCH}" CONTENT "#include \"${included}\"\n")
+
 foreach(flavour sanitized threads)
   set(MOVENEXT_RUNTIME_${flavour} "${CMAKE_CURRENT_BINARY_DIR}/runtime-${flavour}/libmovenext.a")
-  get_target_property(sources movenext_objects SOURCES)
-  list(FILTER sources EXCLUDE REGEX /src/save/)
+  set(sources "${MOVENEXT_CORE_BATCH}")
   if(flavour STREQUAL sanitized)
     list(APPEND sources "${MOVENEXT_SAVING_BATCH}")
   endif()

@@ -22,6 +22,8 @@ SANITIZER_FLAGS = _SETTINGS["sanitizer_flags"].split()
 # The runtime's sources, with those for saving in one.
 RUNTIME_SOURCES = [Path(_SETTINGS["saving_batch"]),
                    *sorted(file for file in ROOT.glob("runtime/src/*/*.cpp") if file.parent.name != "save")]
+# The same in two pieces, which build faster.
+RUNTIME_BATCHES = [Path(_SETTINGS["saving_batch"]), Path(_SETTINGS["core_batch"])]
 GCC = _SETTINGS["gcc"]
 CLANG = _SETTINGS["clang"]
 CLANG_MAJOR = _SETTINGS["clang_major"]

@@ -13,7 +13,7 @@
 namespace mn::detail {
 namespace {
 
-std::atomic<bool> isLocked{false};
+std::atomic<bool> areKeptLocked{false};
 
 auto& Kept() {
   static auto& kept = *new std::multiset<std::string, std::less<>>();
@@ -60,7 +60,7 @@ std::string_view StaticMemory::From(const char* address, bool mayBeWritable) {
     return {address, pages.RegionSize -
                          static_cast<std::size_t>(address - static_cast<const char*>(pages.BaseAddress))};
 #endif
-  const SpinLock lock(isLocked);
+  const SpinLock lock(areKeptLocked);
   const auto after = KeptByAddress().upper_bound(address);
   if (after == KeptByAddress().begin()) return {};
   const auto [first, size] = *std::prev(after);
@@ -72,7 +72,7 @@ std::string_view StaticMemory::From(const char* address, bool mayBeWritable) {
 const char* Literals::Add(std::string_view text) {
   if (const auto known = added_.find(text); known != added_.end()) return known->c_str();
   {
-    const SpinLock lock(isLocked);
+    const SpinLock lock(areKeptLocked);
     KeptByAddress();
     if (const auto known = Kept().find(text); known != Kept().end()) return known->c_str();
   }
@@ -83,7 +83,7 @@ const char* Literals::Add(std::string_view text) {
 
 void Literals::Keep() noexcept {
   if (added_.empty()) return;
-  const SpinLock lock(isLocked);
+  const SpinLock lock(areKeptLocked);
   Kept().merge(added_);
   KeptByAddress().merge(addresses_);
 }

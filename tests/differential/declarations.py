@@ -89,13 +89,14 @@ IMPLICIT_KINDS: Kinds = [
     (0.4, kind("const auto& ~ = Numbers(2, $);", Capture.BY_REFERENCE, read="~[1]", container="~")),
     (0.4, kind("Letters ~(20, 'x');", Capture.BY_REFERENCE, read="int(~.size())")),
 ]
+# Where a reference is a constant, g++ and Clang differ on what a closure that copies it reads.
 PLACE_KINDS: Kinds = [
-    (2, kind("int& ~ = ^;", place="~")),
+    (2, kind("int& ~ = ^;", Capture.BY_REFERENCE, place="~")),
     (1, kind("auto& ~ = Odd($) ? ^ : ^;", place="~")),
     (1, kind("const int& ~ = Same(^);", read="~")),
     (1.5, kind("int* ~ = &(^);", place="(*~)")),
     (1, kind("int* const ~ = AddressOf(^);", place="~[0]")),
-    (0.5, kind("decltype(auto) ~ = (^);", place="~")),
+    (0.5, kind("decltype(auto) ~ = (^);", Capture.BY_REFERENCE, place="~")),
 ]
 TEMPLATE_KINDS: Kinds = [
     (6, kind("Made ~($);", Capture.BY_REFERENCE, read="Int(~)")),

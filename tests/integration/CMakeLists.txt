@@ -1,4 +1,5 @@
-foreach(topic cl_style cmake command_line dependencies headers inspecting microsoft packaging saved_files shared_libraries)
+foreach(topic cl_style cmake code_generation command_line dependencies headers inspecting microsoft packaging saved_files
+    shared_libraries)
   movenext_add_python_test(integration_${topic} test_${topic}.py)
 endforeach()
 

@@ -23,6 +23,8 @@ class ClassWriter {
 
   void Write() {
     writer_.Text("{");
+    // Out here it also governs the closures that move in front of the class.
+    if (tokens_.FollowsFloatPragma(plan_.body.first + 1)) code_.copier.CopyGap(plan_.body.first + 1);
     if (plan_.storesVectors) Line(1, "MN_DETAIL_BEGIN_VECTORS");
     WritePrelude(code_, Depth(1));
     code_.WritePacked(IfPacked(0), [this] { WriteClass(); });
@@ -102,7 +104,7 @@ class ClassWriter {
     writer_.NewLine(0);
     writer_.NewLine(Depth(2));
     writer_.At(code_.copier.PositionOf(plan_.body.first));
-    code_.Write(signature..., " {");
+    code_.Write(plan_.attributes, plan_.attributes.Empty() ? "" : " ", signature..., " {");
   }
 
   /// `first`, and then a parameter for each pack.

@@ -198,11 +198,7 @@ class Finder : public RecursiveASTVisitor<Finder> {
 
   /// The first token of a declaration, attributes and marks included.
   TokenIndex StartOf(SourceLocation begin) const {
-    TokenIndex first = tokens_.Find(begin).value_or(1);
-    while (first > 1 &&
-           !llvm::is_contained({tok::semi, tok::l_brace, tok::r_brace, tok::colon}, tokens_[first - 1].kind))
-      first--;
-    return first;
+    return tokens_.StartOfDeclaration(tokens_.Find(begin).value_or(1));
   }
 
   /// Most of a translation unit is the standard library, which is not worth the walk.

@@ -258,6 +258,8 @@ struct Plan {
   /// An instantiation may lose a branch of `if constexpr`, and the only use of something with it.
   bool discardsBranches = false;
 
+  /// For each member that holds the body.
+  Code attributes;
   /// The `#pragma pack` that governs the body, and must not govern the fields. Zero if there is none.
   unsigned packing = 0;
   /// The first tokens of the loops that a resume jumps into.

@@ -20,9 +20,9 @@ Plan PlanGenerator(const Generator& generator, const BodyIndex& index, const Tok
       index.contexts, [](const Context& context) { return context.kind != Context::Kind::Declaration; });
 
   const unsigned errors = diagnostics.ErrorCount();
-  for (void (*pass)(Planning&) :
-       {NameClass, CollectArguments, CollectLocals, PlanReferences, Spill, Hoist, FindResumePaths,
-        PlanCopying, PlanSaving, PlanPrelude, LiftScalars, PlanFrame, FindStepCaptures, AssignNames}) {
+  for (void (*pass)(Planning&) : {NameClass, PlanAttributes, CollectArguments, CollectLocals, PlanReferences,
+                                  Spill, Hoist, FindResumePaths, PlanCopying, PlanSaving, PlanPrelude,
+                                  LiftScalars, PlanFrame, FindStepCaptures, AssignNames}) {
     pass(planning);
     if (diagnostics.ErrorCount() != errors) break;
   }

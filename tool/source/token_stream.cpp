@@ -33,6 +33,13 @@ const Stmt* TrailingStatement(const Stmt& statement) {
   return nullptr;
 }
 
+bool IsFloatPragma(const clang::Token& token) {
+  return token.isAnnotation() &&
+         token.isOneOf(tok::annot_pragma_fp, tok::annot_pragma_fp_contract, tok::annot_pragma_float_control,
+                       tok::annot_pragma_fenv_access, tok::annot_pragma_fenv_access_ms,
+                       tok::annot_pragma_fenv_round, tok::annot_pragma_cx_limited_range);
+}
+
 }  // namespace
 
 /// Notes each mark as the parser reaches it.
@@ -119,6 +126,7 @@ TokenStream::TokenStream(clang::Preprocessor& preprocessor, std::function<unsign
   preprocessor.setTokenWatcher([this](const clang::Token& token) {
     if (token.is(tok::annot_pragma_openmp)) inPragma_ = true;
     if (token.is(tok::annot_pragma_openmp_end)) inPragma_ = false;
+    if (IsFloatPragma(token)) floatPragmas_.push_back(Size());
     if (token.isAnnotation() || inPragma_) return;
     tokens_.push_back({token.getLocation(), token.getKind(),
                        token.hasLeadingSpace() || token.isAtStartOfLine(), token.getIdentifierInfo()});
@@ -219,6 +227,17 @@ TokenRange TokenStream::RangeOfStatement(const Stmt& statement) const {
   if (isa<DeclStmt>(last) && range.last > range.first && Is(range.last - 1, tok::semi)) range.last--;
   while (range.last + 1 < Size() && !Is(range.last, tok::semi)) range.last++;
   return range;
+}
+
+TokenIndex TokenStream::StartOfDeclaration(TokenIndex token) const {
+  const auto endsAnother = [this](TokenIndex each) {
+    // Not the colon of `[[using gnu: ...]]`.
+    return Is(each, tok::colon)
+               ? each < 2 || !Is(each - 2, tok::kw_using)
+               : llvm::is_contained({tok::semi, tok::l_brace, tok::r_brace}, tokens_[each].kind);
+  };
+  while (token > 1 && !endsAnother(token - 1)) token--;
+  return token;
 }
 
 TokenIndex TokenStream::CloserOf(TokenIndex opener) const {

@@ -110,6 +110,8 @@ class TokenStream {
   TokenRange RangeOfExpression(const clang::Expr& expression) const;
   /// The tokens of a statement, its semicolon included.
   TokenRange RangeOfStatement(const clang::Stmt& statement) const;
+  /// The first token of the declaration that `token` is early in, its attributes included.
+  TokenIndex StartOfDeclaration(TokenIndex token) const;
   /// The bracket that closes the one at `opener`.
   TokenIndex CloserOf(TokenIndex opener) const;
   Origin OriginOf(TokenIndex index) const;
@@ -121,6 +123,9 @@ class TokenStream {
   const std::vector<Note>& Points() const { return points_; }
   /// Where `__COUNTER__` was expanded.
   const std::vector<clang::SourceLocation>& CounterUses() const { return counterUses_; }
+  /// The token after each pragma that sets the rules of floating-point arithmetic for the rest of its block.
+  const std::vector<TokenIndex>& FloatPragmas() const { return floatPragmas_; }
+  bool FollowsFloatPragma(TokenIndex token) const { return llvm::binary_search(floatPragmas_, token); }
 
   /// Whether a false `#if` skipped the text at `location`.
   bool IsSkipped(clang::SourceLocation location) const;
@@ -137,6 +142,7 @@ class TokenStream {
   std::vector<Token> tokens_;
   llvm::DenseMap<clang::SourceLocation, TokenIndex> indices_;
   std::vector<Mark> marks_;
+  std::vector<TokenIndex> floatPragmas_;
   std::vector<Note> saveables_;
   std::vector<Note> points_;
   std::vector<clang::SourceLocation> counterUses_;

@@ -67,3 +67,13 @@ MN_GENERATOR mn::Enumerator<int> PointsAtStatic() {
   co_yield 1;
   co_yield pointing.value;
 }
+
+MN_GENERATOR mn::Enumerator<double> ContractsInside(double scale) {
+  auto before = [scale](double x) { return x * scale + 1; };
+  {
+#pragma STDC FP_CONTRACT OFF
+    auto scaled = [scale](double x) { return x * scale + 1; };  // error: floating-point pragma
+    co_yield before(1);
+    co_yield scaled(2);
+  }
+}

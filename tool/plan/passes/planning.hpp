@@ -111,6 +111,8 @@ struct Planning {
 // The passes, in the order in which they run. Each has a file, with a sketch of its work on top.
 
 void NameClass(Planning& planning);
+/// Finds the function's attributes that must follow its body.
+void PlanAttributes(Planning& planning);
 /// Makes the entities that the function is handed: parameters, captures and `this`.
 void CollectArguments(Planning& planning);
 /// Makes an entity of each local declaration, and decides where each variable is stored.

@@ -159,11 +159,27 @@ class PreludePlanner {
     plan_.prelude.push_back(std::move(item));
   }
 
+  /// Whether it holds code, and stands under a pragma that governs less than the whole body.
+  bool LeavesFloatPragma(const Entity& entity) const {
+    const TokenStream& tokens = planning_.tokens;
+    const auto governs = [&](TokenIndex first) {
+      return first > plan_.body.first + 1 && first <= entity.scope.first &&
+             entity.scope.first < tokens.CloserOf(first - 1);
+    };
+    return (entity.role == Role::Closure || isa_and_nonnull<RecordDecl>(entity.declaration)) &&
+           llvm::any_of(tokens.FloatPragmas(), governs);
+  }
+
   void Hoist(EntityId id) {
     Entity& entity = planning_[id];
     if (entity.owner) return Hoist(*entity.owner);
     if (std::exchange(entity.hoisted, true)) return;
-    if (entity.role == Role::Closure && entity.expandsWithPack) {
+    if (LeavesFloatPragma(entity)) {
+      planning_.diagnostics.Error(planning_.tokens[entity.scope.first].location,
+                                  "this must move in front of the generated class, out of reach of the "
+                                  "floating-point pragma above it; "
+                                  "put that pragma at the start of the generator");
+    } else if (entity.role == Role::Closure && entity.expandsWithPack) {
       planning_.diagnostics.Error(
           planning_.tokens[entity.scope.first].location,
           "this lambda is one of a pack expansion, so its type cannot be named to keep it across "

@@ -50,13 +50,14 @@ void StatementPlanner::Run() {
       plan_.scopes.size() > 1 && llvm::any_of(plan_.scopes[1].items, [&](const Scope::Item& item) {
         return item.kind == Scope::Item::Kind::Gate && plan_.gates[item.id].IsNeeded();
       });
-  if (block != nullptr && !hasGate && llvm::none_of(index.locals, declares) &&
+  if (CanLoseBraces(*index.body) && !hasGate && llvm::none_of(index.locals, declares) &&
       (planning_.generator.lambda == nullptr || llvm::none_of(index.locals, hidesCapture))) {
     plan_.steps.push_back(InsideOf(*block));
     if (!block->body_empty() && block->body_back() == endsSuspended_)
       plan_.suspensions.back().endsBody = true;
   } else {
-    plan_.steps.push_back(block != nullptr ? Step::Block({InsideOf(*block)}) : AsWrittenNow(*index.body));
+    plan_.steps.push_back(CanLoseBraces(*index.body) ? Step::Block({InsideOf(*block)})
+                                                     : AsWrittenNow(*index.body));
   }
   if (!index.returns.empty()) plan_.steps.push_back(Step::Of(Step::Kind::Label, done_));
 }
@@ -77,8 +78,12 @@ Step StatementPlanner::AsWrittenNow(const Stmt& statement) const {
   return Step::Verbatim(planning_.Source(RangeOf(statement)));
 }
 
+bool StatementPlanner::CanLoseBraces(const Stmt& body) const {
+  return isa<CompoundStmt>(body) && !tokens_.FollowsFloatPragma(RangeOf(body).first + 1);
+}
+
 Step StatementPlanner::InsideOf(const Stmt& body) const {
-  if (!isa<CompoundStmt>(body)) return AsWrittenNow(body);
+  if (!CanLoseBraces(body)) return AsWrittenNow(body);
   const TokenRange braces = RangeOf(body);
   Step step = Step::Of(Step::Kind::Inline, 0, planning_.Source({braces.first + 1, braces.last - 1}));
   step.tokens = braces;

@@ -1,9 +1,9 @@
-"""The attributes and pragmas that govern a generator must govern its body once that is in MoveNext()."""
+"""Attributes and pragmas must mean the same once a generator's body is in MoveNext()."""
 import platform
 import unittest
 from pathlib import Path
 
-from toolbox import CLANG, GCC, ScratchTest
+from toolbox import CLANG, GCC, TOOL, ScratchTest
 
 SECTIONS = """
     #include <cstdio>
@@ -87,6 +87,107 @@ FUSION = """
     }
     """
 
+# Each value is the one that the same statements give in an ordinary function.
+OPENMP = """
+    #include <cstdio>
+    #include <movenext/movenext.hpp>
+    #include <vector>
+
+    [[gnu::noinline]] void OverwriteStack() {
+      [[maybe_unused]] volatile char bytes[1024];
+      for (volatile char& each : bytes) each = 1;
+    }
+    int Given(int number) { return number; }
+    int team = 2;
+
+    MN_GENERATOR mn::Enumerator<int> NamedOnlyByClauses(int wanted) {
+      int threads = Given(3);
+      const std::vector<int> sizes{4};
+      co_yield 0;
+      int got = 0;
+    #pragma omp parallel num_threads(threads) reduction(+ : got)
+      got++;
+    #pragma omp parallel num_threads(wanted + sizes[0]) reduction(+ : got)
+      got += 10;
+      co_yield got;
+    }
+
+    MN_GENERATOR mn::Enumerator<int> SharesNames() {
+      {
+        int sum = Given(100), team = Given(7);
+        co_yield 0;
+        co_yield sum + team;
+      }
+      int sum = 0;
+      co_yield 0;
+    #pragma omp parallel num_threads(team) reduction(+ : sum)
+      sum = 1;
+      co_yield sum;
+    }
+
+    MN_GENERATOR mn::Enumerator<int> TaskCopies() {
+      int copied = Given(5);
+      co_yield 0;
+    #pragma omp taskgroup
+    #pragma omp task
+      copied++;
+      co_yield copied;
+    }
+
+    int* noted = nullptr;
+    MN_GENERATOR mn::Enumerator<int> EscapesInside() {
+      int target = Given(9);
+    #pragma omp parallel num_threads(1)
+      noted = &target;
+      co_yield 0;
+      co_yield *noted;
+    }
+
+    void Print(mn::Enumerator<int> values) {
+      for (const int each : values) {
+        std::printf("%d ", each);
+        OverwriteStack();
+      }
+    }
+
+    int main() {
+      Print(NamedOnlyByClauses(1));
+      Print(SharesNames());
+      Print(TaskCopies());
+      Print(EscapesInside());
+    }
+    """
+
+REFUSED = """
+    #include <movenext/movenext.hpp>
+
+    struct Base { int threads = 2; };
+    struct Solver : Base {
+      MN_GENERATOR mn::Enumerator<int> Member() {
+        co_yield 0;
+    #pragma omp parallel num_threads(threads)
+        {}
+      }
+    };
+
+    MN_GENERATOR mn::Enumerator<int> Twice(int sum) {
+      {
+        int sum = 0;
+        co_yield 0;
+    #pragma omp parallel reduction(+ : sum)
+        sum++;
+        co_yield sum;
+      }
+      co_yield sum;
+    }
+
+    MN_GENERATOR mn::Enumerator<int> Block(int copied) {
+      auto read = ^{ return copied; };
+      co_yield ++copied;
+      co_yield read();
+    }
+    """
+
 
 def has_fma() -> bool:
     return platform.machine() == "x86_64" and "fma" in Path("/proc/cpuinfo").read_text().split()
@@ -104,6 +205,16 @@ class CodeGeneration(ScratchTest):
         self.assertEqual(self.build_and_run(lowered, "-O2", compiler=GCC), "1 0")
         self.assertEqual(self.build_and_run(lowered, "-O2", compiler=CLANG), "1 00 1100")
         self.assertEqual(self.build_and_run("../main.cpp", "-O2", "-std=c++20", compiler=CLANG), "1 00 1100")
+
+    def test_openmp_between_suspensions(self) -> None:
+        lowered = self.lower(self.write("main.cpp", OPENMP), "-fopenmp")
+        self.assertEqual(self.build_and_run(lowered, "-fopenmp"), "0 53 0 107 0 2 0 5 0 9 ")
+
+    def test_what_cannot_be_followed_is_refused(self) -> None:
+        self.write("main.cpp", REFUSED)
+        printed = self.fail_with(1, "3 errors", TOOL, "main.cpp", "-o", "out.cpp", "--", "-fopenmp", "-fblocks")
+        for error in ("7:34: error: a pragma .* member", "14:9: error: a pragma names 'sum'", "24:15: error: a block"):
+            self.assertRegex(printed, error)
 
 
 if __name__ == "__main__":

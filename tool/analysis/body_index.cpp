@@ -2,8 +2,10 @@
 
 #include "analysis/expressions.hpp"
 #include "analysis/functions.hpp"
+#include "analysis/pragma_names.hpp"
 #include "analysis/this_uses.hpp"
 #include "clang/AST/RecursiveASTVisitor.h"
+#include "clang/AST/StmtOpenMP.h"
 #include "clang/Basic/Builtins.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang_compat.hpp"
@@ -54,6 +56,8 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
         constant_, constant_ || isa<ConstantExpr>(statement) || constantExpressions_.contains(statement));
     const SaveAndRestore scope(
         scopeEnd_, OpensScope(*statement) ? tokens_.RangeOfStatement(*statement).last : scopeEnd_);
+    const SaveAndRestore captured(inConstruct_,
+                                  inConstruct_ || isa<CapturedStmt, OMPExecutableDirective>(statement));
     if (IsOwnCode()) NoteControlFlow(*statement);
     if (expression != nullptr && !inClass_) thisFinder_.Visit(*expression, {lambdas_, copier_, constant_});
 
@@ -176,6 +180,11 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
     return llvm::all_of(statement->getAttrs(), [this](const Attr* each) {
       return !isa<CXXAssumeAttr>(each) || TraverseAttr(const_cast<Attr*>(each));
     });
+  }
+
+  bool VisitBlockExpr(BlockExpr* block) {
+    if (IsOwnCode() && block->getBlockDecl()->hasCaptures()) index_.capturingBlocks.push_back(block);
+    return true;
   }
 
   bool VisitCXXThrowExpr(CXXThrowExpr* error) {
@@ -338,7 +347,7 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
     const bool anonymous = declaration->getIdentifier() == nullptr && isa<VarDecl>(declaration) &&
                            !isa<DecompositionDecl>(declaration);
     if (!anonymous && tokens_[*token].identifier != declaration->getIdentifier()) return;
-    index_.names.push_back({declaration, *token, isCapture || !lambdas_.empty(), unevaluated_,
+    index_.names.push_back({declaration, *token, isCapture || !lambdas_.empty() || inConstruct_, unevaluated_,
                             !unevaluated_ && (constant_ || IsOutOfReach(declaration))});
   }
 
@@ -381,6 +390,7 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
   TokenIndex scopeEnd_ = 0;
   unsigned depth_ = 0;
   bool inClass_ = false;
+  bool inConstruct_ = false;
   bool unevaluated_ = false;
   bool constant_ = false;
   bool varying_ = false;
@@ -393,6 +403,7 @@ BodyIndex IndexBody(const TokenStream& tokens, const FunctionDecl& generator) {
   index.body = CoroutineBodyOf(generator);
   index.tokens = tokens.RangeOfStatement(*index.body);
   Indexer(tokens, generator, index).TraverseStmt(const_cast<Stmt*>(index.body));
+  IndexPragmaNames(tokens, generator, index);
   llvm::sort(index.suspensions);
   llvm::stable_sort(index.names, [](const NameUse& a, const NameUse& b) { return a.token < b.token; });
   llvm::stable_sort(index.thisUses, [](const ThisUse& a, const ThisUse& b) { return a.token < b.token; });

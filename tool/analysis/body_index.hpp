@@ -35,6 +35,7 @@ struct LocalDeclaration {
 struct NameUse {
   const clang::NamedDecl* declaration = nullptr;
   TokenIndex token = 0;
+  /// Or in an OpenMP construct, which captures as a lambda does.
   bool inLambda = false;
   bool unevaluated = false;
   /// It is read where only a constant may be: as a template argument, say.
@@ -43,6 +44,8 @@ struct NameUse {
   bool isOnlyRead = false;
   /// It is in an array's bound, which compilers let be variable.
   bool mayVary = false;
+  /// The name is a word of the OpenMP pragma in front of `token`.
+  bool inPragma = false;
 };
 
 struct ThisUse {
@@ -119,6 +122,10 @@ struct BodyIndex {
   std::vector<const clang::Expr*> alignmentQueries;
   /// Calls that tie a function to its native stack frame: `alloca` and `setjmp`.
   std::vector<const clang::CallExpr*> stackCalls;
+  /// The words of OpenMP pragmas that mean `this` or one of its members.
+  std::vector<clang::SourceLocation> membersInPragmas;
+  /// Apple's blocks that capture something.
+  std::vector<const clang::Expr*> capturingBlocks;
 
   bool hasErrors = false;
   /// Where the nesting limit was passed, if it was.

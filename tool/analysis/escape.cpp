@@ -62,7 +62,7 @@ class EscapeWalker {
     } else if (isa<AsmStmt>(statement)) {
       for (const Stmt* child : statement->children()) Walk(dyn_cast<Expr>(child), Address::Kept);
     } else {
-      for (const Stmt* child : statement->children()) WalkStatement(child);
+      for (const Stmt* child : ChildrenOf(*statement)) WalkStatement(child);
     }
   }
 
@@ -194,7 +194,7 @@ class EscapeWalker {
     if (statement == nullptr) return;
     if (const auto* reference = dyn_cast<DeclRefExpr>(statement)) NoteEscape(*reference->getDecl());
     if (isa<CXXThisExpr>(statement)) escapes_.self = true;
-    for (const Stmt* child : statement->children()) NoteEveryUse(child);
+    for (const Stmt* child : ChildrenOf(*statement)) NoteEveryUse(child);
   }
 
   /// The standard library remembers an address only where a type in the call has room for one.

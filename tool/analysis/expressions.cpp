@@ -89,6 +89,12 @@ llvm::SmallVector<const Expr*, 4> OperandsOf(const Expr& expression) {
   return operands;
 }
 
+llvm::SmallVector<const Stmt*, 4> ChildrenOf(const Stmt& code) {
+  llvm::SmallVector<const Stmt*, 4> children(code.children());
+  if (const auto* captured = dyn_cast<CapturedStmt>(&code)) children.push_back(captured->getCapturedStmt());
+  return children;
+}
+
 bool OrderIsOpen(const Expr& expression) {
   if (const auto* construction = dyn_cast<CXXConstructExpr>(&expression))
     return !construction->isListInitialization();
@@ -335,7 +341,7 @@ void ForEachEvaluatedIn(const Stmt* code, llvm::function_ref<void(const Expr&)> 
   } else if (const auto* end = dyn_cast_or_null<CoreturnStmt>(code)) {
     ForEachEvaluatedIn(OperandOf(*end), visit);
   } else if (code != nullptr) {
-    for (const Stmt* child : code->children()) ForEachEvaluatedIn(child, visit);
+    for (const Stmt* child : ChildrenOf(*code)) ForEachEvaluatedIn(child, visit);
   }
 }
 

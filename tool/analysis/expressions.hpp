@@ -18,6 +18,9 @@ const clang::Expr* OperandOf(const clang::CoreturnStmt& statement);
 /// leaves it open. A suspension has its one written operand.
 llvm::SmallVector<const clang::Expr*, 4> OperandsOf(const clang::Expr& expression);
 
+/// The children of `code`. Clang's own list leaves out the statement that an OpenMP pragma governs.
+llvm::SmallVector<const clang::Stmt*, 4> ChildrenOf(const clang::Stmt& code);
+
 /// Whether only this tool, and not the language, would put the operands in order.
 bool OrderIsOpen(const clang::Expr& expression);
 

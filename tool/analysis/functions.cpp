@@ -62,7 +62,7 @@ llvm::SmallVector<const Stmt*, 4> EvaluatedPartsOf(const Stmt& statement) {
   } else if (const auto* expression = dyn_cast<Expr>(&statement); expression && !isa<StmtExpr>(expression)) {
     llvm::append_range(parts, OperandsOf(*expression));
   } else {
-    llvm::append_range(parts, statement.children());
+    llvm::append_range(parts, ChildrenOf(statement));
   }
   llvm::erase(parts, nullptr);
   return parts;

@@ -58,6 +58,13 @@ void CheckBody(const BodyIndex& index, const TokenStream& tokens, Diagnostics& d
                       "pass it on its own")
         << tokens.Spelling(name);
   }
+  for (const SourceLocation member : index.membersInPragmas) {
+    diagnostics.Error(member,
+                      "a pragma in a generator cannot name a member of its object; use a local, or move the "
+                      "construct into an ordinary function");
+  }
+  for (const Expr* block : index.capturingBlocks)
+    diagnostics.Error(block->getBeginLoc(), "a block in a generator cannot capture anything; use a lambda");
   for (const CallExpr* call : index.stackCalls) {
     const TokenIndex token = tokens.IndexOf(call->getBeginLoc());
     const auto repeats = [&](TokenRange loop) { return loop.Contains(token) && index.Suspends(loop); };

@@ -1,6 +1,7 @@
 #include "copying/address_flow.hpp"
 
 #include "analysis/class_kinds.hpp"
+#include "analysis/expressions.hpp"
 #include "analysis/functions.hpp"
 #include "analysis/types.hpp"
 #include "clang/AST/ASTContext.h"
@@ -124,7 +125,7 @@ void FlowWalker::WalkStatement(const Stmt* statement) {
   } else {
     const auto* loop = dyn_cast<CXXForRangeStmt>(statement);
     if (loop != nullptr) NoteLoopVariables(*loop);
-    for (const Stmt* child : statement->children()) WalkStatement(child);
+    for (const Stmt* child : ChildrenOf(*statement)) WalkStatement(child);
     if (loop != nullptr && loop->getBeginStmt() == nullptr) WalkUnresolvedLoop(*loop);
   }
 }

@@ -1,4 +1,5 @@
 // Where addresses may go in the code of a template, whose calls and conversions are not known yet.
+#include "analysis/expressions.hpp"
 #include "analysis/types.hpp"
 #include "clang/AST/ASTContext.h"
 #include "copying/flow_walker.hpp"
@@ -28,7 +29,7 @@ FlowAddresses FlowWalker::NamedIn(const Stmt& code, const LambdaExpr& lambda) {
   if (name != nullptr && !lambda.getCallOperator()->Encloses(name->getDecl()->getDeclContext()))
     places = EvaluateName(*name->getDecl());
   if (isa<CXXThisExpr>(code)) places = Evaluate(cast<Expr>(&code));
-  for (const Stmt* child : code.children()) {
+  for (const Stmt* child : ChildrenOf(code)) {
     if (child != nullptr) Merge(places, NamedIn(*child, lambda));
   }
   return places;

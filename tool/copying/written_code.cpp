@@ -12,7 +12,7 @@ using namespace clang;
 namespace {
 
 bool AnyPart(const Stmt* code, llvm::function_ref<bool(const Stmt&)> test) {
-  return code != nullptr && (test(*code) || llvm::any_of(code->children(), [&](const Stmt* child) {
+  return code != nullptr && (test(*code) || llvm::any_of(ChildrenOf(*code), [&](const Stmt* child) {
                                return AnyPart(child, test);
                              }));
 }

@@ -34,10 +34,23 @@ const Stmt* TrailingStatement(const Stmt& statement) {
 }
 
 bool IsFloatPragma(const clang::Token& token) {
-  return token.isAnnotation() &&
-         token.isOneOf(tok::annot_pragma_fp, tok::annot_pragma_fp_contract, tok::annot_pragma_float_control,
+  return token.isOneOf(tok::annot_pragma_fp, tok::annot_pragma_fp_contract, tok::annot_pragma_float_control,
                        tok::annot_pragma_fenv_access, tok::annot_pragma_fenv_access_ms,
                        tok::annot_pragma_fenv_round, tok::annot_pragma_cx_limited_range);
+}
+
+/// Those that are looked up in the scopes round them.
+std::vector<Token> NamesInBrackets(llvm::ArrayRef<Token> pragma) {
+  std::vector<Token> names;
+  int depth = 0;
+  for (const auto& [before, token] : llvm::zip(pragma, pragma.drop_front(pragma.empty() ? 0 : 1))) {
+    if (before.kind == tok::l_paren) depth++;
+    if (before.kind == tok::r_paren) depth--;
+    if (depth > 0 && (token.kind == tok::identifier || token.kind == tok::kw_this) &&
+        !llvm::is_contained({tok::period, tok::arrow, tok::coloncolon}, before.kind))
+      names.push_back(token);
+  }
+  return names;
 }
 
 }  // namespace
@@ -123,14 +136,28 @@ TokenStream::TokenStream(clang::Preprocessor& preprocessor, std::function<unsign
       std::make_unique<NoteHandler>("movenext_saveable", *this, saveables_).release());
   preprocessor.AddPragmaHandler(std::make_unique<NoteHandler>("movenext_point", *this, points_).release());
   preprocessor.addPPCallbacks(std::make_unique<MacroWatcher>(*this));
-  preprocessor.setTokenWatcher([this](const clang::Token& token) {
-    if (token.is(tok::annot_pragma_openmp)) inPragma_ = true;
-    if (token.is(tok::annot_pragma_openmp_end)) inPragma_ = false;
-    if (IsFloatPragma(token)) floatPragmas_.push_back(Size());
-    if (token.isAnnotation() || inPragma_) return;
-    tokens_.push_back({token.getLocation(), token.getKind(),
-                       token.hasLeadingSpace() || token.isAtStartOfLine(), token.getIdentifierInfo()});
-  });
+  preprocessor.setTokenWatcher([this](const clang::Token& token) { Record(token); });
+}
+
+void TokenStream::Record(const clang::Token& token) {
+  if (!token.isAnnotation()) {
+    (pragma_ ? *pragma_ : tokens_)
+        .push_back({token.getLocation(), token.getKind(), token.hasLeadingSpace() || token.isAtStartOfLine(),
+                    token.getIdentifierInfo()});
+  } else if (IsFloatPragma(token)) {
+    floatPragmas_.push_back(Size());
+  } else if (token.is(tok::annot_pragma_openmp)) {
+    pragma_.emplace();
+  } else if (token.is(tok::annot_pragma_openmp_end) && pragma_) {
+    for (const Token& name : NamesInBrackets(*pragma_)) pragmaWords_.push_back({name, Size()});
+    pragma_.reset();
+  }
+}
+
+llvm::ArrayRef<PragmaWord> TokenStream::PragmaWords(TokenRange range) const {
+  return llvm::ArrayRef(pragmaWords_)
+      .drop_while([&](const PragmaWord& word) { return word.next <= range.first; })
+      .take_while([&](const PragmaWord& word) { return word.next <= range.last; });
 }
 
 void TokenStream::Finish() {

@@ -75,6 +75,12 @@ struct Note {
   std::string name;
 };
 
+/// A name in the brackets of an OpenMP pragma. It is no token of the stream, so it cannot be edited.
+struct PragmaWord {
+  Token token;
+  TokenIndex next = 0;
+};
+
 /// The bytes of a file that some tokens came from: one written token, or one whole macro call.
 struct Origin {
   clang::FileID file;
@@ -123,6 +129,8 @@ class TokenStream {
   const std::vector<Note>& Points() const { return points_; }
   /// Where `__COUNTER__` was expanded.
   const std::vector<clang::SourceLocation>& CounterUses() const { return counterUses_; }
+  /// Those between the tokens of `range`, in order.
+  llvm::ArrayRef<PragmaWord> PragmaWords(TokenRange range) const;
   /// The token after each pragma that sets the rules of floating-point arithmetic for the rest of its block.
   const std::vector<TokenIndex>& FloatPragmas() const { return floatPragmas_; }
   bool FollowsFloatPragma(TokenIndex token) const { return llvm::binary_search(floatPragmas_, token); }
@@ -138,6 +146,8 @@ class TokenStream {
   class MarkHandler;
   class NoteHandler;
 
+  void Record(const clang::Token& token);
+
   clang::Preprocessor& preprocessor_;
   std::vector<Token> tokens_;
   llvm::DenseMap<clang::SourceLocation, TokenIndex> indices_;
@@ -148,7 +158,8 @@ class TokenStream {
   std::vector<clang::SourceLocation> counterUses_;
   std::vector<clang::SourceRange> skipped_;
   /// The parser reads the words of an OpenMP pragma, but they belong to the directive.
-  bool inPragma_ = false;
+  std::optional<std::vector<Token>> pragma_;
+  std::vector<PragmaWord> pragmaWords_;
   mutable bool missed_ = false;
 };
 

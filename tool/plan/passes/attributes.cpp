@@ -17,7 +17,9 @@ bool PlacesCode(llvm::StringRef name) { return name == "section" || name == "cod
 bool GovernsCode(llvm::StringRef name) {
   return PlacesCode(name) || name.starts_with("no_sanitize") ||
          llvm::is_contained<std::initializer_list<llvm::StringRef>>(
-             {"target", "optimize", "optnone", "no_instrument_function", "no_stack_protector"}, name);
+             {"target", "optimize", "optnone", "no_instrument_function", "no_stack_protector",
+              "no_thread_safety_analysis"},
+             name);
 }
 
 class AttributeCollector {

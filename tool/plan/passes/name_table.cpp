@@ -15,6 +15,10 @@ NameTable::NameTable(const TokenStream& tokens, const FunctionDecl& function, To
     if (before == tok::period || before == tok::arrow || before == tok::coloncolon) continue;
     uses_[tokens[index].identifier->getName()].push_back(index);
   }
+  // A word of a pragma is in a scope only if the tokens on both sides of it are.
+  for (const PragmaWord& word : tokens.PragmaWords(text))
+    llvm::append_range(uses_[word.token.identifier->getName()],
+                       llvm::ArrayRef<TokenIndex>{word.next - 1, word.next});
 
   const auto note = [this](const TemplateParameterList* parameters) {
     if (parameters == nullptr) return;

@@ -13,7 +13,7 @@ class NameTable {
   /// `text` is the whole function, signature included.
   NameTable(const TokenStream& tokens, const clang::FunctionDecl& function, TokenRange text);
 
-  /// The tokens that spell `name` where it is looked up in the scopes round it, in order.
+  /// The tokens that spell `name` where it is looked up in the scopes round it.
   llvm::ArrayRef<TokenIndex> UnqualifiedUses(llvm::StringRef name) const;
   /// Whether a scope between the function and the global one declares `name`.
   bool IsDeclaredInEnclosingScope(llvm::StringRef name, bool typesOnly = false) const;

@@ -37,13 +37,29 @@ void NameUsersEntities(Planning& planning) {
   }
 }
 
+/// A pragma is copied as it is written.
+void CheckNamesInPragmas(Planning& planning) {
+  for (const NameUse& use : planning.index.names) {
+    const std::optional<EntityId> id = use.inPragma ? planning.Find(use.declaration) : std::nullopt;
+    if (!id || planning[*id].name == planning[*id].label) continue;
+    planning.diagnostics.Error(use.declaration->getLocation(),
+                               "a pragma names %0, which must not share its name with anything else in this "
+                               "generator; rename it")
+        << use.declaration;
+  }
+}
+
 /// Decides which entities the body reaches through a reference to their storage.
 void ChooseBindings(Planning& planning) {
   llvm::DenseSet<EntityId> shared;
   for (const std::vector<EntityId>& group : planning.plan.fieldGroups) {
     if (group.size() > 1) shared.insert(group.begin(), group.end());
   }
-  const Mentions mentions = MentionsOf(planning.plan, planning.plan.steps);
+  Mentions mentions = MentionsOf(planning.plan, planning.plan.steps);
+  for (const NameUse& use : planning.index.names) {
+    if (use.inPragma && planning.Find(use.declaration))
+      mentions.objects.insert(*planning.Find(use.declaration));
+  }
   for (EntityId id = 0; id < planning.plan.entities.size(); id++) {
     Entity& entity = planning[id];
     const bool isWrapped = entity.storage == Storage::Slot || entity.storage == Storage::MaybeSlot ||
@@ -100,6 +116,7 @@ void AssignNames(Planning& planning) {
   NameTable& names = planning.names;
   ChooseBindings(planning);
   NameUsersEntities(planning);
+  CheckNamesInPragmas(planning);
   for (Entity& entity : plan.entities) NameStorage(planning, entity);
   NamePrelude(planning);
 

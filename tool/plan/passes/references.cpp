@@ -51,6 +51,7 @@ class ReferencePlanner {
       planning_.lastUse[*id] = use.token;
       // A lambda would capture the machine in place of a field.
       entity.bound |= use.inLambda;
+      if (use.inPragma) continue;
       if (use.declaration->getIdentifier() != nullptr) {
         plan_.tokenEdits[use.token].entity = id;
       } else if (entity.storage != Storage::Native) {

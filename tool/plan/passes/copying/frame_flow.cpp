@@ -1,6 +1,7 @@
 #include "plan/passes/copying/frame_flow.hpp"
 
 #include "analysis/class_kinds.hpp"
+#include "analysis/expressions.hpp"
 #include "analysis/functions.hpp"
 #include "clang/AST/ASTContext.h"
 
@@ -14,7 +15,7 @@ void ForEachExpression(const Stmt* code, llvm::function_ref<void(const Expr&)> v
   if (const auto* expression = dyn_cast<Expr>(code)) visit(*expression);
   if (IsSuspension(code)) return ForEachExpression(OperandOf(*cast<Expr>(code)), visit);
   if (const auto* end = dyn_cast<CoreturnStmt>(code)) return ForEachExpression(OperandOf(*end), visit);
-  for (const Stmt* child : code->children()) ForEachExpression(child, visit);
+  for (const Stmt* child : ChildrenOf(*code)) ForEachExpression(child, visit);
 }
 
 /// What `filling` puts in its std::function, or null if it leaves that empty.

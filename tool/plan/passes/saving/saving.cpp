@@ -6,6 +6,7 @@
 //
 //     wolves: a number, saved in state 1      state 1: "hunt", on a signal      state 2: by its tokens
 #include "analysis/class_kinds.hpp"
+#include "analysis/expressions.hpp"
 #include "clang/Basic/SourceManager.h"
 #include "plan/passes/saving/local_names.hpp"
 #include "plan/passes/saving/stored_names.hpp"
@@ -51,13 +52,13 @@ void FindPointerHabits(const Stmt* code, SaveFacts& facts) {
   }
   if (binary != nullptr && (binary->isComparisonOp() || binary->isAdditiveOp()))
     facts.comparesText |= IsTextPointer(*binary->getLHS()) && IsTextPointer(*binary->getRHS());
-  for (const Stmt* child : code->children()) FindPointerHabits(child, facts);
+  for (const Stmt* child : ChildrenOf(*code)) FindPointerHabits(child, facts);
 }
 
 const Stmt* StatementAt(const Stmt* code, TokenIndex first, const TokenStream& tokens) {
   if (code == nullptr || tokens.Find(code->getBeginLoc()) == first) return code;
   if (isa<Expr>(code) && !isa<StmtExpr>(code)) return nullptr;
-  for (const Stmt* child : code->children()) {
+  for (const Stmt* child : ChildrenOf(*code)) {
     if (const Stmt* found = StatementAt(child, first, tokens)) return found;
   }
   return nullptr;

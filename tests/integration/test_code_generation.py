@@ -186,6 +186,17 @@ REFUSED = """
       co_yield ++copied;
       co_yield read();
     }
+
+    #ifdef __x86_64__
+    #define REGISTER "r10"
+    #else
+    #define REGISTER "x9"
+    #endif
+    MN_GENERATOR mn::Enumerator<int> Register() {
+      register long tied asm(REGISTER) = 1;
+      asm volatile("" : : "r"(tied));
+      co_yield 0;
+    }
     """
 
 
@@ -212,8 +223,9 @@ class CodeGeneration(ScratchTest):
 
     def test_what_cannot_be_followed_is_refused(self) -> None:
         self.write("main.cpp", REFUSED)
-        printed = self.fail_with(1, "3 errors", TOOL, "main.cpp", "-o", "out.cpp", "--", "-fopenmp", "-fblocks")
-        for error in ("7:34: error: a pragma .* member", "14:9: error: a pragma names 'sum'", "24:15: error: a block"):
+        printed = self.fail_with(1, "4 errors", TOOL, "main.cpp", "-o", "out.cpp", "--", "-fopenmp", "-fblocks")
+        for error in ("7:34: error: a pragma .* member", "14:9: error: a pragma names 'sum'", "24:15: error: a block",
+                      "35:17: error: 'tied' is tied to a register"):
             self.assertRegex(printed, error)
 
 

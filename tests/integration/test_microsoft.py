@@ -37,6 +37,31 @@ class Microsoft(ScratchTest):
         self.assertRegex(self.build_and_run(self.lower(source, *EXTENSIONS), *EXTENSIONS, compiler=CLANG),
                          r"\ANames\n(mn::Enumerator<const char \*> __cdecl Names\(int\)\n){3}\Z")
 
+    def test_a_property_may_keep_its_object_but_not_hold_a_suspension(self) -> None:
+        source = self.write("main.cpp", """
+            #include <cstdio>
+            #include <movenext/movenext.hpp>
+            const int* noted;
+            struct Cell {
+              int number;
+              int Get() const { return *(noted = &number); }
+              void Put(int given) { number = given; }
+              __declspec(property(get = Get, put = Put)) int value;
+            };
+            MN_GENERATOR mn::Enumerator<int> Reads() {
+              Cell cell{3};
+              const int first = cell.value;
+              co_yield first;
+              co_yield *noted;
+            }
+            #ifdef SUSPENDS
+            MN_GENERATOR mn::Enumerator<int> Writes(Cell cell) { cell.value = (co_yield 1, 2); }
+            #endif
+            int main() { for (const int each : Reads()) std::printf("%d", each); }""")
+        self.assertRegex(self.succeed(TOOL, "explain", source, "--", *EXTENSIONS), "cell .*its address may be kept")
+        self.assertEqual(self.build_and_run(self.lower(source, *EXTENSIONS), *EXTENSIONS, compiler=CLANG), "33")
+        self.fail_with(1, ":17:.*this extension", TOOL, source, "-o", "out.cpp", "--", "-DSUSPENDS", *EXTENSIONS)
+
     def test_require_copyable_refuses_a_linked_iterator(self) -> None:
         source = self.write("main.cpp", """
             #include <vector>

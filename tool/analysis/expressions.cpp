@@ -79,6 +79,11 @@ llvm::SmallVector<const Expr*, 4> OperandsOf(const Expr& expression) {
     if (creation->hasInitializer()) operands.push_back(creation->getInitializer());
   } else if (const auto* copy = dyn_cast<ArrayInitLoopExpr>(&expression)) {
     operands = {copy->getCommonExpr()->getSourceExpr()};
+  } else if (const auto* property = dyn_cast<PseudoObjectExpr>(&expression)) {
+    for (const Expr* part : property->semantics()) {
+      const auto* bound = dyn_cast<OpaqueValueExpr>(part);
+      operands.push_back(bound != nullptr ? bound->getSourceExpr() : part);
+    }
   } else {
     for (const Stmt* child : expression.children()) {
       if (const auto* operand = dyn_cast_or_null<Expr>(child)) operands.push_back(operand);

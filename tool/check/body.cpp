@@ -28,6 +28,12 @@ void CheckLocal(const LocalDeclaration& local, const BodyIndex& index, const Tok
                       "end; use mn::Finally")
         << &declaration;
   }
+  if (variable != nullptr && variable->hasLocalStorage() && variable->hasAttr<AsmLabelAttr>()) {
+    diagnostics.Error(declaration.getLocation(),
+                      "%0 is tied to a register, so it cannot be in scope at a suspension; put it in a block "
+                      "that ends first")
+        << &declaration;
+  }
 }
 
 }  // namespace

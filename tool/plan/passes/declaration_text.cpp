@@ -56,8 +56,11 @@ std::optional<SpelledType> WrittenTypeOf(const Planning& planning, const VarDecl
   const TokenStream& tokens = planning.tokens;
   const Declarator parts = planning.declarators.lookup(&variable);
   if (parts.specifiers.Empty() || TypeIsDeduced(variable) || variable.isConstexpr()) return std::nullopt;
-  // An attribute is left out of the text, though this one makes the type.
-  if (isa<VectorType>(variable.getType().getTypePtr())) return std::nullopt;
+  // Attributes are left out of the text, though GNU's may make the type.
+  if (isa<VectorType>(variable.getType().getTypePtr()) || variable.hasAttr<ModeAttr>()) return std::nullopt;
+  for (TokenIndex token = parts.specifiers.first; token <= parts.declarator.last; token++) {
+    if (tokens.Is(token, tok::kw___attribute)) return std::nullopt;
+  }
   if (const auto* parameter = dyn_cast<ParmVarDecl>(&variable)) {
     if (parameter->getOriginalType() != parameter->getType() || isa<DecayedType>(parameter->getType()))
       return {};

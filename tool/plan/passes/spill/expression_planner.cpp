@@ -89,10 +89,10 @@ void ExpressionPlanner::Split(const Expr& expression, bool keep, Steps& steps) {
     SplitNew(*creation, keep, steps);
   } else if (const auto* block = dyn_cast<StmtExpr>(&expression)) {
     SplitStatementExpression(*block, steps);
-  } else if (isa<BinaryConditionalOperator, ChooseExpr, GenericSelectionExpr>(expression)) {
+  } else if (isa<BinaryConditionalOperator, ChooseExpr, GenericSelectionExpr, PseudoObjectExpr>(expression)) {
     planning_.diagnostics.Error(expression.getExprLoc(),
                                 "this extension to C++ cannot hold a suspension, or a "
-                                "temporary that outlives one; write it with 'if' or '?:'");
+                                "temporary that outlives one; write it in standard C++");
   } else {
     SplitOperands(expression, keep, steps);
   }

@@ -79,7 +79,9 @@ Step StatementPlanner::AsWrittenNow(const Stmt& statement) const {
 }
 
 bool StatementPlanner::CanLoseBraces(const Stmt& body) const {
-  return isa<CompoundStmt>(body) && !tokens_.FollowsFloatPragma(RangeOf(body).first + 1);
+  const TokenIndex first = RangeOf(body).first + 1;
+  return isa<CompoundStmt>(body) && !tokens_.FollowsFloatPragma(first) &&
+         !tokens_.Is(first, tok::kw___label__);
 }
 
 Step StatementPlanner::InsideOf(const Stmt& body) const {

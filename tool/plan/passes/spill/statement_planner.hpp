@@ -21,7 +21,7 @@ class StatementPlanner {
   bool Suspends(const clang::Stmt& statement) const;
   bool Suspends(const clang::Expr* expression);
   Step AsWrittenNow(const clang::Stmt& statement) const;
-  /// Not those of a block that opens with a pragma which is valid only there.
+  /// Not those of a block that opens with something which is valid only there.
   bool CanLoseBraces(const clang::Stmt& body) const;
   Step InsideOf(const clang::Stmt& body) const;
   /// Returns whether the result is still one statement.

@@ -58,6 +58,15 @@ FUSION = """
       co_yield kept();
     }
 
+    MN_GENERATOR mn::Enumerator<int> InsideClosure() {
+      auto kept = []() WITH_FMA {
+    #pragma clang fp contract(off)
+        return FUSED;
+      };
+      co_yield kept();
+      co_yield kept();
+    }
+
     #define STRICT _Pragma("STDC FP_CONTRACT OFF")
     WITH_FMA MN_GENERATOR mn::Enumerator<int> Blocks() {
       STRICT
@@ -81,6 +90,8 @@ FUSION = """
       for (const int each : Fuses()) std::printf("%d ", each);
       for (const int each : Separates()) std::printf("%d", each);
     #ifdef __clang__
+      std::printf(" ");
+      for (const int each : InsideClosure()) std::printf("%d", each);
       std::printf(" ");
       for (const int each : Blocks()) std::printf("%d", each);
     #endif
@@ -143,6 +154,23 @@ OPENMP = """
       co_yield *noted;
     }
 
+    MN_GENERATOR mn::Enumerator<int> MovesWithItsStatement() {
+      const auto count = [] {
+        int threads = 0;
+    #ifdef _OPENMP
+    #pragma omp parallel num_threads(3) \\
+        reduction(+ : threads)
+    #endif
+        threads++;
+        return threads;
+      };
+      int sum = 0;
+      for (int round = 0; co_yield count(), round < 1; round++)
+    #pragma omp parallel num_threads(4) reduction(+ : sum)
+        sum++;
+      co_yield sum;
+    }
+
     void Print(mn::Enumerator<int> values) {
       for (const int each : values) {
         std::printf("%d ", each);
@@ -155,6 +183,7 @@ OPENMP = """
       Print(SharesNames());
       Print(TaskCopies());
       Print(EscapesInside());
+      Print(MovesWithItsStatement());
     }
     """
 
@@ -214,12 +243,12 @@ class CodeGeneration(ScratchTest):
     def test_the_body_keeps_its_target_and_its_rules_of_arithmetic(self) -> None:
         lowered = self.lower(self.write("main.cpp", FUSION))
         self.assertEqual(self.build_and_run(lowered, "-O2", compiler=GCC), "1 0")
-        self.assertEqual(self.build_and_run(lowered, "-O2", compiler=CLANG), "1 00 1100")
-        self.assertEqual(self.build_and_run("../main.cpp", "-O2", "-std=c++20", compiler=CLANG), "1 00 1100")
+        self.assertEqual(self.build_and_run(lowered, "-O2", compiler=CLANG), "1 00 00 1100")
+        self.assertEqual(self.build_and_run("../main.cpp", "-O2", "-std=c++20", compiler=CLANG), "1 00 00 1100")
 
     def test_openmp_between_suspensions(self) -> None:
         lowered = self.lower(self.write("main.cpp", OPENMP), "-fopenmp")
-        self.assertEqual(self.build_and_run(lowered, "-fopenmp"), "0 53 0 107 0 2 0 5 0 9 ")
+        self.assertEqual(self.build_and_run(lowered, "-fopenmp"), "0 53 0 107 0 2 0 5 0 9 3 3 4 ")
 
     def test_what_cannot_be_followed_is_refused(self) -> None:
         self.write("main.cpp", REFUSED)

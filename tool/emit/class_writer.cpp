@@ -23,8 +23,11 @@ class ClassWriter {
 
   void Write() {
     writer_.Text("{");
-    // Out here it also governs the closures that move in front of the class.
-    if (tokens_.FollowsFloatPragma(plan_.body.first + 1)) code_.copier.CopyGap(plan_.body.first + 1);
+    if (tokens_.FollowsFloatPragma(plan_.body.first + 1)) {
+      // A copy out here governs the closures that move in front of the class.
+      const llvm::SaveAndRestore placement(code_.copier.placement, Placement::Moved);
+      code_.copier.CopyGap(plan_.body.first + 1);
+    }
     if (plan_.storesVectors) Line(1, "MN_DETAIL_BEGIN_VECTORS");
     WritePrelude(code_, Depth(1));
     code_.WritePacked(IfPacked(0), [this] { WriteClass(); });

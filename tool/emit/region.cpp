@@ -36,6 +36,25 @@ bool IsLoopPragma(llvm::StringRef first, llvm::StringRef second) {
   return name.contains("unroll") || name == "ivdep" || name == "novector" || name == "loop";
 }
 
+bool IsStatementPragma(llvm::StringRef first, llvm::StringRef second) {
+  return IsLoopPragma(first, second) || first == "omp" || first == "STDC" || first == "float_control" ||
+         (first == "clang" && second == "fp");
+}
+
+/// The directive that `tokens` start with, however many lines it takes.
+llvm::StringRef TextOfDirective(llvm::ArrayRef<RawToken> tokens, llvm::StringRef file) {
+  const RawToken& last =
+      tokens.drop_front().take_until([](const RawToken& each) { return each.startsLine; }).back();
+  return file.slice(tokens.front().offset, last.offset + last.text.size());
+}
+
+/// The rest of the line before the first directive is not part of it.
+std::string WithoutFirstLineEnd(llvm::StringRef lines) {
+  lines = lines.trim(" \t");
+  if (!lines.consume_front("\r\n")) lines.consume_front("\n");
+  return lines.str();
+}
+
 }  // namespace
 
 Region::Region(const TokenStream& tokens, TokenRange range, llvm::ArrayRef<TokenIndex> resumedLoops)
@@ -102,8 +121,12 @@ std::string Region::NoteDirective(TokenIndex next, llvm::StringRef keyword, llvm
 void Region::ScanGap(TokenIndex next, unsigned begin, unsigned end, bool dropsLoopPragmas) {
   const std::vector<RawToken> raw = LexRaw(tokens_, file_, begin, end);
   const SourceLocation start = tokens_.Sources().getLocForStartOfFile(file_);
-  std::string lines;
+  Gap gap;
   unsigned copied = begin;
+  const auto append = [&](const std::string& text) {
+    gap.lines += text;
+    gap.linesWithoutThose += text;
+  };
   bool found = false;
   bool guarded = true;
   for (std::size_t i = 0; i < raw.size(); i++) {
@@ -111,29 +134,33 @@ void Region::ScanGap(TokenIndex next, unsigned begin, unsigned end, bool dropsLo
     const auto word = [&](std::size_t at) {
       return at < raw.size() && !raw[at].startsLine ? raw[at].text : "";
     };
+    const bool isSkipped = tokens_.IsSkipped(start.getLocWithOffset(raw[i].offset));
     std::string inserted;
+    llvm::StringRef pragma;
     if (raw[i].text == "#") {
       inserted = NoteDirective(next, word(i + 1), word(i + 2));
-      if (dropsLoopPragmas && word(i + 1) == "pragma" && IsLoopPragma(word(i + 2), word(i + 3)))
+      const bool isPragma = word(i + 1) == "pragma";
+      if (isPragma && dropsLoopPragmas && IsLoopPragma(word(i + 2), word(i + 3))) {
         inserted = "// ";
+      } else if (isPragma && !isSkipped && IsStatementPragma(word(i + 2), word(i + 3))) {
+        pragma = gap.statementPragmas.emplace_back(TextOfDirective(llvm::ArrayRef(raw).drop_front(i), text_));
+      }
       found = true;
       guarded = false;
-    } else if (!std::exchange(guarded, true) && tokens_.IsSkipped(start.getLocWithOffset(raw[i].offset))) {
+    } else if (!std::exchange(guarded, true) && isSkipped) {
       inserted = (kWrongBranch + LineEnd()).str();
     }
-    if (inserted.empty()) continue;
     const llvm::StringRef before = text_.slice(copied, raw[i].offset);
     const llvm::StringRef trimmed = before.rtrim(" \t");
-    lines += (trimmed + inserted + before.substr(trimmed.size())).str();
-    copied = raw[i].offset;
+    append((trimmed + inserted + before.substr(trimmed.size())).str());
+    gap.lines += pragma;
+    copied = raw[i].offset + pragma.size();
   }
   if (!found) return;
-  lines += text_.slice(copied, end).rtrim(" \t");
-  // The rest of the line before the first directive is not part of it.
-  const llvm::StringRef whole = llvm::StringRef(lines).ltrim(" \t");
-  directives_[next] =
-      (whole.starts_with("\r\n") ? whole.drop_front(2) : whole.drop_front(whole.starts_with("\n") ? 1 : 0))
-          .str();
+  append(text_.slice(copied, end).str());
+  gap.lines = WithoutFirstLineEnd(gap.lines);
+  gap.linesWithoutThose = WithoutFirstLineEnd(gap.linesWithoutThose);
+  directives_[next] = std::move(gap);
 }
 
 }  // namespace mn::tool

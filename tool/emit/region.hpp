@@ -9,6 +9,15 @@
 
 namespace mn::tool {
 
+/// The lines between two tokens, where they hold directives.
+struct Gap {
+  std::string lines;
+  /// Those of its pragmas that govern the next statement, or the rest of their block, and that no `#if`
+  /// hides.
+  std::vector<llvm::StringRef> statementPragmas;
+  std::string linesWithoutThose;
+};
+
 class Region {
  public:
   /// `range` starts and ends with a whole macro call or a written token. A loop that a resume jumps into is
@@ -22,9 +31,9 @@ class Region {
   llvm::StringRef Text() const { return text_; }
   llvm::StringRef LineEnd() const;
 
-  /// The lines between tokens that hold directives, by the token after them. Each branch of an `#if` that
-  /// was not lowered gets an `#error`, since the real compiler may take another than Clang did.
-  const std::map<TokenIndex, std::string>& Directives() const { return directives_; }
+  /// By the token after them. Each branch of an `#if` that was not lowered gets an `#error`, since the real
+  /// compiler may take another than Clang did.
+  const std::map<TokenIndex, Gap>& Directives() const { return directives_; }
   /// Whether a macro could mean something else at another place in the region.
   bool ChangesMacros() const { return changesMacros_; }
   bool IsRedefined(llvm::StringRef name) const { return redefined_.contains(name); }
@@ -52,7 +61,7 @@ class Region {
   unsigned end_ = 0;
   llvm::StringRef text_;
 
-  std::map<TokenIndex, std::string> directives_;
+  std::map<TokenIndex, Gap> directives_;
   std::vector<Conditional> conditionals_;
   llvm::StringSet<> redefined_;
   bool changesMacros_ = false;

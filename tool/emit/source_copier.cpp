@@ -48,7 +48,19 @@ bool SourceCopier::StartsLine(TokenIndex token) {
 void SourceCopier::FlushDirectives(TokenIndex token) {
   for (; nextDirectives_ != region_.Directives().end() && nextDirectives_->first <= token;
        ++nextDirectives_) {
-    writer_.Directives(nextDirectives_->second);
+    const auto& [next, gap] = *nextDirectives_;
+    // What the pragmas of an earlier gap govern is written elsewhere, and they with it.
+    const llvm::StringRef lines = next == token ? gap.lines : gap.linesWithoutThose;
+    if (!lines.trim().empty()) writer_.Directives(lines);
+  }
+}
+
+void SourceCopier::WriteDirectives(TokenIndex token) {
+  const bool isDue = placement == Placement::InOrder && nextDirectives_ != region_.Directives().end() &&
+                     nextDirectives_->first <= token;
+  if (isDue) return FlushDirectives(token);
+  if (const auto gap = region_.Directives().find(token); gap != region_.Directives().end()) {
+    for (const llvm::StringRef pragma : gap->second.statementPragmas) writer_.Directives(pragma);
   }
 }
 
@@ -59,7 +71,7 @@ void SourceCopier::CopyGap(TokenIndex token) {
     if (isApart) writer_.Space();
     return;
   }
-  if (placement == Placement::InOrder) FlushDirectives(token);
+  WriteDirectives(token);
   const unsigned begin = gap.data() - region_.Text().data();
   // Besides comments, a gap may hold macros that expand to nothing.
   if (region_.Directives().count(token) != 0 || region_.HoldsMark(begin, begin + gap.size()) ||
@@ -177,6 +189,11 @@ void SourceCopier::WriteUnexpanded(llvm::StringRef text) {
 }
 
 void SourceCopier::Copy(TokenRange run, Edits edits) {
+  // A statement that has been put in braces comes without its gap.
+  const bool isGoverned = nextDirectives_ != region_.Directives().end() &&
+                          nextDirectives_->first == run.first &&
+                          !nextDirectives_->second.statementPragmas.empty();
+  if (isGoverned && placement == Placement::InOrder) FlushDirectives(run.first);
   for (TokenIndex token = run.first; token <= run.last; token++) {
     if (token != run.first) CopyGap(token);
     if (placement != Placement::Inlined) writer_.At(PositionOf(token));

@@ -43,6 +43,8 @@ class SourceCopier {
 
  private:
   const Origin& OriginOf(TokenIndex token);
+  /// Those just before `token`: all of them where it stood, and elsewhere the pragmas that go with it.
+  void WriteDirectives(TokenIndex token);
   llvm::StringRef GapBefore(TokenIndex token);
   /// The call as written, with the edits made in its arguments; nothing if that would not do.
   std::optional<std::string> EditedCall(const Origin& call, Edits edits) const;
@@ -54,7 +56,7 @@ class SourceCopier {
   const TokenStream& tokens_;
   const Region& region_;
   Writer& writer_;
-  std::map<TokenIndex, std::string>::const_iterator nextDirectives_;
+  std::map<TokenIndex, Gap>::const_iterator nextDirectives_;
   /// The last one found, since finding one means walking all of a macro's tokens.
   Origin origin_;
 };

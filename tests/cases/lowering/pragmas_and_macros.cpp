@@ -47,6 +47,17 @@ MN_GENERATOR mn::Enumerator<int> Unrolled(std::vector<int> values) {
   for (int i = 0; i < 2; i++) co_yield i;
 }
 
+MN_GENERATOR mn::Enumerator<int> UnrolledInClosure() {
+  const auto sum = [](int count) {
+    int total = 0;
+#pragma GCC unroll 2
+    for (int i = 0; i < count; i++) total += i;
+    return total;
+  };
+  co_yield sum(3);
+  co_yield sum(4);
+}
+
 int Task() { return 7; }
 int MoveCursor(int row, int column) { return row + column; }
 #define current Task()
@@ -66,4 +77,5 @@ int main() {
   Drain(LocalPacking());
   Drain(Unrolled({4, 5}));
   Drain(Macros("ab"));
+  Drain(UnrolledInClosure());
 }

@@ -72,8 +72,36 @@ MN_GENERATOR mn::Enumerator<double> ContractsInside(double scale) {
   auto before = [scale](double x) { return x * scale + 1; };
   {
 #pragma STDC FP_CONTRACT OFF
-    auto scaled = [scale](double x) { return x * scale + 1; };  // error: floating-point pragma
+    auto scaled = [scale](double x) { return x * scale + 1; };  // error: floating-point or packing pragma
     co_yield before(1);
     co_yield scaled(2);
   }
+}
+
+MN_GENERATOR mn::Enumerator<int> PacksInside() {
+  struct Message {  // error: packing pragma
+#pragma pack(push, 1)
+    struct Header {
+      char kind;
+      int length;
+    } header;
+#pragma pack(pop)
+  } message{};
+#pragma pack(push, 1)
+  struct Whole {
+    struct Part {
+      char kind;
+      int length;
+    } part;
+  } whole{};
+  auto measure = [](auto kind) {  // error: packing pragma
+    struct Header {
+      decltype(kind) first;
+      int length;
+    };
+    return static_cast<int>(sizeof(Header));
+  };
+#pragma pack(pop)
+  co_yield 0;
+  co_yield message.header.length + whole.part.length + measure('a');
 }

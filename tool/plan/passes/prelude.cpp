@@ -11,6 +11,7 @@
 #include "llvm/ADT/Sequence.h"
 #include "plan/mentions.hpp"
 #include "plan/passes/declaration_text.hpp"
+#include "plan/passes/pragma_reach.hpp"
 #include "plan/passes/type_printer.hpp"
 
 namespace mn::tool {
@@ -159,26 +160,16 @@ class PreludePlanner {
     plan_.prelude.push_back(std::move(item));
   }
 
-  /// Whether it holds code, and stands under a pragma that governs less than the whole body.
-  bool LeavesFloatPragma(const Entity& entity) const {
-    const TokenStream& tokens = planning_.tokens;
-    const auto governs = [&](TokenIndex first) {
-      return first > plan_.body.first + 1 && first <= entity.scope.first &&
-             entity.scope.first < tokens.CloserOf(first - 1);
-    };
-    return (entity.role == Role::Closure || isa_and_nonnull<RecordDecl>(entity.declaration)) &&
-           llvm::any_of(tokens.FloatPragmas(), governs);
-  }
-
   void Hoist(EntityId id) {
     Entity& entity = planning_[id];
     if (entity.owner) return Hoist(*entity.owner);
     if (std::exchange(entity.hoisted, true)) return;
-    if (LeavesFloatPragma(entity)) {
-      planning_.diagnostics.Error(planning_.tokens[entity.scope.first].location,
-                                  "this must move in front of the generated class, out of reach of the "
-                                  "floating-point pragma above it; "
-                                  "put that pragma at the start of the generator");
+    if (NeedsPragmaOfBody(planning_, entity)) {
+      planning_.diagnostics.Error(
+          planning_.tokens[entity.scope.first].location,
+          "this must move in front of the generated class, away from a floating-point or packing pragma that "
+          "it "
+          "needs; define it outside the generator, or let the pragma govern the whole body");
     } else if (entity.role == Role::Closure && entity.expandsWithPack) {
       planning_.diagnostics.Error(
           planning_.tokens[entity.scope.first].location,

@@ -1,9 +1,10 @@
 """Attributes and pragmas must mean the same once a generator's body is in MoveNext()."""
 import platform
+import re
 import unittest
 from pathlib import Path
 
-from toolbox import CLANG, GCC, TOOL, ScratchTest
+from toolbox import CLANG, GCC, INCLUDE, TOOL, ScratchTest
 
 SECTIONS = """
     #include <cstdio>
@@ -245,6 +246,22 @@ class CodeGeneration(ScratchTest):
         self.assertEqual(self.build_and_run(lowered, "-O2", compiler=GCC), "1 0")
         self.assertEqual(self.build_and_run(lowered, "-O2", compiler=CLANG), "1 00 00 1100")
         self.assertEqual(self.build_and_run("../main.cpp", "-O2", "-std=c++20", compiler=CLANG), "1 00 00 1100")
+
+    def test_an_attribute_that_a_macro_chooses_by_the_compiler(self) -> None:
+        for for_clang, for_gcc in (("[[clang::optnone]]", ""), ("", '__attribute__((optimize("O0")))')):
+            lowered = self.lower(self.write("main.cpp", f"""
+                #include <movenext/movenext.hpp>
+                #ifdef __clang__
+                #define UNOPTIMISED {for_clang}
+                #else
+                #define UNOPTIMISED {for_gcc}
+                #endif
+                UNOPTIMISED MN_GENERATOR mn::Enumerator<int> Slow() {{ co_yield 1; }}
+                """))
+            for compiler, attribute in ((CLANG, for_clang), (GCC, for_gcc)):
+                seen = self.succeed(compiler, "-std=c++17", "-E", "-P", f"-I{INCLUDE}", lowered)
+                heads = re.findall(r"^ *(.*?) ?bool MoveNext", seen.partition("Slow_Machine")[2], re.M)
+                self.assertEqual(heads, [attribute])
 
     def test_openmp_between_suspensions(self) -> None:
         lowered = self.lower(self.write("main.cpp", OPENMP), "-fopenmp")

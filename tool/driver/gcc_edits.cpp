@@ -35,22 +35,33 @@ void MergeEdit(Inclusion& inclusion, const TextEdit& edit) {
     inclusion.edits.push_back(edit);
 }
 
+bool HasVendorAttribute(llvm::StringRef text) {
+  return text.contains("__attribute") || text.contains("gnu::") || text.contains("clang::");
+}
+
 }  // namespace
 
 bool HasConditionalGenerators(const Unit& unit) {
+  bool lowers = false;
+  // An attribute that only GCC knows is likely to be hidden from Clang, in a macro.
+  bool hidesOptimize = false;
   for (const SourceFile& file : unit.files) {
     if (file.isSystem) continue;
-    const auto holds = [&](ByteRange range, llvm::StringRef word) {
-      return llvm::StringRef(file.text).slice(range.begin, range.end).contains(word);
-    };
+    const llvm::StringRef text = file.text;
     for (const Inclusion& inclusion : file.inclusions) {
-      if (llvm::any_of(inclusion.edits, [&](const TextEdit& edit) { return holds(edit.range, "endif"); }) ||
-          llvm::any_of(inclusion.skipped,
-                       [&](ByteRange range) { return holds(range, "MN_GENERATOR") && holds(range, "co_"); }))
-        return true;
+      for (const TextEdit& edit : inclusion.edits) {
+        if (text.slice(edit.range.begin, edit.range.end).contains("endif") || HasVendorAttribute(edit.text))
+          return true;
+        lowers = true;
+      }
+      for (const ByteRange range : inclusion.skipped) {
+        const llvm::StringRef skipped = text.slice(range.begin, range.end);
+        if (skipped.contains("MN_GENERATOR") && skipped.contains("co_")) return true;
+        hidesOptimize |= skipped.contains("optimize") && HasVendorAttribute(skipped);
+      }
     }
   }
-  return false;
+  return lowers && hidesOptimize;
 }
 
 void MergeGccEdits(Unit& unit, const Unit& underGcc) {

@@ -31,7 +31,8 @@ class GuiseWearer : public PPCallbacks {
         preprocessor_.appendDefMacroDirective(macro, shown, location);
       } else {
         preprocessor_.appendMacroDirective(
-            macro, new (preprocessor_.getPreprocessorAllocator()) UndefMacroDirective(location));
+            macro, new (preprocessor_.getPreprocessorAllocator().Allocate<UndefMacroDirective>())
+                       UndefMacroDirective(location));
       }
     }
   }

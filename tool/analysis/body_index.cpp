@@ -82,6 +82,7 @@ class Indexer : public RecursiveASTVisitor<Indexer> {
     const SaveAndRestore constant(constant_, constant_ || (variable != nullptr && variable->isConstexpr()) ||
                                                  isa<StaticAssertDecl, EnumDecl>(declaration));
     const SaveAndRestore inClass(inClass_, inClass_ || isa<RecordDecl>(declaration));
+    if (variable != nullptr && inClass_) index_.declaredInClasses.insert(variable->getIdentifier());
     if (variable != nullptr && variable->hasInit() && !variable->isImplicit()) {
       if (variable->getType()->isReferenceType()) thisFinder_.NoteReferred(*variable->getInit());
       if (const TypeSourceInfo* type = variable->getTypeSourceInfo())

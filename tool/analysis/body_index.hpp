@@ -5,6 +5,7 @@
 
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
+#include "llvm/ADT/DenseSet.h"
 #include "source/token_stream.hpp"
 
 namespace mn::tool {
@@ -122,6 +123,8 @@ struct BodyIndex {
   std::vector<const clang::Expr*> alignmentQueries;
   /// Calls that tie a function to its native stack frame: `alloca` and `setjmp`.
   std::vector<const clang::CallExpr*> stackCalls;
+  /// The names of the variables and parameters in local classes.
+  llvm::DenseSet<const clang::IdentifierInfo*> declaredInClasses;
   /// The words of OpenMP pragmas that mean `this` or one of its members.
   std::vector<clang::SourceLocation> membersInPragmas;
   /// Apple's blocks that capture something.

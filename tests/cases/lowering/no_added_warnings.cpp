@@ -34,7 +34,18 @@ struct Names {
   }
 };
 
+int shared = 3;
+
+// The reference is a constant, so it becomes static, and the inner generator's class has its name too.
+MN_GENERATOR mn::Enumerator<int> Outer() {
+  int& alias = shared;
+  const auto inner = [&]() MN_GENERATOR -> mn::Enumerator<int> { co_yield alias++; };
+  co_yield mn::ElementsOf(inner());
+  co_yield alias;
+}
+
 int main() {
   Drain(OnlySet());
   Names::BesideBindings();
+  Drain(Outer());
 }

@@ -16,6 +16,13 @@ bool IsWidened(const Entity& entity) {
   return entity.storage != Storage::Native && !entity.declaredInPlace && !entity.boundAtGate;
 }
 
+/// Compilers let a local class reuse the name of a local, but warn once that has been made static.
+bool WouldBeShadowed(const Planning& planning, const Entity& entity) {
+  return entity.role == Role::Constant && entity.Variable() != nullptr &&
+         !entity.Variable()->isStaticLocal() && planning.index.tokens.Contains(entity.scope) &&
+         planning.index.declaredInClasses.contains(entity.declaration->getIdentifier());
+}
+
 void NameUsersEntities(Planning& planning) {
   Plan& plan = planning.plan;
   const auto isRenamed = [&](TokenIndex token) {
@@ -29,6 +36,8 @@ void NameUsersEntities(Planning& planning) {
     if (const auto first =
             tag != nullptr && !tag->isFirstDecl() ? planning.Find(tag->getFirstDecl()) : std::nullopt) {
       entity.name = planning[*first].name;
+    } else if (WouldBeShadowed(planning, entity)) {
+      entity.name = planning.names.Fresh(entity.label);
     } else if (IsWidened(entity)) {
       entity.name = planning.names.Widen(entity.label, entity.scope, isRenamed);
     } else if (entity.declaration != nullptr && entity.declaration->getIdentifier() != nullptr) {

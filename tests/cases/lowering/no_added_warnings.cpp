@@ -44,8 +44,19 @@ MN_GENERATOR mn::Enumerator<int> Outer() {
   co_yield alias;
 }
 
+// `kept` and `count` become fields.
+MN_GENERATOR mn::Enumerator<int> BesideClass(int count) {
+  int kept = count + 1;
+  co_yield 0;
+  struct Helper {
+    int Sum(int kept, int count) const { return kept + count; }
+  };
+  co_yield Helper().Sum(kept, count);
+}
+
 int main() {
   Drain(OnlySet());
   Names::BesideBindings();
   Drain(Outer());
+  Drain(BesideClass(4));
 }

@@ -16,11 +16,14 @@ bool IsWidened(const Entity& entity) {
   return entity.storage != Storage::Native && !entity.declaredInPlace && !entity.boundAtGate;
 }
 
-/// Compilers let a local class reuse the name of a local, but warn once that has been made static.
+/// Compilers let a local class reuse the name of a local, but warn once that has become static, or a field.
 bool WouldBeShadowed(const Planning& planning, const Entity& entity) {
-  return entity.role == Role::Constant && entity.Variable() != nullptr &&
-         !entity.Variable()->isStaticLocal() && planning.index.tokens.Contains(entity.scope) &&
-         planning.index.declaredInClasses.contains(entity.declaration->getIdentifier());
+  const VarDecl* variable = entity.Variable();
+  if (variable == nullptr || !planning.index.declaredInClasses.contains(variable->getIdentifier()))
+    return false;
+  if (entity.role == Role::Constant)
+    return !variable->isStaticLocal() && planning.index.tokens.Contains(entity.scope);
+  return IsWidened(entity) && entity.storage == Storage::Plain && IsField(entity) && !entity.bound;
 }
 
 void NameUsersEntities(Planning& planning) {

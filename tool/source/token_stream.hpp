@@ -20,6 +20,7 @@ class Lexer;
 class Preprocessor;
 class SourceManager;
 class Stmt;
+class Token;
 }  // namespace clang
 
 namespace mn::tool {

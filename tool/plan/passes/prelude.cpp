@@ -168,8 +168,7 @@ class PreludePlanner {
       planning_.diagnostics.Error(
           planning_.tokens[entity.scope.first].location,
           "this must move in front of the generated class, away from a floating-point or packing pragma that "
-          "it "
-          "needs; define it outside the generator, or let the pragma govern the whole body");
+          "it needs; define it outside the generator, or let the pragma govern the whole body");
     } else if (entity.role == Role::Closure && entity.expandsWithPack) {
       planning_.diagnostics.Error(
           planning_.tokens[entity.scope.first].location,
